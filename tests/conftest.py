@@ -13,7 +13,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-RUNTIMES = os.environ.get("RUNTIMES", "cpython micropython").split()
+RUNTIMES = (os.environ.get("RUNTIMES") or "cpython micropython").split()
+MICROPYTHONS = [name for name in RUNTIMES if name != "cpython"]
+COMPILED = sorted({"mpy" if name == "micropython" else name for name in MICROPYTHONS})
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"runtime", "micropython", "compiled", "arm"} & set(item.fixturenames):
+            item.add_marker("runtimes")
 
 
 @pytest.fixture(scope="session", params=RUNTIMES)
@@ -23,10 +32,26 @@ def runtime(request):
         yield started
 
 
-@pytest.fixture(scope="session", params=[name for name in RUNTIMES if name != "cpython"])
+@pytest.fixture(scope="session", params=MICROPYTHONS)
 def micropython(request):
     """Each MicroPython in turn, for what only it can show, such as the heap."""
     with runtimes.start(request.param) as started:
+        yield started
+
+
+@pytest.fixture(scope="session", params=COMPILED)
+def compiled(request):
+    """Each MicroPython in turn, always on .mpy files, as on a board."""
+    with runtimes.start(request.param) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def arm():
+    """The MicroPython whose objects are as large as a board's, for the heap budgets."""
+    if "arm" not in RUNTIMES:
+        pytest.skip("needs 32-bit ARM MicroPython: make test-arm")
+    with runtimes.start("arm") as started:
         yield started
 
 

@@ -2,10 +2,29 @@
 
 Arguments and results are Python literals. A runtime is a child process that stays up between
 calls, so a crash or a hang in machine code fails one test rather than the whole run.
+
+    cpython      the source, with viper stood in for
+    micropython  the source, on the unix port 1.29
+    mpy          build/unix/, on the unix port 1.29
+    mpy-1.28     build/unix/, on the unix port 1.28
+    arm          build/RPI_PICO_W/, on Debian's 32-bit ARM MicroPython 1.25 under qemu
+
+`start(name)` rebuilds the .mpy files, once in each process. A script with tests/ on its path can
+use it too, for a probe or for a program of its own:
+
+    with runtimes.start("arm") as runtime:
+        runtime.call("some_probe.function", 1)
+        small = runtime.fresh("-X", "heapsize=128K")
+        subprocess.run([*small.command, "program.py"], env=small.env)
+
+`runtime.library` holds the two folders that it imports the product from, for lib/ and firmware/.
+`make runtimes` installs all the interpreters.
 """
 
 import ast
+import functools
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -14,7 +33,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 PROBES = ROOT / "tests" / "probes"
-MICROPYTHON = os.environ.get("MICROPYTHON") or str(ROOT / ".tools/micropython/bin/micropython")
+TOOLS = ROOT / ".tools"
+MICROPYTHON = os.environ.get("MICROPYTHON") or str(TOOLS / "micropython/bin/micropython")
+MOSQUITTO = TOOLS / "mosquitto"
+MPY_LIB = TOOLS / "mpy-lib"
+
+_ARM = TOOLS / "arm"
+# Each MicroPython's command, and the board whose build it runs.
+_MICROPYTHONS = {
+    "micropython": ([MICROPYTHON], None),
+    "mpy": ([MICROPYTHON], "unix"),
+    "mpy-1.28": ([TOOLS / "micropython-1.28/bin/micropython"], "unix"),
+    "arm": ([_ARM / "qemu-arm", "-L", _ARM, _ARM / "usr/bin/micropython"], "RPI_PICO_W"),
+}
 
 
 class Raised(Exception):
@@ -29,13 +60,14 @@ class Runtime:
     def __init__(self, name, command, library):
         self.name = name
         self.command = command
+        self.library = library
         self.is_micropython = name != "cpython"
         path = [str(folder) for folder in (*library, PROBES)]
         self.env = {
             **os.environ,
             "PYTHONPATH": ":".join(path),
             "PYTHONUTF8": "1",
-            "MICROPYPATH": ":".join([*path, ".frozen"]),
+            "MICROPYPATH": ":".join([*path, ".frozen", str(MPY_LIB)]),
         }
         self._child = None
 
@@ -69,7 +101,7 @@ class Runtime:
 
     def fresh(self, *flags):
         """A new process of the same kind, such as `fresh("-X", "heapsize=128K")`."""
-        other = Runtime(self.name, [*self.command, *flags], ())
+        other = Runtime(self.name, [*self.command, *flags], self.library)
         other.env = self.env
         return other
 
@@ -86,8 +118,21 @@ class Runtime:
         self.close()
 
 
+@functools.cache
+def built(board):
+    """build/BOARD/, up to date."""
+    command = [sys.executable, ROOT / "tools/build.py", board]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return ROOT / "build" / board
+
+
 def start(name):
-    sources = (ROOT / "lib", ROOT / "firmware")
     if name == "cpython":
-        return Runtime(name, [sys.executable], sources)
-    return Runtime(name, [MICROPYTHON, "-X", "heapsize=16M"], sources)
+        return Runtime(name, [sys.executable], (ROOT / "lib", ROOT / "firmware"))
+    command, board = _MICROPYTHONS[name]
+    program = shutil.which(command[0])
+    if not program:
+        raise RuntimeError(f"{command[0]} is missing: `make runtimes` installs it")
+    root = built(board) if board else ROOT
+    command = [os.path.abspath(program), *map(str, command[1:]), "-X", "heapsize=16M"]
+    return Runtime(name, command, (root / "lib", root / "firmware"))
