@@ -1,31 +1,137 @@
-# Everything that these targets need is installed into .tools/ on first use.
+define USAGE
+make demo                    read an example device page and publish its values, on this machine
+make run CONFIG=config.json  run the gateway on this machine
+make flash BOARD=RPI_PICO_W CONFIG=config.json [PORT=/dev/ttyACM0]
+                             put the gateway on a board
+make install [BOARD=...] [PORT=...]
+                             put only the library on a board
+make build [BOARD=...]       compile into build/BOARD/, for every board unless one is named
+
+make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
+make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
+make lint                    ruff and mypy
+make bench                   measure speed, heap and size
+make soak [SOAK_ARGS=...]    poll 10,000 times with faults mixed in
+make fuzz [FUZZ_SECONDS=60]  run each fuzzer for that long
+make generate                write the packed tables anew
+make runtimes                install every interpreter that the tests can use
+make clean                   remove build/ and .tools/
+
+What a target needs is installed into .tools/ on first use. MICROPYTHON=... names a unix port of
+your own.
+endef
+
 TOOLS := .tools
 BIN := $(TOOLS)/venv/bin
 PYTHON := $(BIN)/python
-VENV := $(TOOLS)/venv/installed
+PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check
+PYTEST := $(PYTHON) -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal
+WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests
+FUZZ_SECONDS := 60
 
+# A mark is written once its installation is whole, so one that was interrupted starts again.
+VENV := $(TOOLS)/venv/installed
+ATHERIS := $(TOOLS)/venv/installed-atheris
+STUBS := $(TOOLS)/stubs/installed
+UMQTT := $(TOOLS)/mpy-lib/installed
+MOSQUITTO := $(TOOLS)/mosquitto/installed
+OLDER_UNIX := $(TOOLS)/micropython-1.28/installed
+ARM := $(TOOLS)/arm/installed
 ifndef MICROPYTHON
 MICROPYTHON := $(CURDIR)/$(TOOLS)/micropython/bin/micropython
-INTERPRETER := $(MICROPYTHON)
-endif
+UNIX := $(TOOLS)/micropython/installed
 export MICROPYTHON
+endif
+GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: test lint clean
+.PHONY: help demo run flash install build test test-arm lint bench soak fuzz generate runtimes clean
 
-test: $(VENV) $(INTERPRETER)
-	$(PYTHON) -m pytest $(PYTEST_ARGS)
+help:
+	@: $(info $(USAGE))
 
-lint: $(VENV)
+demo: $(GATEWAY)
+	@$(WITH_SOURCES) $(PYTHON) examples/demo.py
+
+# BOARD, CONFIG and PORT reach the shell as variables, so that a path may hold any character.
+run: $(UNIX) $(UMQTT)
+	@test -n "$$CONFIG" || { echo "Name the config: make run CONFIG=config.json" >&2; exit 2; }
+	@MICROPYPATH=lib:firmware:.frozen:$(TOOLS)/mpy-lib "$$MICROPYTHON" firmware/main.py "$$CONFIG"
+
+flash: $(VENV) $(UMQTT)
+	@test -n "$$BOARD" -a -n "$$CONFIG" || \
+		{ echo "Name both: make flash BOARD=RPI_PICO_W CONFIG=config.json" >&2; exit 2; }
+	@$(WITH_SOURCES) $(PYTHON) -m htmlparse_cli check "$$CONFIG" --board "$$BOARD"
+	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT" --config="$$CONFIG"
+
+install: $(VENV)
+	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT"
+
+build: $(VENV)
+	@$(PYTHON) tools/build.py $${BOARD:+"$$BOARD"}
+
+test: $(GATEWAY)
+	$(PYTEST) $(PYTEST_ARGS)
+
+test-arm: $(GATEWAY) runtimes
+	RUNTIMES="arm mpy-1.28" $(PYTEST) -m runtimes $(PYTEST_ARGS)
+
+DESKTOP_SOURCE = tools $(wildcard examples/demo*.py)
+BOARD_SOURCE = lib firmware $(filter-out $(DESKTOP_SOURCE),$(wildcard examples/*.py))
+
+lint: $(VENV) $(STUBS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	MYPYPATH=$(TOOLS)/stubs $(BIN)/mypy --custom-typeshed-dir=$(TOOLS)/stubs --no-site-packages \
+		--cache-dir=.mypy_cache/boards $(BOARD_SOURCE)
+	$(BIN)/mypy $(DESKTOP_SOURCE)
+
+bench: $(VENV) $(UNIX) $(UMQTT)
+	@$(WITH_SOURCES) $(PYTHON) tools/bench.py $(BENCH_ARGS)
+
+soak: $(GATEWAY)
+	$(WITH_SOURCES) $(PYTHON) tests/soak.py $(SOAK_ARGS)
+
+# Each fuzzer keeps its corpus in build/fuzz/NAME/, and leaves an input that fails beside that folder.
+fuzz: $(ATHERIS) $(UNIX)
+	@set -e; for fuzzer in tests/fuzz/fuzz_*.py; do \
+		corpus=build/fuzz/$$(basename $$fuzzer .py); \
+		mkdir -p $$corpus; \
+		echo $$fuzzer; \
+		$(WITH_SOURCES) $(PYTHON) $$fuzzer $$corpus -artifact_prefix=$$corpus- \
+			-max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1; \
+	done
+
+generate: $(VENV)
+	$(WITH_SOURCES) $(PYTHON) tools/generate.py
+
+runtimes: $(UNIX) $(OLDER_UNIX) $(ARM) $(UMQTT)
 
 clean:
 	rm -rf build $(TOOLS)
 
 $(VENV): requirements-dev.txt
-	python3 -m venv $(TOOLS)/venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
-	touch $@
+	@echo "Installing the Python tools into $(@D)" >&2
+	@python3 -m venv $(@D)
+	@$(PIP_INSTALL) -r requirements-dev.txt >&2
+	@touch $@
 
-$(CURDIR)/$(TOOLS)/micropython/bin/micropython: | $(VENV)
-	$(PYTHON) tools/conda_install.py $(TOOLS)/micropython micropython=1.29
+$(ATHERIS): $(VENV)
+	@$(PIP_INSTALL) "atheris>=2.3,<4"
+	@touch $@
+
+# The ESP32's stubs hold all that the project uses of the other ports, and umqtt.
+$(STUBS): | $(VENV)
+	@$(PIP_INSTALL) --upgrade --target=$(@D) \
+		micropython-esp32-stubs==1.29.0.post1 micropython-stdlib-stubs==1.29.0.post2
+	@touch $@
+
+$(TOOLS)/micropython/installed: INSTALL = conda_install.py $(@D) micropython=1.29
+$(OLDER_UNIX): INSTALL = conda_install.py $(@D) micropython=1.28
+$(MOSQUITTO): INSTALL = conda_install.py $(@D) mosquitto=2
+$(UMQTT): INSTALL = umqtt_install.py $(@D)
+$(ARM): INSTALL = arm_install.py $(@D)
+
+$(TOOLS)/micropython/installed $(OLDER_UNIX) $(MOSQUITTO) $(UMQTT) $(ARM): | $(VENV)
+	@echo "Installing $(@D)" >&2
+	@$(PYTHON) tools/$(INSTALL)
+	@touch $@
