@@ -1,0 +1,28 @@
+"""Without a broker: one line of JSON for each poll."""
+
+import sys
+
+from ._values import json_pieces
+
+if False:
+    from ._loop import Job
+    from ._values import Values
+
+
+class Console:
+    def ready(self) -> bool:
+        return True
+
+    def keep_alive(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def report(
+        self, job: "Job", values: "Values | None", errors: "dict[str, str]", problem: "str | None"
+    ) -> None:
+        line = {"device": job.name, "values": values, "errors": errors, "problem": problem}
+        for piece in json_pieces(line):
+            sys.stdout.write(piece)
+        print()

@@ -1,0 +1,93 @@
+"""Split a device's fields into what the library reads and what the gateway publishes."""
+
+import json
+
+from ._schema import ConfigError, check
+
+if False:
+    from typing import Any
+
+_PUBLISH = """
+    name:text unit:text device_class:text icon:text entity_category:=diagnostic
+    state_class:=measurement|=measurement_angle|=total|=total_increasing
+    suggested_display_precision:count enabled_by_default:flag force_update:flag
+    expire_after:count options:list
+"""
+_SEVERAL = "fields table form each all stride any"
+_METERS = "energy gas water"
+
+
+def for_library(spec: "Any", where: str) -> "Any":
+    """The field without `publish`. Its `exact` numbers are made as `float`, so by parse_float."""
+    if not isinstance(spec, dict):
+        return spec
+    spec = {key: value for key, value in spec.items() if key not in ("publish", "comment")}
+    if spec.get("type") == "bytes":
+        raise ConfigError(where + ': JSON cannot carry "type": "bytes"; use text')
+    if spec.get("type") == "exact":
+        spec["type"] = "float"
+    if isinstance(spec.get("any"), list):
+        spec["any"] = [for_library(choice, where) for choice in spec["any"]]
+    if isinstance(spec.get("fields"), dict):
+        spec["fields"] = {name: for_library(sub, where) for name, sub in spec["fields"].items()}
+    return spec
+
+
+class Entities:
+    """The `publish` options of one device's fields."""
+
+    def __init__(self) -> None:
+        self.totals: "list[str]" = []
+        self.meters: "list[str]" = []
+        self._declared: "list[str]" = []
+        self._groups: "list[tuple[Any, list[str]]]" = []  # fields with equal options share them
+
+    def add_field(self, name: str, spec: "Any", where: str) -> None:
+        spec = spec if isinstance(spec, dict) else {}
+        choices = [spec] + [choice for choice in spec.get("any", ()) if isinstance(choice, dict)]
+        publish = next((choice["publish"] for choice in choices if "publish" in choice), None)
+        self.add(name, publish, where, spec.get("type") == "bool")
+        if _is_one_value(spec):
+            self._declared.append(name)
+        for choice in choices:
+            for sub_name, sub in choice.get("fields", {}).items():
+                sub = sub if isinstance(sub, dict) else {}
+                # The key is in every entity's name, and needs none of its own.
+                default = False if sub_name == choice.get("key") else publish
+                self.add(
+                    name + "." + sub_name, sub.get("publish", default), where + ', "%s"' % sub_name
+                )
+
+    def add(self, field: str, publish: "Any", where: str, binary: bool = False) -> None:
+        options = None
+        if publish is not False:
+            options = check(
+                {} if publish in (None, True) else publish, _PUBLISH, where + ', "publish"'
+            )
+            if "unit" in options:
+                options["unit_of_measurement"] = options.pop("unit")
+            if binary:
+                options["binary"] = True
+            if options.get("state_class", "").startswith("total"):
+                self.totals.append(field)
+                if options.get("device_class") in _METERS.split():
+                    self.meters.append(field)
+        for shared, fields in self._groups:
+            if shared == options:
+                fields.append(field)
+                return
+        self._groups.append((options, [field]))
+
+    def pack(self, device: "dict[str, str]") -> str:
+        """What _discovery needs."""
+        return json.dumps((device, self._declared, self._groups), separators=(",", ":"))
+
+
+def _is_one_value(spec: "dict[str, Any]") -> bool:
+    if any(spec.get(key) for key in _SEVERAL.split()) or spec.get("offset") == "all":
+        return False
+    if "part" in spec:
+        return True
+    # A control may turn out to be a checkbox, and a script's literal an array.
+    untold = "type" not in spec and ("input" in spec or "js" in spec and "publish" not in spec)
+    return not untold and "split" not in spec and "map" not in spec

@@ -1,0 +1,58 @@
+"""Read JSON files as editors save them."""
+
+import io
+import json
+import os
+import struct
+
+from ._schema import ConfigError
+
+if False:
+    from typing import Any
+
+_UTF8_MARK = b"\xef\xbb\xbf"
+_UTF16_ORDERS = {b"\xff\xfe": "<", b"\xfe\xff": ">"}
+
+
+def folder_of(path: str) -> str:
+    return path[: path.rfind("/")] or "/" if "/" in path else "."
+
+
+def find(name: str, folders: "list[str]") -> "str | None":
+    for folder in folders:
+        try:
+            os.stat(folder + "/" + name)
+            return folder + "/" + name
+        except OSError:
+            pass
+    return None
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        raise ConfigError(path + ": cannot read this file")
+
+
+def read_json(path: str) -> "Any":
+    data = read_bytes(path)
+    order = _UTF16_ORDERS.get(data[:2])
+    try:
+        if order:  # what Notepad calls "Unicode", and PowerShell writes for `>`
+            units = struct.unpack_from("%s%dH" % (order, len(data) // 2 - 1), data, 2)
+            data = "".join(map(chr, units)).encode()
+        text = (data[3:] if data.startswith(_UTF8_MARK) else data).decode()
+    except UnicodeError:
+        raise ConfigError(path + ": this is not UTF-8 text; save it as UTF-8")
+    stream = io.StringIO(text)
+    try:
+        return json.load(stream)
+    except ValueError as error:
+        # MicroPython names no line, but has read no further than the mistake.
+        line = getattr(error, "lineno", 0) or text.encode()[: stream.tell() - 1].count(b"\n") + 1
+        raise ConfigError(
+            "%s, line %d: this is not JSON; look for a comment, curly or single quotes, a lone"
+            " backslash, or a missing or extra comma or bracket" % (path, line)
+        )

@@ -1,0 +1,107 @@
+"""Poll whichever device is due, and outlast whatever goes wrong."""
+
+import gc
+import time
+
+from ._device import DeviceError
+from ._system import const, log, now
+
+if False:
+    from ._board import Board
+    from ._console import Console
+    from ._device import Device
+    from ._mqtt import Publisher
+    from ._totals import Totals
+
+_NAP_MS = const(250)
+_LONGEST_REST_MS = const(60_000)
+_FAULTS_BEFORE_RESTART = const(12)
+
+
+class Job:
+    """A device, when it is due, and what has been said about it."""
+
+    def __init__(
+        self, name: str, device: "Device", interval_ms: int, totals: "Totals | None", entities: str
+    ) -> None:
+        self.name = name
+        self.device = device
+        self.interval_ms = interval_ms
+        self.totals = totals
+        self.entities = entities  # as JSON, which takes a fraction of the heap that dicts do
+        self.due = 0
+        self.reported = self.announced = b""  # fingerprints of what the broker holds
+
+
+class Gateway:
+    def __init__(self, board: "Board", output: "Console | Publisher", jobs: "list[Job]") -> None:
+        self.board = board
+        self.output = output
+        self.jobs = jobs
+        self.polls = 0
+        self._faults = 0  # the gateway's own, such as MemoryError, since the last poll without one
+        self._has_worked = False
+
+    def run(self) -> None:
+        try:
+            self.board.start()
+            while True:
+                time.sleep_ms(self.step())
+        except KeyboardInterrupt:
+            self.output.close()
+            self.board.interrupted()
+
+    def on_wait(self) -> None:
+        self.board.feed()
+        self.output.keep_alive()
+
+    def step(self) -> int:
+        """Make at most one poll. Returns the milliseconds to sleep before the next step."""
+        self.board.feed()
+        try:
+            if not self.board.online():
+                self.output.close()
+            elif self.output.ready():
+                job = min(self.jobs, key=lambda job: job.due)
+                if job.due <= now():
+                    self._poll(job)
+                    return 0
+                return max(0, min(job.due - now(), _NAP_MS))
+        except Exception as error:
+            gc.collect()
+            log("gateway", repr(error))
+            self._count_fault()
+        return _NAP_MS
+
+    def _poll(self, job: Job) -> None:
+        started = now()
+        job.due = started + job.interval_ms
+        self.polls += 1
+        gc.collect()
+        values = problem = None
+        errors: "dict[str, str]" = {}
+        try:
+            values, errors = job.device.poll()
+            self._faults = 0
+            self._has_worked = True
+        except DeviceError as error:
+            problem = str(error)
+            # A device that hangs gets no more than half of the gateway's time.
+            job.due = max(job.due, 2 * now() - started)
+        except MemoryError:
+            gc.collect()
+            problem = "the gateway ran out of memory: read fewer fields or devices"
+            job.due += min(1000 << self._count_fault(), _LONGEST_REST_MS)
+        if job.totals:
+            if values is None:
+                job.totals.interrupt()
+            else:
+                job.totals.hold_back(values, errors)
+        self.output.report(job, values, errors, problem)
+
+    def _count_fault(self) -> int:
+        self._faults = min(self._faults + 1, _FAULTS_BEFORE_RESTART)
+        # A restart cures a fragmented heap, but not a config that never fitted.
+        if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked:
+            self.board.restart()
+        return self._faults

@@ -1,0 +1,213 @@
+"""Read config.json and the profiles that it names, and check every key. See docs/gateway.md.
+
+What is inside a field or a `${...}` is checked when `build` compiles the device.
+"""
+
+import os
+
+from htmlparse_http import HttpError, split_url
+
+from ._files import find, folder_of, read_json
+from ._schema import ConfigError as ConfigError
+from ._schema import check, suggest
+
+if False:
+    from typing import Any
+
+    Settings = dict[str, Any]
+
+_CONFIG = "name:name wifi:object|flag mqtt:object ntp:text devices:list!"
+_WIFI = "ssid:text! password:text country:text hostname:text"
+_MQTT = """
+    host:text! port:count user:text password:text tls:object|flag keepalive:count
+    discovery:flag|text retain:flag
+"""
+_TLS = "ca:name verify:flag certificate:name key:name"
+_PROFILE = """
+    description:text manufacturer:text model:text
+    fields:object pages:list login:list logout:list login_page:text|object keep_session:flag
+    headers:object cookies:object charset:text script:flag hook:name computed:object
+    interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag
+"""
+_DEVICE = "name:name! url:text! auth:list profile:name" + _PROFILE
+_REQUEST = """
+    path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
+    form:text fields:object charset:text script:flag
+"""
+
+
+def load(path: str, board: "Settings", profiles: "list[str]") -> "Settings":
+    """The config, with each device as `check_device` gives it.
+
+    `board` is a board file's content, and `profiles` the folders of the ready profiles. Under
+    "files" are the other files that the config needs: their paths, by their names on a board.
+    """
+    config = check(read_json(path), _CONFIG, path)
+    folder = folder_of(path)
+    files = config["files"] = {}
+    wifi = config.get("wifi", board.get("architecture", "host") != "host")
+    if isinstance(wifi, dict):
+        config["wifi"] = check(wifi, _WIFI, path + ', "wifi"')
+    elif wifi:
+        raise ConfigError(path + ': a board needs "wifi": {"ssid": ..., "password": ...}')
+    if "mqtt" in config:
+        config["mqtt"] = _check_mqtt(config["mqtt"], folder, files, path + ', "mqtt"')
+    if not config["devices"]:
+        raise ConfigError(path + ': "devices" is empty')
+    devices: "list[Settings]" = []
+    for entry in config["devices"]:
+        name = entry.get("name") if isinstance(entry, dict) else None
+        where = "%s, device %s" % (path, '"%s"' % name if name else len(devices) + 1)
+        if any(name == other["name"] for other in devices):
+            raise ConfigError(where + ': two devices have this "name"')
+        devices.append(check_device(entry, folder, profiles, where))
+        files.update(devices[-1]["files"])
+    config["devices"] = devices
+    return config
+
+
+def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -> "Settings":
+    """One of "devices", merged with its profile, with all of its fields under "pages".
+
+    `folder` holds the user's own files, and `where` begins every message.
+    """
+    device = own = check(entry, _DEVICE, where)
+    folders = [folder + "/profiles", folder] + profiles
+    files = {}
+    if "profile" in own:
+        name = own["profile"] if own["profile"].endswith(".json") else own["profile"] + ".json"
+        path = files["profiles/" + name] = _find_profile(name, folders, where)
+        device = check(read_json(path), _PROFILE, path)
+        for key, value in own.items():
+            merges = key in ("fields", "headers", "cookies", "computed") and key in device
+            device[key] = _merged(device[key], value) if merges else value
+    device["where"] = where
+    device["files"] = files
+    _check_url(device, where)
+    if "hook" in device:
+        _find_hook(device, folders, where)
+    trust = device.get("ssl")
+    if isinstance(trust, str) and not trust.lower().startswith("sha256:"):
+        device["ssl"] = _find_certificate(trust, folder, files, where + ', "ssl"')
+    for key in ("login", "pages", "logout"):
+        device[key] = [
+            check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
+            for index, request in enumerate(device.get(key, ()))
+        ]
+    if device["logout"] and not device["login"] and "login" not in own:
+        raise ConfigError(where + ': "logout" needs a "login"')
+    _place_fields(device, where)
+    return device
+
+
+def _merged(first: "Settings", second: "Settings") -> "Settings":
+    merged = dict(first)
+    merged.update(second)
+    return merged
+
+
+def _place_fields(device: "Settings", where: str) -> None:
+    """A field replaces its namesake on any page, or else joins the first page. Null removes it."""
+    pages = device["pages"] = device["pages"] or [{}]
+    for page in pages:
+        page.setdefault("fields", {})
+    names = [name for page in pages for name in page["fields"]]
+    for name, spec in device.pop("fields", {}).items():
+        page = next((page for page in pages if name in page["fields"]), pages[0])
+        page["fields"][name] = spec
+    for name in names:
+        if names.count(name) > 1:
+            raise ConfigError('%s: two pages have a field "%s"' % (where, name))
+    for page in list(pages):
+        fields = page["fields"]
+        page["fields"] = {name: spec for name, spec in fields.items() if spec is not None}
+        if fields and not page["fields"]:
+            pages.remove(page)
+    if not any(page["fields"] for page in pages):
+        raise ConfigError(where + ': there is nothing to read; give "fields" or a "profile"')
+
+
+def _check_url(device: "Settings", where: str) -> None:
+    """Leaves the credentials in "auth", and the URL without them."""
+    try:
+        url = split_url(device["url"])
+    except HttpError as error:
+        raise ConfigError('%s, "url": %s' % (where, error))
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ConfigError(where + ': "url" must start with http:// or https:// and a host')
+    host = "[%s]" % url.host if ":" in url.host else url.host
+    device["origin"] = "%s://%s%s" % (url.scheme, host, ":%d" % url.port if url.port else "")
+    device["url"] = device["origin"] + (url.path or "/") + ("?" + url.query if url.query else "")
+    if url.user or url.password:
+        from htmlparse_http import unquote
+
+        try:
+            login = [unquote(part or "").decode() for part in (url.user, url.password)]
+        except UnicodeError:
+            raise ConfigError(where + ': the login in "url" is not UTF-8; give it as "auth"')
+        if device.setdefault("auth", login) is not login:
+            raise ConfigError(where + ': give the password in "auth" or in "url", not in both')
+    auth = device.get("auth", ["", ""])
+    if (
+        len(auth) < 2
+        or auth[2:] not in ([], ["basic"])
+        or not all(isinstance(x, str) for x in auth)
+    ):
+        raise ConfigError(where + ': "auth" must be ["user", "password"], both in quotes')
+
+
+def _check_mqtt(given: "Any", folder: str, files: "dict[str, str]", where: str) -> "Settings":
+    mqtt = check(given, _MQTT, where)
+    host = mqtt["host"]
+    if not host or "/" in host or " " in host or "@" in host or host.count(":") == 1:
+        raise ConfigError(where + ': "host" must be a bare name or address; "port" is its own key')
+    if "password" in mqtt and not mqtt.get("user"):
+        raise ConfigError(where + ': "password" needs a "user"')
+    if mqtt.get("keepalive", 60) < 2:
+        raise ConfigError(where + ': "keepalive" must be at least 2 seconds')
+    prefix = mqtt.get("discovery", True)
+    if isinstance(prefix, str) and ("+" in prefix or "#" in prefix or not all(prefix.split("/"))):
+        raise ConfigError(where + ': "discovery" must be true, false or a topic prefix')
+    if mqtt.get("tls", False) is not False:
+        where += ', "tls"'
+        tls = mqtt["tls"] = check({} if mqtt["tls"] is True else mqtt["tls"], _TLS, where)
+        if ("ca" in tls) != tls.get("verify", True):
+            raise ConfigError(
+                where + ': a board knows no authorities; give either {"ca": "FILE"}, or'
+                ' {"verify": false} to trust any broker'
+            )
+        if ("certificate" in tls) != ("key" in tls):
+            raise ConfigError(where + ': "certificate" and "key" go together')
+        for key in ("ca", "certificate", "key"):
+            if key in tls:
+                tls[key] = _find_certificate(tls[key], folder, files, where)
+    return mqtt
+
+
+def _find_certificate(name: str, folder: str, files: "dict[str, str]", where: str) -> str:
+    path = "/" not in name and find(name, [folder])
+    if not path:
+        raise ConfigError('%s: there is no file "%s" beside the config' % (where, name))
+    files[name] = path
+    return path
+
+
+def _find_profile(name: str, folders: "list[str]", where: str) -> str:
+    path = find(name, folders)
+    if not path:
+        listed = (os.listdir(folder) for folder in folders[:1] + folders[2:] if find("", [folder]))
+        names = [file[:-5] for files in listed for file in files if file.endswith(".json")]
+        advice = suggest(name[:-5], names)
+        raise ConfigError('%s: there is no "profile" named "%s"; %s' % (where, name[:-5], advice))
+    return path
+
+
+def _find_hook(device: "Settings", folders: "list[str]", where: str) -> None:
+    name = device["hook"][:-3] if device["hook"].endswith(".py") else device["hook"]
+    for folder in folders:
+        for file in (name + ".py", name + ".mpy"):
+            if "." not in name and find(file, [folder]):
+                device["files"]["profiles/" + file] = folder + "/" + file
+                device["hook"] = (folder, name)
+                return
+    raise ConfigError('%s: there is no "hook" file profiles/%s.py' % (where, name))

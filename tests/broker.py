@@ -1,0 +1,131 @@
+"""The real Mosquitto on a free loopback port, and a record of all that is published to it."""
+
+import getpass
+import json
+import socket
+import subprocess
+import threading
+import time
+from collections import namedtuple
+from pathlib import Path
+
+from runtimes import MOSQUITTO
+
+Message = namedtuple("Message", "topic payload retained")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return result
+
+
+class Broker:
+    """`with Broker(folder) as broker:` then `broker.port`, `.messages`, `.wait_for(topic)`.
+
+    `login` is the (user, password) that `port` asks for, and `options` are more lines for that
+    listener. The record is made through a second listener, which asks for nothing.
+    """
+
+    def __init__(self, folder, login=None, options=()):
+        self.port = free_port()
+        self.messages = []
+        self.log = Path(folder, "mosquitto.log")
+        self._open_port = free_port()
+        self._config = Path(folder, "mosquitto.conf")
+        self._server = self._listener = None
+        lines = [f"user {getpass.getuser()}", "per_listener_settings true"]
+        lines += [f"listener {self._open_port} 127.0.0.1", "allow_anonymous true"]
+        lines += [f"listener {self.port} 127.0.0.1", *options]
+        if login:
+            passwords = Path(folder, "mosquitto.passwords")
+            command = [MOSQUITTO / "bin/mosquitto_passwd", "-b", "-c", passwords, *login]
+            subprocess.run(command, check=True, capture_output=True)
+            lines.append(f"password_file {passwords}")
+        else:
+            lines.append("allow_anonymous true")
+        self._config.write_text("\n".join(lines) + "\n")
+
+    def start(self):
+        with self.log.open("ab") as log:
+            command = [MOSQUITTO / "sbin/mosquitto", "-c", self._config]
+            self._server = subprocess.Popen(command, stdout=log, stderr=log)
+        wait_until(lambda: self._publish("test/start").returncode == 0, "Mosquitto")
+        # MQTT 5 can show a subscriber whether the publisher asked for a message to be retained.
+        command = self._client("mosquitto_sub", "-V", "5", "--retain-as-published", "-t", "#")
+        self._listener = subprocess.Popen([*command, "-F", "%r %x %t"], stdout=subprocess.PIPE)
+        self._heard = threading.Event()
+        self._reader = threading.Thread(target=self._record, args=(self._listener.stdout,))
+        self._reader.start()
+        assert self._heard.wait(30), "mosquitto_sub hears nothing"
+
+    def stop(self):
+        """Kill it, so that it forgets what it retained."""
+        for process in (self._listener, self._server):
+            if process:
+                process.kill()
+                process.wait()
+        if self._listener:
+            self._reader.join()
+            self._listener.stdout.close()
+        self._server = self._listener = None
+
+    def signal(self, number):
+        self._server.send_signal(number)
+
+    def settle(self):
+        """Wait until all that the broker has already passed on is in `messages`."""
+        self._heard.clear()
+        self._publish("test/settle")
+        assert self._heard.wait(30), "mosquitto_sub hears nothing"
+
+    def on(self, topic):
+        return [message for message in list(self.messages) if message.topic == topic]
+
+    def wait_for(self, topic, payload=None):
+        """The latest message on `topic`, once there is one, with that payload if one is given."""
+
+        def latest():
+            return [m for m in self.on(topic)[-1:] if payload in (None, m.payload)]
+
+        return wait_until(latest, f"{payload or 'a message'} on {topic}")[0]
+
+    def json(self, topic):
+        return json.loads(self.wait_for(topic).payload)
+
+    def _client(self, program, *arguments):
+        address = ("-h", "127.0.0.1", "-p", str(self._open_port))
+        return [MOSQUITTO / "bin" / program, *address, *arguments]
+
+    def _publish(self, topic):
+        command = self._client("mosquitto_pub", "-r", "-t", topic, "-m", "x")
+        return subprocess.run(command, capture_output=True)
+
+    def _record(self, lines):
+        for line in lines:
+            retained, payload, topic = line.decode().rstrip("\n").split(" ", 2)
+            if topic.startswith("test/"):
+                self._heard.set()
+            else:
+                self.messages.append(
+                    Message(topic, bytes.fromhex(payload).decode(), retained == "1")
+                )
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
