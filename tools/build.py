@@ -15,7 +15,7 @@ import mpy_cross
 
 ROOT = Path(__file__).resolve().parent.parent
 
-_DESKTOP_ONLY = ("lib/htmlparse_core/_standin.py", "firmware/manifest.py")
+_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "manifest.py")
 _KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
 _DATA_SUFFIXES = (".bin", ".json")
 
@@ -30,7 +30,6 @@ class Board:
     path: Path
     architecture: str
     oldest_firmware: tuple[int, int]
-    watchdog_ms: int | None
 
 
 def board_names(root: Path = ROOT) -> list[str]:
@@ -44,7 +43,7 @@ def load_board(name: str, root: Path = ROOT) -> Board:
     try:
         keys = json.loads(path.read_bytes())
         major, minor = map(int, str(keys["oldest_firmware"]).split(".")[:2])
-        return Board(name, path, keys["architecture"], (major, minor), keys.get("watchdog_ms"))
+        return Board(name, path, keys["architecture"], (major, minor))
     except KeyError as error:
         raise BuildError(f"boards/{path.name} lacks the key {error}; see docs/boards.md.") from None
     except (TypeError, ValueError) as error:
@@ -68,7 +67,7 @@ def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, by
     files = {}
     for source in sorted((root / folder).rglob("*")):
         name = source.relative_to(root / folder).as_posix()
-        if f"{folder}/{name}" in _DESKTOP_ONLY or source.name.startswith("."):
+        if source.name in _DESKTOP_ONLY or source.name.startswith("."):
             continue
         if source.suffix in _DATA_SUFFIXES or f"{folder}/{name}" == _KEPT_AS_SOURCE:
             files[name] = source.read_bytes()

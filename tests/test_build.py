@@ -1,0 +1,202 @@
+import json
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import runtimes
+
+import build
+
+ROOT = runtimes.ROOT
+BOARDS = [name for name in build.board_names() if name != "unix"]
+# From MicroPython's py/persistentcode.h.
+ARCHITECTURE_NUMBERS = {"armv6m": 4, "armv7emsp": 7, "xtensawin": 10, "rv32imc": 11}
+VIPER = "import micropython\n@micropython.viper\ndef twice(n: int) -> int:\n    return n + n\n"
+
+
+def board_file(name):
+    return json.loads((ROOT / "boards" / f"{name}.json").read_text())
+
+
+def names_in(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A small project with the real one's layout."""
+    shutil.copytree(ROOT / "boards", tmp_path / "boards")
+    for name, text in {
+        "lib/kernel.py": VIPER,
+        "lib/htmlparse_core/__init__.py": "",
+        "lib/htmlparse_core/_standin.py": "",
+        "lib/htmlparse_core/references.bin": "table",
+        "lib/htmlparse_core/__pycache__/x.cpython-311.pyc": "",
+        "lib/htmlparse_core/._resource_fork.py": "\0",
+        "firmware/main.py": "import gateway\n",
+        "firmware/manifest.py": "",
+        "firmware/gateway/__init__.py": "",
+        "firmware/profiles/modem.json": "{}",
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def build_in(project, name="unix"):
+    return build.build(build.load_board(name, project), project)
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_the_library_fits_its_flash_budget(name):
+    used = build.size(runtimes.built(name) / "lib")
+    assert 0 < used <= board_file(name)["budgets"]["library_flash"]
+
+
+@pytest.mark.parametrize("name", build.board_names())
+def test_a_board_file_gives_the_library_its_limits(name):
+    from htmlparse_mp import Limits
+
+    limits = Limits.load(str(ROOT / "boards" / f"{name}.json"))
+    pinned = board_file(name)["limits"]
+    assert {key: getattr(limits, key) for key in pinned} == pinned
+
+
+@pytest.mark.parametrize("name, longest", [("RPI_PICO_W", 8388), ("RPI_PICO2_W", 16777)])
+def test_the_watchdog_is_one_that_the_chip_has(name, longest):
+    assert board_file(name)["watchdog_ms"] <= longest
+
+
+@pytest.mark.parametrize("name", build.board_names())
+def test_the_manual_agrees_with_the_board_file(name):
+    keys = board_file(name)
+    watchdog = f"{keys['watchdog_ms'] // 1000} s" if keys["watchdog_ms"] else "none"
+    manual = (ROOT / "docs/boards.md").read_text()
+    assert (
+        f"| `{name}` | {keys['architecture']} | {keys['oldest_firmware']}"
+        f" | {keys['heap_budget'] // 1024} KB | {watchdog} |"
+    ) in manual
+    for key in keys:
+        assert f"| `{key}` |" in manual
+    for budget, ceiling in keys["budgets"].items():
+        assert f"| `{budget}` | {ceiling // 1024} KB |" in manual
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_machine_code_is_for_the_board_and_in_the_format_of_1_23(project, name):
+    header = (build_in(project, name) / "lib/kernel.mpy").read_bytes()
+    architecture = ARCHITECTURE_NUMBERS[board_file(name)["architecture"]]
+    assert header[:3] == bytes([ord("M"), 6, architecture << 2 | 3])
+
+
+def test_a_build_holds_what_a_board_needs_and_no_more(project):
+    output = build_in(project)
+    assert names_in(output) == {
+        "package.json",
+        "lib/kernel.mpy",
+        "lib/htmlparse_core/__init__.mpy",
+        "lib/htmlparse_core/references.bin",
+        "firmware/main.py",
+        "firmware/gateway/__init__.mpy",
+        "firmware/profiles/modem.json",
+    }
+    urls = json.loads((output / "package.json").read_text())["urls"]
+    assert dict(urls) == {name: f"lib/{name}" for name in names_in(output / "lib")}
+
+
+def test_a_build_follows_the_source_whatever_its_timestamps(project):
+    build_in(project)
+    source = project / "lib/kernel.py"
+    source.write_text(VIPER.replace("n + n", "n * 3"))
+    os.utime(source, (0, 0))
+    shutil.rmtree(project / "lib/htmlparse_core")
+    library = build_in(project) / "lib"
+    assert os.listdir(library) == ["kernel.mpy"]
+    command = [
+        runtimes.start("micropython").command[0],
+        "-c",
+        "import kernel; print(kernel.twice(2))",
+    ]
+    assert subprocess.check_output(command, cwd=library) == b"6\n"
+
+
+def test_builds_may_run_at_the_same_time(project):
+    with ThreadPoolExecutor(8) as pool:
+        outputs = list(pool.map(lambda _: names_in(build_in(project)), range(8)))
+    assert outputs == [names_in(build_in(project))] * 8
+
+
+def test_a_syntax_error_names_its_place_and_leaves_the_last_build(project):
+    output = build_in(project)
+    before = names_in(output)
+    (project / "lib/broken.py").write_text("\n\ndef (")
+    with pytest.raises(build.BuildError, match=r'broken\.py", line 3'):
+        build_in(project)
+    assert names_in(output) == before
+
+
+@pytest.mark.parametrize(
+    "text, complaint",
+    [
+        ('{"oldest_firmware": "1.23"}', "lacks the key 'architecture'"),
+        ('{\n"architecture": "armv6m",\n}', "line [23]"),
+        ("[]", "is no board file"),
+        ('{"architecture": "z80", "oldest_firmware": "1.23"}', "for z80"),
+    ],
+)
+def test_a_bad_board_file_is_explained(project, text, complaint):
+    (project / "boards/MINE.json").write_text(text)
+    with pytest.raises(build.BuildError, match=complaint):
+        build_in(project, "MINE")
+
+
+def test_a_board_file_from_a_windows_editor_opens(project):
+    text = (project / "boards/RPI_PICO_W.json").read_text()
+    (project / "boards/MINE.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert build.load_board("MINE", project).architecture == "armv6m"
+
+
+def test_an_unknown_board_lists_the_known_ones():
+    with pytest.raises(build.BuildError, match="RPI_PICO_W.*not 'pico'"):
+        build.load_board("pico")
+
+
+def freeze(folder, monkeypatch, gateway=True):
+    """Run the manifest on a copy of the source, and gather its modules in folder/frozen."""
+    for name in ("lib", "firmware"):
+        shutil.copytree(ROOT / name, folder / name)
+    required = []
+
+    def module(name, base_path="."):
+        (folder / "frozen" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(Path(base_path, name), folder / "frozen" / name)
+
+    options = SimpleNamespace(gateway=gateway, defaults=dict)
+    monkeypatch.chdir(folder / "firmware")
+    manifest = Path("manifest.py").read_text()
+    exec(manifest, {"module": module, "require": required.append, "options": options})
+    return folder / "frozen", required
+
+
+@pytest.mark.parametrize("gateway", [True, False])
+def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gateway):
+    output = runtimes.built("unix")
+    wanted = names_in(output / "lib") - {"htmlparse_core/references.bin"}
+    wanted.add("htmlparse_core/_frozen_references.mpy")
+    if gateway:
+        wanted |= {name for name in names_in(output / "firmware") if name.startswith("gateway/")}
+    frozen, required = freeze(tmp_path, monkeypatch, gateway)
+    assert {name.replace(".py", ".mpy") for name in names_in(frozen)} == wanted
+    assert required == ["umqtt.simple"] * gateway
+
+
+def test_frozen_modules_know_the_rare_references_without_their_file(tmp_path, monkeypatch):
+    interpreter = runtimes.start("micropython").command
+    frozen, _ = freeze(tmp_path, monkeypatch)
+    program = "from htmlparse_mp import extract; print(extract(b'<p>&zigrarr;', {'p': 'p'})['p'])"
+    printed = subprocess.check_output([*interpreter, "-c", program], cwd=frozen)
+    assert printed.decode() == "\u21dd\n"
