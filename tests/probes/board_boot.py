@@ -1,0 +1,57 @@
+"""The child's half of tests/simulated_board.py: what a board does before its REPL appears."""
+
+import os
+import sys
+
+import vfs
+
+folder, standins, events, start, settings = sys.argv[1:]
+events = open(int(events), "wb")
+settings = eval(settings)
+
+sys.path.insert(0, standins)
+machine = __import__("machine")
+__import__("network")
+
+
+def tell(event):
+    events.write(event + "\n")
+
+
+class Watchdog:
+    def __init__(self, timeout):
+        self.feed()
+
+    def feed(self):
+        tell("feed")
+
+
+def reset():
+    tell("reset")
+    __import__("time").sleep(60)
+
+
+machine.WDT = Watchdog
+machine.reset = reset
+
+
+class Flash(vfs.VfsPosix):
+    def statvfs(self, path):
+        free = settings["free_blocks"]
+        return 4096, 4096, 512, free, free, 0, 0, 0, 0, 255
+
+
+os.chdir(folder)
+vfs.umount("/")
+vfs.mount(Flash(folder), "/")
+os.chdir("/")
+sys.path[:] = ["", ".frozen", "/lib"]
+sys.argv.clear()
+tell("mounted")
+
+if start == "power-on" and "main.py" in os.listdir():
+    try:
+        tell("running")
+        __import__("builtins").execfile("main.py", {"__name__": "__main__"})
+    except BaseException as error:
+        sys.print_exception(error)

@@ -1,0 +1,212 @@
+"""The real mpremote installs onto the unix port, and what it installed then runs."""
+
+import functools
+import http.server
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from types import SimpleNamespace
+
+import flash
+import pytest
+import runtimes
+from board_link import Firmware, connect
+from broker import Broker, wait_until
+from simulated_board import SimulatedBoard, contents, put
+
+from build import BuildError, board_names, load_board
+
+READ_A_PAGE = """
+import htmlparse_mp
+print(htmlparse_mp.__file__, htmlparse_mp.extract(b"<p>1&zigrarr;2", {"p": "p"})["p"].encode())
+"""
+READ = "/lib/htmlparse_mp.mpy " + repr("1\u21dd2".encode())
+
+
+def run(*command, succeeds=True):
+    env = runtimes.start("cpython").env
+    done = subprocess.run(command, cwd=runtimes.ROOT, env=env, capture_output=True, text=True)
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+def flash_script(port, config, board="unix", **expected):
+    options = (f"--board={board}", f"--port={port}", f"--config={config}")
+    return run(sys.executable, "tools/flash.py", *options, **expected)
+
+
+def mpremote(board, *arguments):
+    return run(sys.executable, "-m", "mpremote", "connect", board.port, *arguments)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A device, a broker, a config for them, and the files of a board flashed with that."""
+    folder = tmp_path_factory.mktemp("it's $HOME")
+    put(
+        folder,
+        {
+            "www/index.html": b"<table><tr><td>Power:<td>1500 W</table>",
+            "profiles/meter.json": json.dumps(
+                {"hook": "double", "fields": {"watts": {"label": "Power", "type": "int"}}}
+            ).encode(),
+            "profiles/double.py": b"def adjust(values, state):\n    values['watts'] *= 2\n",
+            "profiles/unused.json": b"{}",
+            "board/main.py": b"print('my own program')",
+        },
+    )
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder / "www")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as device, Broker(folder) as broker:
+        threading.Thread(target=device.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{device.server_port}/"
+        settings = {
+            "name": "attic",
+            "wifi": {"ssid": "home", "password": "secret"},
+            "mqtt": {"host": "127.0.0.1", "port": broker.port},
+            "devices": [
+                {"name": "meter", "url": url, "profile": "meter"},
+                {"name": "modem", "url": url, "profile": "arris-sb8200"},
+            ],
+        }
+        config = folder / "my config.json"
+        config.write_text(json.dumps(settings, indent=2), encoding="utf-8-sig", newline="\r\n")
+        with SimulatedBoard(folder / "board") as board:
+            said = flash_script(board.port, config)
+            wait_until(lambda: board.resets, "the restart")
+        yield SimpleNamespace(
+            folder=folder, config=config, settings=settings, broker=broker, said=said
+        )
+        device.shutdown()
+
+
+@pytest.fixture
+def flashed(home, tmp_path):
+    return shutil.copytree(home.folder / "board", tmp_path / "board")
+
+
+def test_only_what_the_config_uses_is_installed(home, flashed):
+    files = contents(flashed)
+    assert {name for name in files if name.startswith("profiles/")} == {
+        "profiles/meter.json",
+        "profiles/double.mpy",
+        "profiles/arris-sb8200.json",
+    }
+    assert [name for name in files if name.endswith(".py")] == ["main.py"]
+    assert files["board.json"] == load_board("unix").path.read_bytes()
+    assert files["backup/main.py.1"] == b"print('my own program')"
+    assert "Kept the board's /main.py as /backup/main.py.1" in home.said
+
+
+def test_the_gateway_boots_publishes_and_can_be_flashed_while_it_runs(home, flashed, tmp_path):
+    pinned = json.loads(load_board("unix").path.read_text())
+    (flashed / "board.json").write_text(json.dumps({**pinned, "watchdog_ms": 8000}))
+    shutil.copytree(home.folder / "profiles", tmp_path / "profiles")
+    renamed = {**home.settings, "name": "cellar", "devices": home.settings["devices"][:1]}
+    (tmp_path / "config.json").write_text(json.dumps(renamed))
+    with SimulatedBoard(flashed) as board:
+        assert home.broker.json("htmlparse/attic/meter/state") == {"watts": 3000}
+        wait_until(lambda: board.watchdog_runs, "the watchdog")
+        flash_script(board.port, tmp_path / "config.json")
+        assert home.broker.json("htmlparse/cellar/meter/state") == {"watts": 3000}
+        assert (board.resets, board.bites) == (1, 0)
+    files = contents(flashed)
+    assert files["backup/config.json.1"] == home.config.read_bytes()
+    assert not {"interrupted", "profiles/arris-sb8200.json", "backup/main.py.2"} & set(files)
+
+
+def test_make_flash_checks_the_config_and_copies_only_what_differs(home, flashed, tmp_path):
+    def make_flash(config, **expected):
+        config = str(config).replace("$", "$$")
+        return run(
+            "make", "flash", "BOARD=unix", f"PORT={board.port}", f"CONFIG={config}", **expected
+        )
+
+    (tmp_path / "bad.json").write_text(json.dumps({"devices": [{"name": "a", "urll": ""}]}))
+    with SimulatedBoard(flashed) as board:
+        assert "urll" in make_flash(tmp_path / "bad.json", succeeds=False)
+        assert b"raw REPL" not in board.console
+        assert "0 files copied" in make_flash(home.config)
+
+
+def test_somebody_elses_umqtt_stays(home, flashed):
+    (flashed / "lib/umqtt/simple.mpy").unlink()
+    theirs = (runtimes.MPY_LIB / "umqtt/simple.py").read_bytes() + b"# patched\n"
+    put(flashed, {"lib/umqtt/simple.py": theirs})
+    with SimulatedBoard(flashed) as board:
+        flash_script(board.port, home.config)
+    assert contents(flashed / "lib/umqtt") == {"simple.py": theirs}
+
+
+def test_a_package_that_the_firmware_has_is_not_copied(tmp_path, monkeypatch):
+    # The unix port has `requests` frozen in, as an ESP32 has umqtt.
+    monkeypatch.setitem(flash._FREEZABLE, "/lib/requests/", "requests")
+    wanted = {"/lib/requests/__init__.mpy": b"M", "/lib/umqtt/simple.mpy": b"M"}
+    with SimulatedBoard(tmp_path) as board, connect(board.port) as link:
+        flash._install(link, wanted, "/")
+    assert contents(tmp_path / "lib") == {"umqtt/simple.mpy": b"M"}
+
+
+def test_the_wrong_board_is_restarted_unchanged(home, tmp_path):
+    put(tmp_path, {"main.py": b"pass"})
+    with SimulatedBoard(tmp_path) as board:
+        said = flash_script(board.port, home.config, "RPI_PICO_W", succeeds=False)
+        wait_until(lambda: board.resets, "the restart")
+    assert "but RPI_PICO_W is armv6m. Use BOARD=unix." in said
+    assert contents(tmp_path) == {"main.py": b"pass"}
+
+
+def test_a_port_without_a_board_is_one_line(home):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = f"socket://127.0.0.1:{closed.getsockname()[1]}"
+        said = flash_script(port, home.config, succeeds=False)
+    assert said.startswith("Cannot reach a board") and said.count("\n") == 1
+
+
+def test_make_install_needs_no_board_name_and_outranks_old_source(tmp_path):
+    put(tmp_path, {"main.py": b"pass", "htmlparse_mp.py": b"old", "lib/htmlparse_mp.py": b"old"})
+    with SimulatedBoard(tmp_path) as board:
+        run("make", "install", "BOARD=", f"PORT={board.port}")
+        wait_until(lambda: board.resets, "the restart")
+        assert mpremote(board, "exec", READ_A_PAGE).strip() == READ
+    assert contents(tmp_path / "lib") == contents(runtimes.built("unix") / "lib")
+    assert (tmp_path / "main.py").read_bytes() == b"pass"
+    assert not (tmp_path / "gateway").exists()
+
+
+def test_mip_installs_the_library(tmp_path):
+    with SimulatedBoard(tmp_path) as board:
+        package = runtimes.built("unix") / "package.json"
+        said = mpremote(board, "mip", "install", package, "+", "exec", READ_A_PAGE)
+    assert said.strip().endswith(READ)
+
+
+@pytest.mark.parametrize(
+    "name, version, mpy, architecture, complaint",
+    [
+        ("RPI_PICO_W", (1, 22), (6, 2), "armv6m", "has MicroPython 1.22. Update it to 1.23"),
+        ("RPI_PICO_W", (1, 9), (0, 0), "none", "has MicroPython 1.9. Update it to 1.23"),
+        ("ESP32_GENERIC_C3", (1, 23), (6, 3), "none", "Update it to 1.24"),
+        ("RPI_PICO_W", (2, 0), (7, 0), "armv6m", "2.0 on the board cannot load"),
+        ("RPI_PICO_W", (1, 29), (6, 3), "armv7emsp", "Use BOARD=RPI_PICO2_W"),
+        ("ESP32_GENERIC", (1, 29), (6, 3), "rv32imc", "Use BOARD=ESP32_GENERIC_C3"),
+        ("ESP32_GENERIC", (1, 29), (6, 3), "xtensa", "is xtensa, but .* docs/boards.md"),
+    ],
+)
+def test_firmware_that_cannot_run_the_build_is_refused(name, version, mpy, architecture, complaint):
+    with pytest.raises(BuildError, match=complaint):
+        flash.choose([load_board(name)], Firmware(version, mpy, architecture))
+
+
+@pytest.mark.parametrize("name", sorted(set(board_names()) - {"unix"}))
+def test_the_oldest_firmware_of_each_board_is_accepted(name):
+    board = load_board(name)
+    firmware = Firmware(board.oldest_firmware, (6, 3), board.architecture)
+    assert flash.choose([board], firmware) == board
+    assert (
+        flash.choose([*map(load_board, board_names())], firmware).architecture == board.architecture
+    )

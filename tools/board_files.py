@@ -1,0 +1,98 @@
+"""Bring a board's files up to date without losing any that this did not put there."""
+
+import json
+from collections.abc import Iterator
+
+from board_link import Link, LinkError, digest
+
+_RECORD = "/htmlparse-installed.json"  # The SHA-256 of each file as it was installed.
+_BACKUP = "/backup"
+_MAIN = "/main.py"
+_CONFIG = "/config.json"
+
+
+class BoardFiles:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._installed = self._read_record()
+
+    def has_foreign(self, *paths: str) -> bool:
+        """Whether any of these is on the board, other than by an earlier `update`."""
+        return any(self._is_foreign(*file) for file in self._link.digests(*paths).items())
+
+    def update(self, wanted: dict[str, bytes], scope: str) -> None:
+        """Install `wanted`, and drop the other paths from before that start with `scope`."""
+        link = self._link
+        earlier = [path for path in self._installed if path.startswith(scope)]
+        shadows = [shadow for path in wanted for shadow in _shadows(path)]
+        present = link.digests(*sorted({*wanted, *earlier, *shadows}))
+        hashes = {path: digest(content) for path, content in wanted.items()}
+        unwanted = [path for path in present if path not in wanted]
+        changed = [path for path in wanted if present.get(path) != hashes[path]]
+        kept = {
+            path for path in present if path == _CONFIG or self._is_foreign(path, present[path])
+        }
+        self._check_room(
+            added=[len(wanted[path]) for path in changed if path not in present or path in kept],
+            largest=max((len(wanted[path]) for path in changed), default=0),
+        )
+
+        # main.py goes first and comes back last, so that half a gateway never starts.
+        if _MAIN in wanted and (changed or unwanted):
+            changed = [*(path for path in changed if path != _MAIN), _MAIN]
+            if _MAIN in present:
+                unwanted.insert(0, _MAIN)
+        for path in [*unwanted, *(path for path in changed if path in kept and path != _MAIN)]:
+            if path in kept and present[path] != hashes.get(path):
+                print(f"Kept the board's {path} as {self._back_up(path, present[path])}")
+            else:
+                link.remove(path)
+        for count, path in enumerate(changed, 1):
+            print(f"[{count}/{len(changed)}] {path}", flush=True)
+            link.write(path, wanted[path])
+
+        record = {path: self._installed[path] for path in self._installed if path not in earlier}
+        record.update(hashes)
+        if record != self._installed:
+            link.write(_RECORD, json.dumps(record).encode())
+            self._installed = record
+        print(f"{len(changed)} files copied, {len(wanted) - len(changed)} already up to date.")
+
+    def _is_foreign(self, path: str, sha256: str) -> bool:
+        return self._installed.get(path) != sha256
+
+    def _read_record(self) -> dict[str, str]:
+        try:
+            return dict(json.loads(self._link.read(_RECORD)))
+        except (FileNotFoundError, TypeError, ValueError):
+            return {}  # Every file then counts as somebody else's.
+
+    def _check_room(self, added: list[int], largest: int) -> None:
+        """A file is written beside the one that it replaces, so the largest counts once more."""
+        free, block = self._link.free_blocks()
+        needed = sum(-(-size // block) for size in [*added, largest])
+        if needed > free:
+            raise LinkError(
+                f"This needs {needed * block // 1024} KB of the board's flash, and"
+                f" {free * block // 1024} KB is free. Remove some files; nothing was changed."
+            )
+
+    def _back_up(self, path: str, sha256: str) -> str:
+        """Move a file to the first numbered name that is free, or that holds the same bytes."""
+        number = 1
+        while True:
+            copy = f"{_BACKUP}{path}.{number}"
+            if self._link.digests(copy) in ({}, {copy: sha256}):
+                self._link.move(path, copy)
+                return copy
+            number += 1
+
+
+def _shadows(path: str) -> Iterator[str]:
+    """What `import` would find first: a folder, then a .py file, and anything in / before /lib."""
+    if path.endswith(".mpy"):
+        module = path.removesuffix(".mpy")
+        yield from (module, module + ".py")
+        if module.startswith("/lib/"):
+            top = "/" + module.split("/")[2]
+            yield from (top, top + ".py", top + ".mpy")

@@ -1,0 +1,192 @@
+"""A board's files and firmware, reached through mpremote, with its watchdog kept fed."""
+
+import ast
+import contextlib
+import hashlib
+import io
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mpremote.commands import CommandError, do_connect
+from mpremote.main import State
+from mpremote.transport import Transport, TransportError, TransportExecError
+
+# In the order of the number in bits 10 to 13 of sys.implementation._mpy.
+_ARCHITECTURES = dict(
+    enumerate(
+        "none x86 x64 armv6 armv6m armv7m armv7em armv7emsp armv7emdp xtensa xtensawin rv32imc"
+        " rv64imc".split()
+    )
+)
+_SILENCE_SECONDS = 10
+_PATHS_AT_ONCE = 32
+_UNFINISHED = "/htmlparse.part"
+
+# A watchdog outlives both Ctrl-C and a soft reset, and cannot be asked whether it runs. So one is
+# always started here, and fed before each command. The reset at the end stops it.
+_SET_UP = """
+import machine, os, sys
+feed = machine.WDT(timeout=8000).feed if hasattr(machine, "WDT") else int
+
+def files(path):
+    feed()
+    try:
+        is_folder = os.stat(path)[0] & 0x4000
+    except OSError:
+        return []
+    if not is_folder:
+        return [path]
+    return [found for name in os.listdir(path) for found in files(path + "/" + name)]
+
+def digest(path):
+    import binascii, hashlib
+    sha = hashlib.sha256()
+    with open(path, "rb") as file:
+        while block := file.read(512):
+            feed()
+            sha.update(block)
+    return binascii.hexlify(sha.digest()).decode()
+
+def move(source, target):
+    parts = target.split("/")
+    for count in range(2, len(parts)):
+        try:
+            os.stat("/".join(parts[:count]))
+        except OSError:
+            os.mkdir("/".join(parts[:count]))
+    os.rename(source, target)
+
+def prune(path):
+    while (path := path.rpartition("/")[0]) and not os.listdir(path):
+        os.rmdir(path)
+
+def is_frozen(module):
+    path = sys.path[:]
+    sys.path[:] = [".frozen"]
+    for name in module, module.partition(".")[0]:
+        sys.modules.pop(name, None)
+    try:
+        return bool(__import__(module))
+    except ImportError:
+        return False
+    finally:
+        sys.path[:] = path
+"""
+
+
+class LinkError(Exception):
+    """The board cannot be reached, or stopped answering."""
+
+
+@dataclass(frozen=True)
+class Firmware:
+    version: tuple[int, int]
+    mpy_version: tuple[int, int]
+    architecture: str
+
+
+class _FedTransport(Transport):
+    """mpremote's file operations, each command of which first feeds the watchdog."""
+
+    def __init__(self, serial: Any) -> None:
+        self._serial = serial
+
+    def exec(self, command: str) -> bytes:
+        return bytes(self._serial.exec("feed()\n" + command))
+
+    def eval(self, expression: str) -> Any:
+        return ast.literal_eval(self.exec(f"print(repr({expression}))").decode())
+
+
+class Link:
+    """Paths are absolute. A folder is made when a file needs it, and goes with its last file."""
+
+    def __init__(self, serial: Any) -> None:
+        self._board: Any = _FedTransport(serial)  # mpremote has no annotations.
+
+    def firmware(self) -> Firmware:
+        version = self._board.eval("tuple(sys.implementation.version[:2])")
+        mpy = self._board.eval("getattr(sys.implementation, '_mpy', 0)")
+        architecture = _ARCHITECTURES.get(mpy >> 10 & 0xF, "unknown")
+        return Firmware(version, (mpy & 0xFF, mpy >> 8 & 3), architecture)
+
+    def is_frozen(self, module: str) -> bool:
+        return bool(self._board.eval(f"is_frozen({module!r})"))
+
+    def free_blocks(self) -> tuple[int, int]:
+        """How many blocks of the file system are free, and the size of one."""
+        status = self._board.eval("os.statvfs('/')")
+        return status[4], status[1]
+
+    def digests(self, *paths: str) -> dict[str, str]:
+        """The SHA-256 of every file that is at or under one of these paths."""
+        found = {}
+        for start in range(0, len(paths), _PATHS_AT_ONCE):
+            some = paths[start : start + _PATHS_AT_ONCE]
+            pairs = f"[(file, digest(file)) for path in {some!r} for file in files(path)]"
+            found.update(self._board.eval(pairs))
+        return found
+
+    def read(self, path: str) -> bytes:
+        return bytes(self._board.fs_readfile(path, chunk_size=1024))
+
+    def write(self, path: str, content: bytes) -> None:
+        """Replace a file in one step, once the whole of it is known to have arrived."""
+        self._board.fs_writefile(_UNFINISHED, content, chunk_size=1024)
+        if self.digests(_UNFINISHED) != {_UNFINISHED: digest(content)}:
+            raise LinkError(f"{path} was garbled on its way. Check the cable, and run this again.")
+        self.move(_UNFINISHED, path)
+
+    def move(self, source: str, target: str) -> None:
+        self._board.exec(f"move({source!r}, {target!r})\nprune({source!r})")
+
+    def remove(self, path: str) -> None:
+        self._board.exec(f"os.remove({path!r})\nprune({path!r})")
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@contextlib.contextmanager
+def connect(port: str) -> Iterator[Link]:
+    """Interrupt the board's program, and restart the board afterwards, whatever has happened."""
+    serial = _open(port)
+    try:
+        # mpremote prints all that it had read when it finds no prompt.
+        with contextlib.redirect_stdout(io.StringIO()):
+            serial.enter_raw_repl()
+        serial.exec(_SET_UP)
+        yield Link(serial)
+    except TransportExecError as error:
+        cause = error.error_output.strip().splitlines()[-1]
+        raise LinkError(f"The board answered {cause}. Mend that, and run this again.") from None
+    except (TransportError, OSError) as error:
+        if not serial.in_raw_repl:
+            raise LinkError(
+                "No MicroPython prompt on that port. Install MicroPython on the board, or reset it"
+                " and run this again at once."
+            ) from None
+        raise LinkError(f"Copying stopped ({error}). Run this again to finish.") from None
+    finally:
+        with contextlib.suppress(TransportError, OSError):
+            if serial.in_raw_repl:
+                serial.exec_raw_no_follow(
+                    "import machine, time\ntime.sleep_ms(100)\nmachine.reset()"
+                )
+        with contextlib.suppress(OSError):
+            serial.close()
+
+
+def _open(port: str) -> Any:
+    state = State()
+    try:
+        do_connect(state, Namespace(device=[port or "auto"]))
+    except (CommandError, ValueError) as error:
+        raise LinkError(f"Cannot reach a board: {error}. Plug it in, or set PORT.") from None
+    if state.transport is None:
+        raise LinkError("Set PORT to one of the ports above.")  # After PORT=list.
+    state.transport.serial.timeout = _SILENCE_SECONDS
+    return state.transport
