@@ -1,0 +1,33 @@
+"""The names of charsets, and text as a page in one of them would hold it."""
+
+import sys
+
+# The bytes 0x80 to 0x9F of windows-1252. All others are their own code points.
+WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"
+
+
+def charset_name(label: str) -> str:
+    """The WHATWG name for the two charsets that a board knows; otherwise the label, tidied."""
+    label = label.strip().lower()
+    if label in "utf-8 utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8".split():
+        return "utf-8"
+    latin = (
+        "ansi_x3.4-1968 ascii cp1252 cp819 csisolatin1 ibm819 iso-8859-1 iso-ir-100 iso8859-1"
+        " iso88591 iso_8859-1 iso_8859-1:1987 l1 latin1 us-ascii x-cp1252 latin-1"
+    )
+    return "windows-1252" if label in latin.split() else label
+
+
+def encode(text: str, charset: "str | None") -> "bytes | None":
+    """None if the charset lacks one of the characters, or is not known here."""
+    data = text.encode()
+    if not charset or charset == "utf-8" or len(data) == len(text):
+        return data
+    if charset == "windows-1252":
+        codes = [0x80 + WINDOWS_1252.find(c) if c in WINDOWS_1252 else ord(c) for c in text]
+        return bytes(codes) if max(codes) < 0x100 else None
+    if sys.implementation.name == "micropython":
+        return None
+    from ._codec import encode
+
+    return encode(text, charset)

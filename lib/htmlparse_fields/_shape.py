@@ -1,0 +1,53 @@
+"""The last step of a field: from captured bytes to the value.
+
+Captured bytes are in the page's charset, but for characters that came from a reference or a script
+escape: each of those is a NUL and then the character in UTF-8. In decoded text a NUL stands for a
+byte that could not be decoded, and fails the value only if it matters to the result.
+"""
+
+if False:
+    from collections.abc import Callable
+    from typing import Any, NoReturn, TypeAlias
+
+    Raw: TypeAlias = "bytes | str | bool"
+    # How the capture becomes text, `match` if any, how that becomes the value, and its options.
+    Shape: TypeAlias = tuple[
+        Callable[..., Any], "Callable[[Any], Any] | None", Callable[[Any, Any], Any], Any
+    ]
+
+
+def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
+    """The value, or Unreadable. `folded` marks element text, whose no-break spaces must fold."""
+    if shape:
+        prepare, match, read, options = shape
+        text = prepare(raw, charset, folded)
+        return read(match(text) if match else text, options)
+    if raw is True or raw is False:
+        return raw
+    text = as_text(raw, charset, folded)
+    return refuse("charset", text) if "\0" in text else text
+
+
+def decode(raw: "bytes | str", charset: "str | None", folded: bool = False) -> str:
+    return convert(None, raw, charset, folded)  # type: ignore[no-any-return]
+
+
+def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
+    """Never fails: what cannot be decoded becomes NUL, and a checkbox "true" or "false"."""
+    try:
+        text: str = raw.decode()
+        if len(text) == len(raw) and "\0" not in text:
+            return text
+    except UnicodeError:
+        pass
+    except AttributeError:
+        return raw if isinstance(raw, str) else str(raw).lower()
+    from ._decode import as_text
+
+    return as_text(raw, charset, folded)
+
+
+def refuse(reason: str, text: "str | bytes", detail: object = None) -> "NoReturn":
+    from ._refusals import explain
+
+    raise explain(reason, text, detail)
