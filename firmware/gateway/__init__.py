@@ -4,9 +4,9 @@ The heap decides how the package is divided. Modules that only set things up are
 they have run, and those for a feature load only when the config uses it.
 
     set-up       _boot, config, _schema, _files, build, _entities, _templates, _tls
-    resident     _system, _board, _loop, _device, _values
+    resident     _system, _loop, _device, _values
     if used      _mqtt and _link or _console, _totals, _requests, _login, _hook, hooks
-    for a moment _discovery
+    for a moment _board, _broker, _discovery
 """
 
 import sys
@@ -31,5 +31,5 @@ def _start(arguments: "list[str]") -> "Gateway | None":
 
     gateway = start(arguments)
     del start
-    unload("_boot config _schema _files build _entities _templates _tls")
+    unload("_boot config _schema _files build _entities _templates _tls _board _broker _discovery")
     return gateway

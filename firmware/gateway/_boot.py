@@ -9,10 +9,10 @@ import os
 
 from htmlparse_mp import Buffers, Limits, SpecError
 
-from ._board import Board, unique_id
+from ._board import pause, unique_id
 from ._entities import Entities
 from ._files import find, folder_of, read_bytes, read_json
-from ._loop import Gateway, Job
+from ._loop import Board, Gateway, Job
 from ._schema import ConfigError
 from ._system import log
 from .build import build_device
@@ -50,12 +50,11 @@ def _assemble(path: str = "config.json", board_path: "str | None" = None) -> Gat
     except (KeyError, TypeError, SpecError) as error:
         raise ConfigError('%s: the "limits" are missing or wrong: %s' % (board_path, error))
     config = load(path, pinned, [_FIRMWARE + "/profiles"])
-    board = Board(pinned.get("watchdog_ms"))
-    board.wifi = config.get("wifi")
+    board = Board({"watchdog_ms": pinned.get("watchdog_ms"), "wifi": config.get("wifi")})
     mqtt = config.get("mqtt")
-    verified = [device for device in config["devices"] if device["url"].startswith("https")]
-    if verified or mqtt and mqtt.get("tls"):
-        board.ntp = config.get("ntp", "pool.ntp.org")
+    secure = any(device["url"].startswith("https") for device in config["devices"])
+    if secure or mqtt and mqtt.get("tls"):
+        board.settings["ntp"] = config.get("ntp", "pool.ntp.org")
 
     jobs = []
     while config["devices"]:  # each one's JSON is freed as soon as it is compiled
@@ -71,7 +70,7 @@ def _assemble(path: str = "config.json", board_path: "str | None" = None) -> Gat
     gateway = output.gateway = Gateway(board, output, jobs)
     for job in jobs:
         job.device.on_wait = gateway.on_wait
-    board.pause()
+    pause(board)
     return gateway
 
 
@@ -85,8 +84,8 @@ def _job(settings: "Settings", buffers: "Any") -> Job:
         from ._totals import Totals
 
         totals = Totals(entities.totals, entities.meters, -(-hold_ms // interval_ms))
-    about = {key: settings[key] for key in ("name", "manufacturer", "model") if key in settings}
-    about["configuration_url"] = settings["origin"]
+    about = {"configuration_url": settings["origin"]}
+    about.update({key: settings[key] for key in ("name", "manufacturer", "model") if key in settings})
     return Job(settings["name"], device, interval_ms, totals, entities.pack(about))
 
 
@@ -95,6 +94,8 @@ def _publisher(mqtt: "Settings", name: str, identity: str, board: Board) -> "Any
         from umqtt import simple
     except ImportError:
         raise ConfigError('"mqtt" needs umqtt.simple, which `make flash` installs')
+    # The names in a module stay on the heap, in a table that grows by large blocks: grow it now.
+    from . import _broker, _discovery  # noqa: F401
     from ._link import Link
     from ._mqtt import Publisher
 
@@ -125,4 +126,4 @@ def _unix_id(path: str) -> bytes:
     for name in ("machine-id", "hostname"):
         if find(name, ["/etc"]):
             digest.update(read_bytes("/etc/" + name))
-    return digest.digest()[:6]
+    return bytes(digest.digest()[:6])

@@ -3,6 +3,7 @@
 import json
 
 from ._link import Json
+from ._system import const, now
 from ._values import field_of, fingerprint, leaves
 
 if False:
@@ -11,6 +12,9 @@ if False:
     from ._loop import Job
     from ._mqtt import Publisher
     from ._values import Path, Values
+
+_REPEAT_MS = const(15_000)
+_MOST_ANNOUNCED = const(3072)  # bytes of fingerprints
 
 # Options are written as JSON text, since short strings in code would stay on the heap for good.
 _FREE_HEAP = """{"name": "Free heap", "unit_of_measurement": "B", "device_class": "data_size",
@@ -22,20 +26,25 @@ _PROBLEM = """{"name": "Problem", "entity_category": "diagnostic", "value_templa
 _TRUE_OR_FALSE = """{"payload_on": "True", "payload_off": "False"}"""
 
 
-def announce(publisher: "Publisher", job: "Job | None", values: "Values | None") -> None:
-    """Announce those of a device's entities that are new, or without a job the gateway's own."""
+def announce_gateway(publisher: "Publisher") -> None:
+    root = "htmlparse/" + publisher.name
+    shared = {
+        "device": {"identifiers": [root], "name": publisher.name, "model": "htmlparse_mp"},
+        "availability": [{"topic": root + "/status"}],
+        "state_topic": root + "/health",
+    }
+    _publish(publisher, "", ("free_heap",), json.loads(_FREE_HEAP), shared)
+    _publish(publisher, "", ("uptime",), json.loads(_UPTIME), shared)
+
+
+def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> None:
+    """Announce those of a device's entities that are new."""
+    # Home Assistant subscribes a moment later, and so misses the state of this poll.
+    job.due = min(job.due, now() + _REPEAT_MS)
+    if len(job.announced) > _MOST_ANNOUNCED:
+        job.announced = b""  # records whose keys keep changing must not fill the heap
     root = "htmlparse/" + publisher.name
     status = {"topic": root + "/status"}
-    if not job:
-        shared: "dict[str, Any]" = {
-            "device": {"identifiers": [root], "name": publisher.name, "model": "htmlparse_mp"},
-            "availability": [status],
-            "state_topic": root + "/health",
-        }
-        _publish(publisher, "", ("free_heap",), json.loads(_FREE_HEAP), shared)
-        _publish(publisher, "", ("uptime",), json.loads(_UPTIME), shared)
-        return
-
     device, declared, groups = json.loads(job.entities)
     topic = root + "/" + job.name
     device.update({"identifiers": [topic], "via_device": root})

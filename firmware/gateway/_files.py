@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import struct
 
 from ._schema import ConfigError
@@ -12,6 +13,7 @@ if False:
 
 _UTF8_MARK = b"\xef\xbb\xbf"
 _UTF16_ORDERS = {b"\xff\xfe": "<", b"\xfe\xff": ">"}
+_SURROGATE_PAIR = r"\\u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)"
 
 
 def folder_of(path: str) -> str:
@@ -31,7 +33,8 @@ def find(name: str, folders: "list[str]") -> "str | None":
 def read_bytes(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read()
+            data: bytes = file.read()
+            return data
     except OSError:
         raise ConfigError(path + ": cannot read this file")
 
@@ -42,9 +45,10 @@ def read_json(path: str) -> "Any":
     try:
         if order:  # what Notepad calls "Unicode", and PowerShell writes for `>`
             units = struct.unpack_from("%s%dH" % (order, len(data) // 2 - 1), data, 2)
-            data = "".join(map(chr, units)).encode()
+            data = "".join(chr(unit) if unit < 128 else "\\u%04x" % unit for unit in units).encode()
         text = (data[3:] if data.startswith(_UTF8_MARK) else data).decode()
-    except UnicodeError:
+        text = re.sub(_SURROGATE_PAIR, _one_character, text)  # MicroPython would keep the halves
+    except ValueError:
         raise ConfigError(path + ": this is not UTF-8 text; save it as UTF-8")
     stream = io.StringIO(text)
     try:
@@ -56,3 +60,8 @@ def read_json(path: str) -> "Any":
             "%s, line %d: this is not JSON; look for a comment, curly or single quotes, a lone"
             " backslash, or a missing or extra comma or bracket" % (path, line)
         )
+
+
+def _one_character(pair: "Any") -> str:
+    high, low = (int(pair.group(half), 16) & 0x3FF for half in (1, 2))
+    return chr(0x10000 + (high << 10) + low)

@@ -4,10 +4,11 @@ import gc
 import time
 
 from ._device import DeviceError
-from ._system import const, log, now
+from ._system import call_and_unload, const, log, now
 
 if False:
-    from ._board import Board
+    from typing import Any
+
     from ._console import Console
     from ._device import Device
     from ._mqtt import Publisher
@@ -16,6 +17,31 @@ if False:
 _NAP_MS = const(250)
 _LONGEST_REST_MS = const(60_000)
 _FAULTS_BEFORE_RESTART = const(12)
+
+
+class Board:
+    """The state of the hardware. _board does the work, and is loaded only when there is some."""
+
+    watchdog: "Any" = None
+    wlan: "Any" = None
+    restart: "Any" = None
+    joined = True
+    due: "int | None" = None  # when to try again at joining, or at setting the clock
+    patience = 0
+
+    def __init__(self, settings: "dict[str, Any]") -> None:
+        self.settings = settings
+
+    def feed(self) -> None:
+        if self.watchdog:
+            self.watchdog.feed()
+
+    def online(self) -> bool:
+        if self.wlan and (
+            self.wlan.isconnected() != self.joined or self.due is not None and now() >= self.due
+        ):
+            call_and_unload("_board", "tend_network", self)
+        return self.joined
 
 
 class Job:
@@ -34,7 +60,7 @@ class Job:
 
 
 class Gateway:
-    def __init__(self, board: "Board", output: "Console | Publisher", jobs: "list[Job]") -> None:
+    def __init__(self, board: Board, output: "Console | Publisher", jobs: "list[Job]") -> None:
         self.board = board
         self.output = output
         self.jobs = jobs
@@ -44,12 +70,12 @@ class Gateway:
 
     def run(self) -> None:
         try:
-            self.board.start()
+            call_and_unload("_board", "start", self.board)
             while True:
                 time.sleep_ms(self.step())
         except KeyboardInterrupt:
             self.output.close()
-            self.board.interrupted()
+            call_and_unload("_board", "interrupted", self.board)
 
     def on_wait(self) -> None:
         self.board.feed()
@@ -88,9 +114,10 @@ class Gateway:
             problem = str(error)
             # A device that hangs gets no more than half of the gateway's time.
             job.due = max(job.due, 2 * now() - started)
-        except MemoryError:
+        except Exception as error:
             gc.collect()
-            problem = "the gateway ran out of memory: read fewer fields or devices"
+            cause = "lack of memory" if isinstance(error, MemoryError) else repr(error)
+            problem = "the gateway failed with " + cause
             job.due += min(1000 << self._count_fault(), _LONGEST_REST_MS)
         if job.totals:
             if values is None:
@@ -102,6 +129,6 @@ class Gateway:
     def _count_fault(self) -> int:
         self._faults = min(self._faults + 1, _FAULTS_BEFORE_RESTART)
         # A restart cures a fragmented heap, but not a config that never fitted.
-        if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked:
+        if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked and self.board.restart:
             self.board.restart()
         return self._faults

@@ -36,3 +36,11 @@ def unload(names: str) -> None:
         if sys.modules.pop("gateway." + name, None):
             delattr(sys.modules["gateway"], name)
     gc.collect()
+
+
+def call_and_unload(module: str, function: str, *arguments: object) -> None:
+    """Run code that is needed too seldom to earn a place on the heap."""
+    try:
+        getattr(__import__("gateway." + module, None, None, (function,)), function)(*arguments)
+    finally:
+        unload(module)

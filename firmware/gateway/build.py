@@ -70,7 +70,7 @@ class _Compiler:
         self.variables.update(zip(("user", "password"), settings.get("auth", ())))
         self.known = list(self.variables)  # grows by each request's fields
         where = settings["where"]
-        self.hook = _import_hook(settings["hook"], where) if "hook" in settings else None
+        self.hook: "Any" = _import_hook(settings["hook"], where) if "hook" in settings else None
         for name, publish in settings.get("computed", {}).items():
             entities.add(name, publish, '%s, "computed" "%s"' % (where, name))
 

@@ -47,7 +47,7 @@ def load(path: str, board: "Settings", profiles: "list[str]") -> "Settings":
     files = config["files"] = {}
     wifi = config.get("wifi", board.get("architecture", "host") != "host")
     if isinstance(wifi, dict):
-        config["wifi"] = check(wifi, _WIFI, path + ', "wifi"')
+        config["wifi"] = _check_wifi(wifi, path + ', "wifi"')
     elif wifi:
         raise ConfigError(path + ': a board needs "wifi": {"ssid": ..., "password": ...}')
     if "mqtt" in config:
@@ -71,60 +71,63 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
 
     `folder` holds the user's own files, and `where` begins every message.
     """
-    device = own = check(entry, _DEVICE, where)
+    own = _check_requests(check(entry, _DEVICE, where), where)
     folders = [folder + "/profiles", folder] + profiles
-    files = {}
+    files: "dict[str, str]" = {}
+    device: "Settings" = {"login": [], "pages": [], "logout": [], "where": where, "files": files}
+    profile = {}
     if "profile" in own:
         name = own["profile"] if own["profile"].endswith(".json") else own["profile"] + ".json"
         path = files["profiles/" + name] = _find_profile(name, folders, where)
-        device = check(read_json(path), _PROFILE, path)
-        for key, value in own.items():
-            merges = key in ("fields", "headers", "cookies", "computed") and key in device
-            device[key] = _merged(device[key], value) if merges else value
-    device["where"] = where
-    device["files"] = files
+        profile = _check_requests(check(read_json(path), _PROFILE, path), path)
+    for layer in (profile, own):
+        for key, value in layer.items():
+            if key in ("headers", "cookies", "computed") and key in device:
+                device[key].update(value)
+            else:
+                device[key] = value
+        _place_fields(device, where)
+    if not any(page["fields"] for page in device["pages"]):
+        raise ConfigError(where + ': there is nothing to read; give "fields" or a "profile"')
+    if device["logout"] and not device["login"] and "login" not in own:
+        raise ConfigError(where + ': "logout" needs a "login"')
+    if isinstance(device.get("login_page"), dict) and "default" in device["login_page"]:
+        raise ConfigError(where + ': "login_page" cannot have a "default"')
     _check_url(device, where)
     if "hook" in device:
         _find_hook(device, folders, where)
     trust = device.get("ssl")
     if isinstance(trust, str) and not trust.lower().startswith("sha256:"):
         device["ssl"] = _find_certificate(trust, folder, files, where + ', "ssl"')
-    for key in ("login", "pages", "logout"):
-        device[key] = [
-            check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
-            for index, request in enumerate(device.get(key, ()))
-        ]
-    if device["logout"] and not device["login"] and "login" not in own:
-        raise ConfigError(where + ': "logout" needs a "login"')
-    _place_fields(device, where)
     return device
 
 
-def _merged(first: "Settings", second: "Settings") -> "Settings":
-    merged = dict(first)
-    merged.update(second)
-    return merged
+def _check_requests(device: "Settings", where: str) -> "Settings":
+    for key in ("login", "pages", "logout"):
+        for index, request in enumerate(device.get(key, ())):
+            device[key][index] = check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
+    return device
 
 
 def _place_fields(device: "Settings", where: str) -> None:
     """A field replaces its namesake on any page, or else joins the first page. Null removes it."""
     pages = device["pages"] = device["pages"] or [{}]
+    homes = {}
     for page in pages:
-        page.setdefault("fields", {})
-    names = [name for page in pages for name in page["fields"]]
+        for name in page.setdefault("fields", {}):
+            if name in homes:
+                raise ConfigError('%s: two pages have a field "%s"' % (where, name))
+            homes[name] = page
     for name, spec in device.pop("fields", {}).items():
-        page = next((page for page in pages if name in page["fields"]), pages[0])
-        page["fields"][name] = spec
-    for name in names:
-        if names.count(name) > 1:
-            raise ConfigError('%s: two pages have a field "%s"' % (where, name))
+        if spec is None and name not in homes:
+            advice = suggest(name, list(homes))
+            raise ConfigError('%s: there is no field "%s" to remove; %s' % (where, name, advice))
+        homes.get(name, pages[0])["fields"][name] = spec
     for page in list(pages):
         fields = page["fields"]
         page["fields"] = {name: spec for name, spec in fields.items() if spec is not None}
         if fields and not page["fields"]:
             pages.remove(page)
-    if not any(page["fields"] for page in pages):
-        raise ConfigError(where + ': there is nothing to read; give "fields" or a "profile"')
 
 
 def _check_url(device: "Settings", where: str) -> None:
@@ -154,6 +157,17 @@ def _check_url(device: "Settings", where: str) -> None:
         or not all(isinstance(x, str) for x in auth)
     ):
         raise ConfigError(where + ': "auth" must be ["user", "password"], both in quotes')
+
+
+def _check_wifi(given: "Any", where: str) -> "Settings":
+    wifi = check(given, _WIFI, where)
+    if not 0 < len(wifi["ssid"].encode()) <= 32:
+        raise ConfigError(where + ': "ssid" must have 1 to 32 bytes')
+    if len(wifi.get("country", "XX").encode()) != 2:
+        raise ConfigError(where + ': "country" must be two letters, such as "DE"')
+    if len(wifi.get("hostname", "").encode()) > 32:
+        raise ConfigError(where + ': "hostname" must have at most 32 bytes')
+    return wifi
 
 
 def _check_mqtt(given: "Any", folder: str, files: "dict[str, str]", where: str) -> "Settings":
