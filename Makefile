@@ -75,14 +75,14 @@ test: $(GATEWAY)
 test-arm: $(GATEWAY) runtimes
 	RUNTIMES="arm mpy-1.28" $(PYTEST) -m runtimes $(PYTEST_ARGS)
 
-DESKTOP_SOURCE = tools $(wildcard examples/demo*.py lib/*/_cpython.py)
+DESKTOP_SOURCE = tools $(wildcard examples/demo*.py lib/*/_cpython.py lib/*/_standin.py)
 BOARD_SOURCE = lib firmware $(filter-out $(DESKTOP_SOURCE),$(wildcard examples/*.py))
 
 lint: $(VENV) $(STUBS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	MYPYPATH=$(TOOLS)/stubs $(BIN)/mypy --custom-typeshed-dir=$(TOOLS)/stubs --no-site-packages \
-		--cache-dir=.mypy_cache/boards --exclude='(_cpython|manifest)\.py' $(BOARD_SOURCE)
+		--cache-dir=.mypy_cache/boards --exclude='(_cpython|_standin|manifest)\.py' $(BOARD_SOURCE)
 	$(BIN)/mypy $(DESKTOP_SOURCE)
 
 bench: $(VENV) $(UNIX) $(UMQTT)
@@ -92,6 +92,7 @@ soak: $(GATEWAY) $(ARM)
 	$(WITH_SOURCES) $(PYTHON) tests/soak.py $(SOAK_ARGS)
 
 # Each fuzzer keeps its corpus in build/fuzz/NAME/, and leaves an input that fails beside that folder.
+fuzz: export HTMLPARSE_CHECK_POINTERS = 1
 fuzz: $(ATHERIS) $(UNIX)
 	@set -e; for fuzzer in tests/fuzz/fuzz_*.py; do \
 		corpus=build/fuzz/$$(basename $$fuzzer .py); \

@@ -18,6 +18,15 @@ MICROPYTHONS = [name for name in RUNTIMES if name != "cpython"]
 COMPILED = sorted({"mpy" if name == "micropython" else name for name in MICROPYTHONS})
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Every xdist worker must arrive at the same names, though a gzip body holds the time. And a
+    # child process inherits the name, so a page of a megabyte must not be part of it.
+    is_binary = isinstance(val, bytes) and not val.isascii()
+    if is_binary or isinstance(val, (str, bytes)) and len(val) > 100:
+        return argname
+    return None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

@@ -3,7 +3,7 @@
 Arguments and results are Python literals. A runtime is a child process that stays up between
 calls, so a crash or a hang in machine code fails one test rather than the whole run.
 
-    cpython      the source, with viper stood in for
+    cpython      the source, with viper stood in for and its pointers checked
     micropython  the source, on the unix port 1.29
     mpy          build/unix/, on the unix port 1.29
     mpy-1.28     build/unix/, on the unix port 1.28
@@ -64,6 +64,7 @@ class Runtime:
         self.is_micropython = name != "cpython"
         path = [str(folder) for folder in (*library, PROBES)]
         self.env = {
+            "HTMLPARSE_CHECK_POINTERS": "1",
             **os.environ,
             "PYTHONPATH": ":".join(path),
             "PYTHONUTF8": "1",
