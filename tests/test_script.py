@@ -84,7 +84,8 @@ NOISE = [
     *("s = `\nx = 1; ' \\` \\${ $ $`;", "s = `${ {a: `x = 1; ${'`'}`}.a } x = 1; $${b} '`;"),
     *("r = /x = 1;'/g;", "r = /[/']x = 1;/;", r"r = /\/'[\]/']/;", "f(/='/);", "{} /'/.test(a);"),
     *("return /'/;", "typeof /* a */ /'/;", "a = b / /'/;", "a = b +\n/'/;"),
-    *(f"a = {left} / 2;" for left in "b (b) b[0] 5 5. 'b' `b` /b/ /b/g b++ b-- b.in myreturn".split()),
+    *(f"a = {left} / 2;" for left in "b (b) b[0] 5 5. 'b' `b` /b/ /b/g b++ b--".split()),
+    *("a = b.in / 2;", "a = myreturn / 2;"),
     *("a /= 2;", "while (a --> 0);", "a = b <!c;", "a = b <!-c;"),
 ]  # fmt: skip
 
@@ -154,6 +155,11 @@ def test_keys_are_found_inside_an_array_being_read(runtime):
         ("k", [b"2", None]),
         ("x", [b"1", None, b"4"]),
     ]
+
+
+def test_an_item_is_given_up_before_a_literal_inside_it_begins(runtime):
+    source = "x = ['a' + f({k: 'b'}), 1]"
+    assert values(runtime, ["x", "k"], source) == [("k", b"b"), ("x", [None, b"1"])]
 
 
 def test_literals_within_literals_are_bounded(runtime):

@@ -43,9 +43,14 @@ _NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)
 _COPY_FROM_NEXT = const(5)
 
+_NUL = const(0)
 _LF = const(10)
+_CR = const(13)
+_QUOTE = const(34)
+_APOSTROPHE = const(39)
 _COLON = const(58)
 _NEW = const(78)  # N
+_BACKSLASH = const(92)
 _WORD = const(119)  # w
 
 _MAX_READERS = const(8)
@@ -57,6 +62,7 @@ class Scanner:
         self.sink = sink
         self.trail = bytearray(_TRAIL_MASK + 1)
         self.registers = array("i", bytes(4 * (_NAME_END + 1)))
+        self.settled = 0  # in the buffer being fed, what lies before this needs no copying
         # Outermost first. All but the last are passing over an item that is no literal.
         self.readers: list[tuple[list[Any], Generator[int, int, None]]] = []
         self.reset()
@@ -65,6 +71,7 @@ class Scanner:
         """Start a script. Receivers that are still open hear no more."""
         registers = self.registers
         registers[_STATE] = registers[_HEAD] = registers[_BRACES] = 0
+        registers[_STOP_FROM] = _NAMES_ONLY
         self.trail[-1] = self.trail[-2] = _LF
         while self.readers:  # clear() would allocate
             self.readers.pop()
@@ -73,33 +80,34 @@ class Scanner:
         self.new_line = False  # a line break came before this token
 
     def feed(self, buffer: "memoryview | bytes", start: int, end: int) -> None:
-        registers = self.registers
-        copy_from = start
-        while start < end:
-            wants = self.wants
-            if wants == _NEXT_BYTE:
-                registers[_STOP_FROM] = _EVERY_BYTE
-            else:
-                registers[_STOP_FROM] = (
-                    _EVERY_TOKEN if self.readers or self.operator else _NAMES_ONLY
-                )
-            start = scan(start, buffer, end, registers, self.trail, self.names)
-            token = registers[_TOKEN]
-            if wants >= _COPY_FROM_HERE:
-                # The byte that stops a string has been read; the one after a number has not.
-                copy_to = start - (token in b"\"'\\\0\r\n" if token < _NO_TOKEN else 0)
-                if copy_from < copy_to:
-                    self.sink.write(buffer, copy_from, copy_to)
-            if token != _NO_TOKEN:
-                self._take(token)
-                copy_from = start - (self.wants == _COPY_FROM_HERE)
-        if self.wants >= _COPY_FROM_HERE and copy_from < end and token != _NO_TOKEN:
-            self.sink.write(buffer, copy_from, end)
+        # No locals: with any, MicroPython would take this frame from the heap at every call.
+        self.settled = start
+        while self.settled < end:
+            start = scan(start, buffer, end, self.registers, self.trail, self.names)
+            if self.wants >= _COPY_FROM_HERE:
+                self._copy(buffer, start)
+            self.settled = start
+            if self.registers[_TOKEN] != _NO_TOKEN:
+                self._take(self.registers[_TOKEN])
+                self.settled -= self.wants == _COPY_FROM_HERE
+                if self.wants == _NEXT_BYTE:
+                    self.registers[_STOP_FROM] = _EVERY_BYTE
+                elif self.readers or self.operator:
+                    self.registers[_STOP_FROM] = _EVERY_TOKEN
+                else:
+                    self.registers[_STOP_FROM] = _NAMES_ONLY
 
     def close(self) -> None:
         self.feed(b"\n;", 0, 2)
         while self.readers:
             tell(self.readers.pop()[0], "end", False)
+
+    def _copy(self, buffer: "memoryview | bytes", end: int) -> None:
+        # The byte that stops a string has been read; the one after a number has not.
+        if self.registers[_TOKEN] in (_NUL, _LF, _CR, _QUOTE, _APOSTROPHE, _BACKSLASH):
+            end -= 1
+        if self.settled < end:
+            self.sink.write(buffer, self.settled, end)
 
     def _take(self, token: int) -> None:
         readers = self.readers
@@ -112,7 +120,7 @@ class Scanner:
                 entry = find(0, KEYWORDS, self.trail, self.registers[_HEAD] - 2)
                 if entry:
                     token = KEYWORDS[entry + KEYWORDS[entry - 1]]
-            if token in b"\r\n":
+            if token == _LF or token == _CR:
                 self.new_line = True
                 return
             if token == _NEW:  # Array() is the same with or without it

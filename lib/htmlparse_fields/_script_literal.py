@@ -1,7 +1,7 @@
 """Reads one JavaScript literal from the lexer's tokens.
 
-The readers are generators: each yields what it wants next and is sent that token or byte. After
-yielding a verdict they are not resumed.
+The reader is a generator: it yields what it wants next and is sent that token or byte. After
+yielding a verdict it is not resumed.
 """
 
 from htmlparse_core._viper import const
@@ -20,33 +20,24 @@ _NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the next token
 _COPY_FROM_NEXT = const(5)
 
-# A mark is its own token. These stand for longer ones.
+# A mark is its own token, and a string or number begins with its first byte. Longer tokens are
+# w (a word), n (a number's end), t, f and A (true, false, Array), ~ (an operator that can only
+# begin an expression) and * (any other operator).
 _NUMBER_END = const(110)  # n
 _ARRAY = const(65)  # A
 _TRUE = const(116)  # t
 
-_LF = const(10)
-_CR = const(13)
 _OPEN_PAREN = const(40)
 _CLOSE_PAREN = const(41)
 _PLUS = const(43)
 _COMMA = const(44)
 _DOT = const(46)
 _ZERO = const(48)
-_SEVEN = const(55)
 _NINE = const(57)
 _SEMICOLON = const(59)
-_OPEN_BRACKET = const(91)
-_BACKSLASH = const(92)
 _CLOSE_BRACKET = const(93)
-_LETTER_U = const(117)
-_OPEN_BRACE = const(123)
-_CLOSE_BRACE = const(125)
 
 _MAX_DEPTH = const(16)
-_REPLACEMENT = const(0xFFFD)
-_HIGH_SURROGATES = const(0xD800 >> 10)
-_LOW_SURROGATES = const(0xDC00 >> 10)
 
 
 def tell(receivers: "list[Any]", event: str, *arguments: bool) -> None:
@@ -63,7 +54,7 @@ def read_literal(
     may_be_length = False  # this is the first argument of Array()
     while True:
         first = token
-        ending = "other"
+        ending = "other"  # the event that will end this value; "" once an array has ended
         if first in b"[A":
             if first == _ARRAY:
                 token = yield _NEXT_TOKEN
@@ -80,7 +71,11 @@ def read_literal(
             if first in b"\"'":
                 may_be_length = False
                 while token in b"\"'":
-                    yield from _read_string(sink, token)
+                    stop = yield _COPY_FROM_NEXT
+                    if stop != token:
+                        from ._script_escape import read_rest
+
+                        yield from read_rest(sink, token, stop)
                     token = yield _NEXT_TOKEN
                     if token != _PLUS:
                         ending = "end_text"
@@ -88,13 +83,13 @@ def read_literal(
                     token = yield _NEXT_TOKEN
             elif first in b"tf":
                 may_be_length = False
-                _write(sink, b"true" if first == _TRUE else b"false")
+                write(sink, b"true" if first == _TRUE else b"false")
                 ending = "end_text"
                 token = yield _NEXT_TOKEN
             else:
                 for marks in b"+-", b".":
                     if token in marks:
-                        _write(sink, bytes((token,)))
+                        write(sink, bytes((token,)))
                         token = yield _NEXT_TOKEN
                 if token == _DOT:  # "...items" would move every later item
                     yield _FAILED
@@ -106,27 +101,27 @@ def read_literal(
                         yield _FAILED
 
         while closers:
-            # Pass over whatever makes this item an expression.
-            depth = 0
-            while depth or token not in b",;)]}":
+            if token not in b",;)]}":  # the item is an expression
                 if not ending:  # an array has been reported, and cannot be taken back
                     yield _FAILED
                 ending = "other"
+            # Told before the expression is passed over, as it may hold a wanted literal.
+            if ending and first != closers[-1]:
+                tell(receivers, ending)
+            depth = 0
+            while depth or token not in b",;)]}":
                 depth += (token in b"([{") - (token in b")]}")
                 token = yield _NEXT_TOKEN
-            if ending and first != closers[-1]:
-                if may_be_length and token != _COMMA:
-                    yield _FAILED
-                tell(receivers, ending)
+            if may_be_length and token != _COMMA and first != _CLOSE_PAREN:
+                yield _FAILED
             may_be_length = False
-            if token != _COMMA:
-                if token != closers.pop():
-                    yield _FAILED
-                tell(receivers, "end_array")
-                ending = ""
             if token == _COMMA:
                 token = yield _NEXT_TOKEN
                 break
+            if token != closers.pop():
+                yield _FAILED
+            tell(receivers, "end_array")
+            ending = ""
             token = yield _NEXT_TOKEN
         else:
             # A line break ends the statement if what follows cannot go on with it.
@@ -139,70 +134,5 @@ def read_literal(
             yield _COMPLETE
 
 
-def _read_string(sink: "Any", quote: int) -> "Generator[int, int, None]":
-    high = 0  # a surrogate that waits for its other half
-    byte = yield _COPY_FROM_NEXT
-    while byte != quote:
-        code = -1  # no character
-        if byte == _BACKSLASH:
-            letter = yield _NEXT_BYTE
-            byte = yield _NEXT_BYTE
-            if letter in b"xu":
-                braced = letter == _LETTER_U and byte == _OPEN_BRACE
-                if braced:
-                    byte = yield _NEXT_BYTE
-                code = 0
-                left = 4 if letter == _LETTER_U else 2
-                while (byte != _CLOSE_BRACE or left == 4) if braced else left:
-                    if byte not in b"0123456789abcdefABCDEF" or code > 0x10FFF:
-                        yield _FAILED
-                    code = code * 16 + int(chr(byte), 16)
-                    left -= 1
-                    byte = yield _NEXT_BYTE
-                if braced:
-                    byte = yield _NEXT_BYTE
-            elif _ZERO <= letter <= _SEVEN:
-                code = letter - _ZERO
-                for _ in "12":
-                    if _ZERO <= byte <= _SEVEN and code < 32:
-                        code = code * 8 + byte - _ZERO
-                        byte = yield _NEXT_BYTE
-            elif letter in b"btnvfr":
-                code = 8 + b"btnvfr".find(bytes((letter,)))
-            elif letter == _CR:
-                if byte == _LF:
-                    byte = yield _NEXT_BYTE
-            elif letter != _LF:
-                code = letter if letter < 128 else -letter
-        elif byte:  # a line break
-            yield _FAILED
-        else:
-            code = 0
-            byte = yield _NEXT_BYTE
-
-        if high and code != -1:
-            if code >> 10 == _LOW_SURROGATES:
-                code += 0x10000 + (high - 0xD800 << 10) - 0xDC00
-            else:
-                _write_code(sink, high)
-            high = 0
-        if code >> 10 == _HIGH_SURROGATES:
-            high = code
-        elif code != -1:
-            _write_code(sink, code)
-        if high and byte != _BACKSLASH:
-            _write_code(sink, high)
-            high = 0
-        if byte != quote and byte not in b"\\\0\r\n":
-            byte = yield _COPY_FROM_HERE
-
-
-def _write_code(sink: "Any", code: int) -> None:
-    """Write a character, or a byte of the page if `code` is negative."""
-    if not code or 0xD800 <= code <= 0xDFFF:
-        code = _REPLACEMENT
-    _write(sink, bytes((abs(code),)) if code < 128 else b"\0" + chr(code).encode())
-
-
-def _write(sink: "Any", data: bytes) -> None:
+def write(sink: "Any", data: bytes) -> None:
     sink.write(data, 0, len(data))

@@ -53,6 +53,7 @@ class Sink:
         self.open, self.values, self.writes = [], [], []
 
     def found(self, index):
+        assert all(receiver.text is None for receiver in self.open)
         self.open.append(Receiver(self, self.names[index]))
         return self.open[-1]
 
