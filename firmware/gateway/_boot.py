@@ -85,7 +85,9 @@ def _job(settings: "Settings", buffers: "Any") -> Job:
 
         totals = Totals(entities.totals, entities.meters, -(-hold_ms // interval_ms))
     about = {"configuration_url": settings["origin"]}
-    about.update({key: settings[key] for key in ("name", "manufacturer", "model") if key in settings})
+    about.update(
+        {key: settings[key] for key in ("name", "manufacturer", "model") if key in settings}
+    )
     return Job(settings["name"], device, interval_ms, totals, entities.pack(about))
 
 
@@ -104,7 +106,7 @@ def _publisher(mqtt: "Settings", name: str, identity: str, board: Board) -> "Any
         from ._tls import context_for
 
         tls = context_for(mqtt["tls"])
-    link = Link(mqtt["host"], tls, board.feed)
+    link = Link(board.feed)
     setattr(simple, "socket", link)  # noqa: B010
     client = simple.MQTTClient(
         ("htmlparse-%s-%s" % (identity, name)).encode(),
@@ -117,7 +119,9 @@ def _publisher(mqtt: "Settings", name: str, identity: str, board: Board) -> "Any
     client.set_last_will(("htmlparse/%s/status" % name).encode(), b"offline", True)
     prefix = mqtt.get("discovery", True)
     discovery = "homeassistant" if prefix is True else prefix
-    return Publisher(client, link, name, discovery, mqtt.get("retain", False))
+    publisher = Publisher(client, link, name, discovery, mqtt.get("retain", False))
+    publisher.tls = tls
+    return publisher
 
 
 def _unix_id(path: str) -> bytes:

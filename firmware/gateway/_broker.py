@@ -1,6 +1,8 @@
 """Connect to the broker, with back-off, and say how the gateway and its devices are doing."""
 
 import gc
+import select
+import socket
 
 from umqtt.simple import MQTTException
 
@@ -12,6 +14,7 @@ if False:
     from ._loop import Job
     from ._mqtt import Publisher
 
+_TIMEOUT_S = const(5)  # for each wait, and so inside every board's watchdog
 _FIRST_RETRY_MS = const(1000)
 _LONGEST_RETRY_MS = const(60_000)
 _HEALTH_MS = const(60_000)
@@ -49,6 +52,8 @@ def report_trouble(
 
 
 def _connect(publisher: "Publisher") -> None:
+    _open(publisher)
+    publisher.client.sock = None  # or some releases begin by closing the link
     publisher.client.connect()
     publisher.connected = True
     # The broker may have lost all that it retained.
@@ -59,6 +64,30 @@ def _connect(publisher: "Publisher") -> None:
         call_and_unload("_discovery", "announce_gateway", publisher)
     publisher.send("status", b"online")
     log("MQTT", "connected as " + publisher.name)
+
+
+def _open(publisher: "Publisher") -> None:
+    link, host = publisher.link, publisher.client.server
+    try:
+        addresses = socket.getaddrinfo(host, publisher.client.port, 0, socket.SOCK_STREAM)
+    except OSError:
+        raise OSError("cannot find its address")
+    for address in addresses:
+        link.close()
+        link.feed()
+        try:
+            link.stream = socket.socket(address[0], socket.SOCK_STREAM)
+            link.stream.settimeout(_TIMEOUT_S)
+            link.stream.connect(address[-1])
+            break
+        except OSError:
+            if address is addresses[-1]:
+                raise
+    if publisher.tls:
+        link.feed()
+        link.stream = publisher.tls.wrap_socket(link.stream, server_hostname=host)
+    link.poller = select.poll()
+    link.poller.register(link.stream, select.POLLIN)
 
 
 def _back_off(publisher: "Publisher", error: Exception) -> None:

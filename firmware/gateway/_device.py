@@ -63,7 +63,8 @@ class Device:
         for name in list(values):
             if name.startswith("_"):
                 del values[name]
-                errors.pop(name, None)  # which may quote a token
+                if name in errors:  # the sentence may quote a token
+                    errors[name] = name + ": this unpublished field failed"
         return values, errors
 
     def read_pages(self, values: "Values", errors: "Errors") -> None:

@@ -60,8 +60,13 @@ def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> Non
         "availability_mode": "all",
         "state_topic": topic + "/state",
     }
-    # A declared field is known to be one value. The others show their shape once they are read.
-    for tree in ({name: "" for name in declared}, values or {}):
+    # A declared field should be one value, and is announced even while the device is away. The
+    # others show their shape once they are read.
+    values = values or {}
+    for name in declared:
+        if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
+            publisher.publish(_topic(publisher, "sensor", job.name, (name,)), b"")  # an array
+    for tree in (values, {name: "" for name in declared if values.get(name) is None}):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
             mark = fingerprint(path)
@@ -79,19 +84,25 @@ def _options(groups: "list[Any]", path: "Path") -> "dict[str, Any] | None":
     """The entity's options, with its name; None if the value gets no entity."""
     if len(path) > 2 and isinstance(path[1], int):
         return None  # a record without a key may be another one at the next poll
-    found: "dict[str, Any] | None" = {}
-    for field in (path[0], field_of(path)):
-        for options, fields in groups:
-            if field in fields:
-                found = options
-    if found is None:
+    known = {
+        field: options
+        for options, fields in groups
+        for field in fields
+        if field in (path[0], field_of(path))
+    }
+    outer = known.get(path[0], {})
+    own = known.get(field_of(path), {})
+    if own is None or outer is None:
         return None
     words = [str(key + 1 if isinstance(key, int) else key) for key in path]
-    own = 2 if len(path) > 2 else 0
-    words[0] = words[0].replace("_", " ")
-    words[own] = found.get("name") or words[own].replace("_", " ")
+    words[0] = outer.get("name") or words[0].replace("_", " ")
+    if len(path) > 2:
+        words[2] = own.get("name") or words[2].replace("_", " ")
     name = " ".join(words)
-    return dict(found, name=name[:1].upper() + name[1:])
+    options = dict(outer)
+    options.update(own)
+    options["name"] = name[:1].upper() + name[1:]
+    return options
 
 
 def _publish(
@@ -105,14 +116,20 @@ def _publish(
     if entity.pop("binary", False):
         component = "binary_sensor"
         entity.update(json.loads(_TRUE_OR_FALSE))
-    node = _plain(publisher.name)
-    name = "--".join(_plain(str(key)) for key in (device,) + path)
     entity.update(shared)
     entity.setdefault("value_template", _template(path))
-    entity["unique_id"] = "htmlparse/%s/%s" % (node, name)
+    entity["unique_id"] = _identity(publisher, device, path)
     entity["origin"] = {"name": "htmlparse_mp"}
-    topic = "%s/%s/htmlparse_%s/%s/config" % (publisher.discovery, component, node, name)
-    publisher.publish(topic, Json(entity))
+    publisher.publish(_topic(publisher, component, device, path), Json(entity))
+
+
+def _topic(publisher: "Publisher", component: str, device: str, path: "Path") -> str:
+    return "%s/%s/%s/config" % (publisher.discovery, component, _identity(publisher, device, path))
+
+
+def _identity(publisher: "Publisher", device: str, path: "Path") -> str:
+    keys = "--".join(_plain(str(key)) for key in (device,) + path)
+    return "htmlparse_%s/%s" % (_plain(publisher.name), keys)
 
 
 def _plain(name: str) -> str:

@@ -53,16 +53,16 @@ class Entities:
             for sub_name, sub in choice.get("fields", {}).items():
                 sub = sub if isinstance(sub, dict) else {}
                 # The key is in every entity's name, and needs none of its own.
-                default = False if sub_name == choice.get("key") else publish
-                self.add(
-                    name + "." + sub_name, sub.get("publish", default), where + ', "%s"' % sub_name
-                )
+                publish = sub.get("publish", sub_name != choice.get("key"))
+                self.add(name + "." + sub_name, publish, where + ', "%s"' % sub_name)
 
     def add(self, field: str, publish: "Any", where: str, binary: bool = False) -> None:
         options = None
         if publish is not False:
             options = check(
-                {} if publish in (None, True) else publish, _PUBLISH, where + ', "publish"'
+                {} if publish is None or publish is True else publish,
+                _PUBLISH,
+                where + ', "publish"',
             )
             if "unit" in options:
                 options["unit_of_measurement"] = options.pop("unit")
@@ -72,6 +72,8 @@ class Entities:
                 self.totals.append(field)
                 if options.get("device_class") in _METERS.split():
                     self.meters.append(field)
+        if options == {}:
+            return
         for shared, fields in self._groups:
             if shared == options:
                 fields.append(field)

@@ -6,8 +6,6 @@ three, on whichever release the firmware has.
 """
 
 import errno
-import select
-import socket
 
 from ._system import const
 from ._values import json_pieces
@@ -16,7 +14,6 @@ if False:
     from collections.abc import Callable
     from typing import Any
 
-_TIMEOUT_S = const(5)
 _SEGMENT = const(512)
 
 
@@ -31,35 +28,22 @@ class Json:
 
 
 class Link:
-    def __init__(self, host: str, tls: "Any", feed: "Callable[[], None]") -> None:
-        self._host = host
-        self._tls = tls
-        self._feed = feed
-        self._socket: "Any" = None
-        self._pending = bytearray()
-        self.getaddrinfo = socket.getaddrinfo
+    """_broker opens `stream` and its `poller` first, so umqtt's own steps have nothing to do."""
 
-    def socket(self) -> "Link":
+    stream: "Any" = None
+    poller: "Any" = None
+
+    def __init__(self, feed: "Callable[[], None]") -> None:
+        self.feed = feed
+        self._pending = bytearray()
+
+    def socket(self, *_: object) -> "Link":
         return self
 
-    def settimeout(self, _: object) -> None:
-        pass
+    connect = settimeout = setblocking = socket
 
-    setblocking = settimeout
-
-    def connect(self, address: "Any") -> None:
-        self._feed()
-        self._socket = socket.socket()
-        self._socket.settimeout(_TIMEOUT_S)
-        self._socket.connect(address)
-        if self._tls:
-            self._feed()
-            self._socket = self._tls.wrap_socket(self._socket, server_hostname=self._host)
-        self._poller = select.poll()
-        self._poller.register(self._socket, select.POLLIN)
-
-    def readable(self) -> bool:
-        return bool(self._poller.poll(0))
+    def getaddrinfo(self, *_: object) -> "tuple[tuple[None]]":
+        return ((None,),)
 
     def write(self, data: "bytes | Json", length: "int | None" = None) -> None:
         if isinstance(data, Json):
@@ -71,20 +55,20 @@ class Link:
                 self.flush()
 
     def flush(self) -> None:
-        self._feed()
+        self.feed()
         pending, self._pending = self._pending, bytearray()
-        if pending and self._socket.write(pending) != len(pending):
+        if pending and self.stream.write(pending) != len(pending):
             raise OSError(errno.ETIMEDOUT)
 
     def read(self, length: int) -> bytes:
         self.flush()
-        data: "bytes | None" = self._socket.read(length)
+        data: "bytes | None" = self.stream.read(length)
         if data is None or len(data) < length:
             raise OSError(errno.ECONNRESET)
         return data
 
     def close(self) -> None:
         self._pending = bytearray()
-        opened, self._socket = self._socket, None
+        opened, self.stream = self.stream, None
         if opened:
             opened.close()

@@ -114,11 +114,13 @@ class Gateway:
             problem = str(error)
             # A device that hangs gets no more than half of the gateway's time.
             job.due = max(job.due, 2 * now() - started)
+            if error.kind == "memory":
+                job.due += self._count_fault()
         except Exception as error:
             gc.collect()
             cause = "lack of memory" if isinstance(error, MemoryError) else repr(error)
             problem = "the gateway failed with " + cause
-            job.due += min(1000 << self._count_fault(), _LONGEST_REST_MS)
+            job.due += self._count_fault()
         if job.totals:
             if values is None:
                 job.totals.interrupt()
@@ -127,8 +129,9 @@ class Gateway:
         self.output.report(job, values, errors, problem)
 
     def _count_fault(self) -> int:
+        """Gives the milliseconds by which to back off."""
         self._faults = min(self._faults + 1, _FAULTS_BEFORE_RESTART)
         # A restart cures a fragmented heap, but not a config that never fitted.
         if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked and self.board.restart:
             self.board.restart()
-        return self._faults
+        return min(1000 << self._faults, _LONGEST_REST_MS)

@@ -14,6 +14,7 @@ if False:
 
 class Publisher:
     gateway: "Gateway"
+    tls: "Any" = None
     connected = False
     failure: "Exception | None" = None
     due = 0  # when _broker has work: the next try at connecting, or the next health report
@@ -32,7 +33,7 @@ class Publisher:
     def ready(self) -> bool:
         """Whether values can be published. If not, connect once the back-off has passed."""
         # Nothing is subscribed to, so all that the broker sends unasked is its hang-up.
-        if self.connected and self.link.readable():
+        if self.connected and self.link.poller.poll(0):
             self.ping_at = 0
         self.keep_alive()
         if self.failure or now() >= self.due:

@@ -30,7 +30,7 @@ class Totals:
         zeros = self._zeros
         for holder, path in leaves(values):
             value = holder[path[-1]]
-            if value is None or field_of(path) not in self._fields:
+            if value is None or not (field_of(path) in self._fields or path[0] in self._fields):
                 continue
             key = _key(path)
             if str(value).strip("-0."):
