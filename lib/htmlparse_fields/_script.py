@@ -89,7 +89,8 @@ class Scanner:
             self.settled = start
             if self.registers[_TOKEN] != _NO_TOKEN:
                 self._take(self.registers[_TOKEN])
-                self.settled -= self.wants == _COPY_FROM_HERE
+                if self.wants == _COPY_FROM_HERE:
+                    self.settled -= 1
                 if self.wants == _NEXT_BYTE:
                     self.registers[_STOP_FROM] = _EVERY_BYTE
                 elif self.readers or self.operator:

@@ -56,7 +56,7 @@ def find(entry: int, endings: ptr8, trail: ptr8, last: int) -> int:
     """The next of `endings`, from offset `entry`, that the trail has up to its byte `last`.
 
     An entry is a length, that many bytes, and a value; a zero ends the list. Returns the offset of
-    the entry's length plus one, or 0.
+    the entry's bytes, or 0.
     """
     while endings[entry]:
         left = endings[entry]
@@ -71,11 +71,12 @@ def find(entry: int, endings: ptr8, trail: ptr8, last: int) -> int:
 
 
 @micropython.viper
-def scan(at: int, source: ptr8, end: int, registers: ptr32, trail: ptr8, names: object) -> int:
+def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names: object) -> int:
     """Read up to a wanted name's `=` or `:`, a move from _STOP_FROM up, or `end`. Returns where.
 
     `names` holds lists for `find`, chosen by the low bits of a name's last byte.
     """
+    trail = ptr8(ring)  # `find` gets the object: a pointer from 2**30 up would be allocated
     moves = ptr8(MOVES)
     state = registers[_STATE]
     head = registers[_HEAD]
@@ -100,7 +101,7 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, trail: ptr8, names: 
                     if token == _COLON and trail[last] == _CR:
                         last = (last - 1) & _TRAIL_MASK
                     bucket = names[trail[last] & _BUCKET_MASK]  # type: ignore[index]
-                    if find(0, bucket, trail, last):
+                    if find(0, bucket, ring, last):
                         registers[_NAME_END] = last
                         token += _NAME_HIT
                         stop_from = 0
@@ -110,7 +111,7 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, trail: ptr8, names: 
                 if state == _AFTER_SLASH:
                     last = (head - 2) & _TRAIL_MASK
                     after_word = int(moves[trail[last]] < _WORD_CLASSES)
-                    if after_word == int(bool(find(0, SLASH_EXCEPTIONS, trail, last))):
+                    if after_word == int(bool(find(0, SLASH_EXCEPTIONS, ring, last))):
                         move = _END + _IN_REGEX
             elif move < _MARK:
                 trail[head] = _CR

@@ -110,7 +110,10 @@ def read_literal(
                 tell(receivers, ending)
             depth = 0
             while depth or token not in b",;)]}":
-                depth += (token in b"([{") - (token in b")]}")
+                if token in b"([{":
+                    depth += 1
+                elif token in b")]}":
+                    depth -= 1
                 token = yield _NEXT_TOKEN
             if may_be_length and token != _COMMA and first != _CLOSE_PAREN:
                 yield _FAILED
