@@ -12,13 +12,13 @@ for source in sorted(library.rglob("*.py")):
     if source.name not in ("_standin.py", "_cpython.py"):
         module(source.relative_to(library).as_posix(), base_path=str(library))
 
-# Only modules can be frozen, so the table of named references becomes one.
+# Only modules can be frozen, so the file of packed tables becomes one.
 generated = Path("../build/frozen")
-references = "htmlparse_core/_frozen_references.py"
-table = (library / "htmlparse_core/references.bin").read_bytes()
-(generated / references).parent.mkdir(parents=True, exist_ok=True)
-(generated / references).write_text(f"TABLE = {table!r}\n")
-module(references, base_path=str(generated))
+tables = "htmlparse_core/_frozen_tables.py"
+packed = (library / "htmlparse_core/tables.bin").read_bytes()
+(generated / tables).parent.mkdir(parents=True, exist_ok=True)
+(generated / tables).write_text(f"TABLE = {packed!r}\n")
+module(tables, base_path=str(generated))
 
 # main.py stays a file: a frozen one would run in place of any other, and could not be removed.
 if options.gateway:

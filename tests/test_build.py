@@ -34,7 +34,7 @@ def project(tmp_path):
         "lib/kernel.py": VIPER,
         "lib/htmlparse_core/__init__.py": "",
         "lib/htmlparse_core/_standin.py": "",
-        "lib/htmlparse_core/references.bin": "table",
+        "lib/htmlparse_core/tables.bin": "table",
         "lib/htmlparse_core/__pycache__/x.cpython-311.pyc": "",
         "lib/htmlparse_core/._resource_fork.py": "\0",
         "firmware/main.py": "import gateway\n",
@@ -99,7 +99,7 @@ def test_a_build_holds_what_a_board_needs_and_no_more(project):
         "package.json",
         "lib/kernel.mpy",
         "lib/htmlparse_core/__init__.mpy",
-        "lib/htmlparse_core/references.bin",
+        "lib/htmlparse_core/tables.bin",
         "firmware/main.py",
         "firmware/gateway/__init__.mpy",
         "firmware/profiles/modem.json",
@@ -185,8 +185,8 @@ def freeze(folder, monkeypatch, gateway=True):
 @pytest.mark.parametrize("gateway", [True, False])
 def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gateway):
     output = runtimes.built("unix")
-    wanted = names_in(output / "lib") - {"htmlparse_core/references.bin"}
-    wanted.add("htmlparse_core/_frozen_references.mpy")
+    wanted = names_in(output / "lib") - {"htmlparse_core/tables.bin"}
+    wanted.add("htmlparse_core/_frozen_tables.mpy")
     if gateway:
         wanted |= {name for name in names_in(output / "firmware") if name.startswith("gateway/")}
     frozen, required = freeze(tmp_path, monkeypatch, gateway)
@@ -194,9 +194,12 @@ def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gate
     assert required == ["umqtt.simple"] * gateway
 
 
-def test_frozen_modules_know_the_rare_references_without_their_file(tmp_path, monkeypatch):
+def test_frozen_modules_need_no_file_of_tables(tmp_path, monkeypatch):
     interpreter = runtimes.start("micropython").command
     frozen, _ = freeze(tmp_path, monkeypatch)
-    program = "from htmlparse_mp import extract; print(extract(b'<p>&zigrarr;', {'p': 'p'})['p'])"
+    program = """
+from htmlparse_mp import Parser
+Parser(on_text=lambda text: print(str(text, "utf-8"))).read(b"<p>&zigrarr;")
+"""
     printed = subprocess.check_output([*interpreter, "-c", program], cwd=frozen)
     assert printed.decode() == "\u21dd\n"

@@ -21,7 +21,9 @@ from build import BuildError, board_names, load_board
 
 READ_A_PAGE = """
 import htmlparse_mp
-print(htmlparse_mp.__file__, htmlparse_mp.extract(b"<p>1&zigrarr;2", {"p": "p"})["p"].encode())
+text = bytearray()
+htmlparse_mp.Parser(on_text=text.extend).read(b"<p>1&zigrarr;2")
+print(htmlparse_mp.__file__, bytes(text))
 """
 READ = "/lib/htmlparse_mp.mpy " + repr("1\u21dd2".encode())
 
