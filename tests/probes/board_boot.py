@@ -35,7 +35,15 @@ machine.WDT = Watchdog
 machine.reset = reset
 
 
-class Flash(vfs.VfsPosix):
+class Flash:
+    """Not a subclass of VfsPosix: `import` would then look outside the folder."""
+
+    def __init__(self, folder):
+        self._files = vfs.VfsPosix(folder)
+
+    def __getattr__(self, name):
+        return getattr(self._files, name)
+
     def statvfs(self, path):
         free = settings["free_blocks"]
         return 4096, 4096, 512, free, free, 0, 0, 0, 0, 255
