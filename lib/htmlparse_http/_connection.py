@@ -11,7 +11,7 @@ try:
 
     Stream = None  # MicroPython's sockets are streams already
 except ImportError:
-    from ._cpython import Stream, poll, ticks_diff, ticks_ms
+    from ._cpython import Stream, poll, ticks_diff, ticks_ms  # type: ignore[assignment,no-redef]
 
 if False:
     from typing import Any
@@ -78,7 +78,7 @@ class Connection:
             if error.errno not in (errno.EINPROGRESS, _EINPROGRESS_NEWLIB, _EWOULDBLOCK_WINDOWS):
                 raise self._explain(error, _POLLOUT)
         self.stream = Stream(self._socket) if Stream else self._socket
-        self._poller = poll()
+        self._poller: Any = poll()
         self._wait(_POLLOUT)  # if the connection failed, the first write says why
         if self._trust:
             try:
@@ -111,17 +111,16 @@ class Connection:
         return self._one_byte[0] if self._transfer(_POLLIN, self._one_byte, 1) else -1
 
     def _transfer(self, event: int, buffer: "bytearray | memoryview", size: int) -> int:
-        count: int | None
         while True:
             try:
                 if event == _POLLIN:
-                    count = self.stream.readinto(buffer, size)
+                    count: int | None = self.stream.readinto(buffer, size)
                 else:
                     count = self.stream.write(buffer) or None
             except (OSError, ValueError) as error:  # ValueError: a rejected certificate
                 raise self._explain(error, event)
             if count is not None:
-                return count
+                return int(count)
             self._wait(event)
 
     def _wait(self, event: int) -> None:

@@ -23,14 +23,15 @@ class Trust:
             import tls
         except ImportError:
             try:
-                from ._cpython import tls
+                from ._cpython import tls  # type: ignore[no-redef]
             except ImportError:
                 raise HttpError("unsupported", "This firmware has no TLS, so it cannot use https")
         self._pin = self._impostor = ""
         if hasattr(option, "wrap_socket"):
             self._context = option
             return
-        self._context = context = tls.SSLContext(tls.PROTOCOL_TLS_CLIENT)
+        context: Any = tls.SSLContext(tls.PROTOCOL_TLS_CLIENT)
+        self._context = context
         context.verify_mode = tls.CERT_NONE if option is False else tls.CERT_REQUIRED
         if isinstance(option, str) and option.lower().startswith(_PIN_PREFIX):
             self._pin = option[len(_PIN_PREFIX) :].replace(":", "").replace(" ", "").strip().lower()
@@ -59,7 +60,7 @@ class Trust:
 
     def explain(self, connection: "Connection", error: Exception) -> HttpError | None:
         """Give the error to raise, or None if the fault is the network's rather than TLS's."""
-        code = getattr(error, "errno", None) or 0
+        code = isinstance(error, OSError) and error.errno or 0
         if isinstance(error, MemoryError) or code == errno.ENOMEM or code in _ALLOCATION_FAILED:
             return connection.error("memory", "needs TLS, and there is not enough memory for it")
         if self._impostor:
