@@ -10,7 +10,7 @@ _DIGITS = b"0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def read_in_base(text: str, options: "Options") -> object:
-    base = options[5]
+    base = options[6]
     words = respell(text).lower().split()
     # Letters are digits here, so "bad link" and "N/A" must not pass for text around a number.
     numbers = [word for word in words if _has_digit(word) or not word.strip(b"-" + _DIGITS[:base])]

@@ -24,10 +24,17 @@ def encode(text: str, charset: "str | None") -> "bytes | None":
     if not charset or charset == "utf-8" or len(data) == len(text):
         return data
     if charset == "windows-1252":
-        codes = [0x80 + WINDOWS_1252.find(c) if c in WINDOWS_1252 else ord(c) for c in text]
-        return bytes(codes) if max(codes) < 0x100 else None
+        encoded = b""
+        for char in text:
+            code = ord(char)
+            if char in WINDOWS_1252:
+                code = 0x80 + WINDOWS_1252.find(char)
+            elif code > 0xFF or 0x80 <= code < 0xA0:
+                return None
+            encoded += bytes((code,))
+        return encoded
     if sys.implementation.name == "micropython":
         return None
-    from ._codec import encode
+    from ._cpython import encode
 
     return encode(text, charset)

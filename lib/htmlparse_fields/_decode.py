@@ -7,7 +7,7 @@ _DASHES = (b"\x96", b"\x97", b"\xa3\xad", b"\xa1\xdd", b"\x81|", b"\xa1\xd0")
 
 
 def as_text(raw: bytes, charset: "str | None", folded: bool) -> str:
-    parts = []
+    parts: "list[str]" = []
     for piece in raw.split(b"\0"):
         if parts:
             size = _utf8_size(piece, 0)
@@ -26,7 +26,7 @@ def _decode(data: bytes, charset: str) -> str:
 
         return "".join(WINDOWS_1252[byte - 0x80] if byte >> 5 == 4 else chr(byte) for byte in data)
     if charset != "utf-8" and sys.implementation.name != "micropython":
-        from ._codec import decode
+        from ._cpython import decode
 
         if text := decode(data, charset):
             return text

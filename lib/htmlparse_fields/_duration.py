@@ -1,45 +1,51 @@
 """The type seconds."""
 
+from htmlparse_core._viper import const
+
 from ._number import finish, read_digits, respell
 from ._shape import refuse
 
 if False:
+    from collections.abc import Iterable
+
     from ._number import Options
 
+_MINUTE = const(60_000)
+_HOUR = const(3_600_000)
+_DAY = const(86_400_000)
 # Milliseconds in each unit. Months and years have no fixed length, and fail.
 _UNITS = (
-    (1, b" ms msec millisecond milliseconds "),
+    (1, b" ms msec milliseconds "),
     (1000, b" s sec secs second seconds sek sekunde sekunden "),
-    (60000, b" m min mins minute minutes minuten "),
-    (3600000, b" h hr hrs hour hours std stunde stunden "),
-    (86400000, b" d day days tag tage tagen "),
-    (604800000, b" w wk wks week weeks woche wochen "),
-    (-1, b" y yr yrs year years mo month months "),
+    (_MINUTE, b" m min mins minute minutes minuten "),
+    (_HOUR, b" h hr hrs hour hours std stunde stunden "),
+    (_DAY, b" d day days tag tage tagen "),
+    (7 * _DAY, b" w wk wks week weeks woche wochen "),
+    (-1, b" y yr yrs year years month months "),
 )
 
 
 def read_seconds(text: str, options: "Options") -> object:
+    """An int, or a float where a fraction of a second is shown."""
     total = places = 0
-    last = 1 << 29 << 1
-    for written, unit in _amounts(text):
+    last = 8 * _DAY
+    for written, unit in _amounts(text, options[6]):
         if not 0 < unit < last:
             refuse("seconds", text)
         last = unit
-        digits, more = read_digits(text, written, options[2], options[3])
+        digits, more = read_digits(text, written, options)
         total = total * 10**more + digits * unit * 10**places
         places += more
-    total *= options[6]
-    places += 3
-    while places > options[7] and total % 10 == 0:
-        total //= 10
-        places -= 1
-    make = options[0] if places > options[7] else int
-    return finish(text, total, -places, make, options[:6] + (1, options[7]))
+    if places > 20 or total > 10**30:
+        refuse("range", text)
+    number = finish(text, total, -3 - places, str, options)
+    whole, _, fraction = number.partition(".")
+    return options[0](number.rstrip("0")) if fraction.strip("0") else int(whole)
 
 
-def _amounts(text: str) -> "list[tuple[bytes, int]]":
+def _amounts(text: str, clock: "str | None") -> "Iterable[tuple[bytes, int]]":
     """Each number as written, with its unit."""
-    numbers: "list[bytes]" = []
+    numbers = []
     units = []
     order = ""
     for word in _words(text):
@@ -47,33 +53,35 @@ def _amounts(text: str) -> "list[tuple[bytes, int]]":
         if unit:
             units.append(unit)
             order += "u"
-        elif word[:1].isdigit() and not word.strip(b"0123456789.,:'"):
+        elif word[:1].isdigit():
             numbers.append(word)
             order += "n"
-        elif order and word not in (b"and", b"und", b"ago") or word.strip(b"-+.,") != word:
+        elif order and word not in (b"and", b"und", b"ago") or min(word) < 0x41:
             refuse("seconds", text)  # Other words may only lead, as a label does.
     if not numbers:
         refuse("empty", text)
-    clock = numbers[-1].split(b":")
-    if order == "n" * len(numbers) == "n" or len(clock) > 1 and order.endswith("n"):
+    parts = numbers.pop().split(b":")
+    if order == "n" or len(parts) > 1 and order[-1] == "n":
         # With no unit, h:mm and m:ss look alike, unless days come first.
-        if len(clock) == 2 and units[-1:] != [86400000]:
-            refuse("seconds", text)
-        units.append(1000 if len(clock) == 1 else 86400000 if len(clock) == 4 else 3600000)
+        if len(parts) == 2 and not clock and units[-1:] != [_DAY]:
+            refuse("clock", text)
+        pair = _MINUTE if clock == "m:ss" else _HOUR
+        units.append({1: 1000, 2: pair, 3: _HOUR}.get(len(parts), _DAY))
         order += "u"
-    if order not in ("nu" * len(numbers), "un" * len(numbers)) or b":" in b"".join(numbers[:-1]):
+    numbers.append(parts[0])
+    if order not in ("nu" * len(numbers), "un" * len(numbers)):
         refuse("seconds", text)
-    numbers[-1] = clock[0]
-    for part in clock[1:]:
-        limit = {86400000: 24, 3600000: 60, 60000: 60}.get(units[-1], 0)
+    for part in parts[1:]:
+        limit = {_DAY: 24, _HOUR: 60, _MINUTE: 60}.get(units[-1], 0)
         whole = part.replace(b",", b".").split(b".")[0]
-        if not (
-            numbers[-1].isdigit() and whole.isdigit() and len(whole) < 3 and int(whole) < limit
+        if (
+            not (numbers[-1].isdigit() and whole.isdigit() and len(whole) < 3)
+            or int(whole) >= limit
         ):
             refuse("seconds", text)
         numbers.append(part)
         units.append(units[-1] // limit)
-    return list(zip(numbers, units))
+    return zip(numbers, units)
 
 
 def _words(text: str) -> "list[bytes]":

@@ -13,12 +13,10 @@ if False:
 
 
 def compile_pattern(source: str) -> "Callable[[Any], Any]":
-    if len(source) > 255 or "\0" in source:
-        _refuse("is too long, or holds a NUL")
+    if len(source.encode()) > 255 or "\0" in source:
+        _refuse("is over 255 bytes, or holds a NUL")
     letters: "list[str]" = []
-    pattern = _checked(list(source))
-    regex = narrow(pattern, letters)
-    return matcher(source, re.compile(regex), letters)
+    return matcher(source, re.compile(narrow(_checked(list(source)), letters)), letters)
 
 
 def _refuse(hint: str) -> "NoReturn":
@@ -40,7 +38,9 @@ def _checked(rest: "list[str]") -> str:
         token = rest.pop(0)
         if token in "*+?":
             if not item or token != "?" and not takes:
-                _refuse("repeats what may be empty: write \\%s for the character" % token)
+                _refuse(
+                    "repeats nothing, or what may be empty: write \\%s for the character" % token
+                )
             _check_jump(item)
             solid -= takes and token != "+"
             size += 4 if token == "*" else 2
@@ -96,7 +96,7 @@ def _escape(rest: "list[str]") -> str:
     char = rest.pop(0) if rest else ""
     if not char or char < "\x80" and (char.isalpha() or char.isdigit()) and char not in "dDsSwW":
         _refuse("has \\%s, but MicroPython knows only \\d \\s \\w and their capitals" % char)
-    return "\\" + char
+    return "\\" + char if char < "\x80" else char
 
 
 def _class(rest: "list[str]") -> "tuple[str, int]":

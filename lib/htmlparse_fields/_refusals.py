@@ -5,21 +5,20 @@ from . import Unreadable
 _SENTENCES = {
     "charset": "has bytes that cannot be decoded: set charset to the page's encoding"
     " (a board knows utf-8 and windows-1252)",
-    "match": "does not fit the pattern %s: change match",
-    "stack": "is too long for match on a board: narrow it with split and part",
-    "map": "is not in map: add it there",
+    "match": "does not fit %s: change match",
+    "stack": "is too much for match on a board: narrow it with split and part",
+    "map": "is not in map: add it",
     "bool": "is neither true nor false: use map",
-    "empty": "holds no number: give a default if the device shows that at times",
-    "split": "is not just one number: pick one with match (for 0x1F set base; for 2 000 set"
-    " match and decimal)",
-    "sign": "has a dash that may not be a minus: pick the number with match",
-    "decimal": 'has unclear marks: set decimal to the page\'s mark, "." or ",", or use match',
+    "empty": "holds no number: if that is normal, give a default",
+    "split": "is not just one number: use match (with decimal, for 2 000), or base for 0x1F",
+    "sign": "has an unclear sign or mark before the number: use match",
+    "decimal": 'has unclear marks: set decimal to "." or "," as on the page, or use match',
     "int": "gives a fraction: use type float or exact",
     "range": "is out of range: use type text",
-    "si_unit": "is not in %s, with or without an SI prefix: change si_unit",
-    "base": "is not one number in base %s: change base, or pick it with match",
-    "seconds": "is no clear duration, such as 2d 5h or 1:05:00: pick one with match"
-    " (for h:mm, use type text)",
+    "si_unit": "is not in %s: change si_unit",
+    "base": "is not one number in base %s: change base, or use match",
+    "seconds": "is no clear duration, such as 2d 5h or 1:05:00: use match",
+    "clock": 'is ambiguous: set clock to "h:mm" or "m:ss"',
 }
 
 

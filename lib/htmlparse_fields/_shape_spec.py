@@ -13,7 +13,7 @@ if False:
 
     from ._shape import Shape
 
-KEYS = ("match", "map", "type", "decimal", "base", "si_unit", "scale")
+KEYS = ("match", "map", "type", "decimal", "base", "si_unit", "scale", "clock")
 
 # Each type, and what people write for it.
 _TYPES = (
@@ -38,6 +38,7 @@ def compile_shape(spec: "dict[str, Any]", parse_float: "Callable[[str], Any]") -
         ("scale", "int, float, exact, seconds"),
         ("si_unit", "int, float, exact"),
         ("base", "int"),
+        ("clock", "seconds"),
     ):
         if key in spec and kind not in kinds:
             raise SpecError("%s needs a type: %s" % (key, kinds))
@@ -74,7 +75,7 @@ def _check_type(kind: object) -> None:
 
 def _text(spec: "dict[str, Any]", key: str) -> str:
     text = spec.get(key, "")
-    if not isinstance(text, str) or key in spec and not text:
+    if not isinstance(text, str) or key in spec and not text.strip():
         raise SpecError("%s must be a text that is not empty" % key)
     return text
 
@@ -96,26 +97,37 @@ def _number_shape(spec: "dict[str, Any]", kind: str, parse_float: "Callable[[str
         raise SpecError('decimal must be "." or ","')
     # A space groups thousands only where the field says both where the number is and its form.
     separators = (b".'" if mark == "," else b",'") + (b" " if mark and "match" in spec else b"")
-    unit = _text(spec, "si_unit").strip()
+    unit = _text(spec, "si_unit")
     base = spec.get("base", 10)
     if type(base) is not int or not 2 <= base <= 36 or base != 10 and (mark or unit):
         raise SpecError("base must be from 2 to 36, without decimal or si_unit")
     read: "Callable[[str, Any], Any]" = read_number
+    extra: object = None
     if kind == "seconds":
-        from ._duration import read_seconds as read
+        from ._duration import read_seconds
+
+        read, extra = read_seconds, spec.get("clock")
+        if extra not in (None, "h:mm", "m:ss"):
+            raise SpecError('clock must be "h:mm" or "m:ss"')
     elif base != 10:
-        from ._base import read_in_base as read
+        from ._base import read_in_base
+
+        read, extra = read_in_base, base
     elif unit:
-        from . import _unit  # noqa: F401
+        from ._unit import prefix_reader
+
+        extra = prefix_reader(unit)
     make = int if kind == "int" else str if kind == "exact" else parse_float
-    plain = mark != "," and not unit and "scale" not in spec
-    options = (make, plain, mark.encode(), separators, unit, base) + _scale(spec.get("scale", 1))
+    fast_mark = "" if unit or "scale" in spec else " " if kind == "int" else mark or "."
+    digits, power = _scale(spec.get("scale", 1))
+    options = make, fast_mark, mark.encode(), separators, digits, power, extra
     return as_text if kind == "seconds" else as_digits, read, options
 
 
 def _scale(scale: object) -> "tuple[int, int]":
     """The factor as digits and a power of ten."""
-    written = re.match(r"(-?[0-9]*)\.?([0-9]*)(?:e([-+]?[0-9][0-9]?))?$", _written(scale)[:40])
+    text = _written(scale).lower()
+    written = len(text) < 40 and re.match(r"(-?[0-9]*)\.?([0-9]*)(?:e([-+]?[0-9][0-9]?))?$", text)
     if not written or not (written.group(1) + written.group(2)).strip("-0"):
         raise SpecError("scale must be a number other than 0, such as 0.1")
     digits = int(written.group(1) + written.group(2))
@@ -133,7 +145,7 @@ def _written(value: object) -> str:
             text = "%.*g" % (digits, value)
             if float(text) == value:
                 return text
-    return as_text(value, None, False)
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def _entries(spec: "dict[str, Any]", typed: "Shape") -> "dict[str, Any]":
@@ -143,6 +155,8 @@ def _entries(spec: "dict[str, Any]", typed: "Shape") -> "dict[str, Any]":
     entries = {}
     for key, value in spec["map"].items():
         if "type" in spec and value is not None:
+            if isinstance(value, (list, dict)):
+                raise SpecError("map has a list or dict, so it can have no type")
             if not isinstance(value, (str, bool)):
                 value = _written(value).replace(".", spec.get("decimal", "."))
             try:

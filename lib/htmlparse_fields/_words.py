@@ -15,10 +15,10 @@ def read_mapped(text: str, entries: "dict[str, object]") -> object:
 
 
 def read_bool(text: str, _: None) -> bool:
-    word = text.replace("\xa0", " ").strip().lower()
-    if word in "true on yes 1 enabled enable up checked".split():
+    word = text.replace("\xa0", " ").encode().strip().lower()
+    if word in b"true on yes 1 enabled enable up checked".split():
         return True
-    if word in "false off no 0 disabled disable down unchecked".split():
+    if word in b"false off no 0 disabled disable down unchecked".split():
         return False
     refuse("bool", text)
 
@@ -28,17 +28,12 @@ def as_bytes(raw: "Raw", charset: "str | None", folded: bool) -> bytes:
     if not isinstance(raw, bytes):
         return as_text(raw, None, False).encode()
     if folded and charset == "windows-1252":
-        # The A0 in a reference such as &agrave; is no space.
-        reference = 0
-        spaced = bytearray(raw)
-        for at, byte in enumerate(raw):
-            if byte == 0xA0 and not reference:
-                spaced[at] = 0x20
-            elif byte >= 0xC0 and at and not raw[at - 1]:
-                reference = 1 + (byte >= 0xE0) + (byte >= 0xF0)
-            elif reference:
-                reference -= 1
-        raw = bytes(spaced)
+        pieces = raw.split(b"\0")
+        for at, piece in enumerate(pieces):
+            # The A0 in a reference such as &agrave; is no space.
+            size = at and 2 + (piece >= b"\xe0") + (piece >= b"\xf0")
+            pieces[at] = piece[:size] + piece[size:].replace(b"\xa0", b" ")
+        raw = b"".join(pieces)
     elif folded and (charset or "utf-8") == "utf-8":
         raw = raw.replace(b"\xc2\xa0", b" ")
     raw = raw.replace(b"\0", b"")

@@ -21,8 +21,8 @@ def shaped(spec, raws, charset=None, folded=False, parse_float=float):
     return values
 
 
-def handed_to_parse_float(spec, raws):
-    return shaped(spec, raws, parse_float=lambda text: [text])
+def handed_to_parse_float(*arguments):
+    return shaped(*arguments, parse_float=lambda text: [text])
 
 
 def names(labels):

@@ -1,6 +1,6 @@
 """The charsets that only CPython knows. No board loads this."""
 
-import codecs
+import codecs  # type: ignore[import-not-found]  # Checked against the boards' modules.
 
 # Labels that Python lacks, and Python's names for charsets that mean a superset on the web.
 _ON_THE_WEB = {
