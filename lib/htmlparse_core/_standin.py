@@ -54,7 +54,8 @@ if TYPE_CHECKING:
         def __getitem__(self, index: int) -> int: ...
         def __setitem__(self, index: int, value: int) -> None: ...
 
-    ptr16 = ptr32 = ptr8
+    ptr16 = ptr8
+    ptr32 = ptr8
 else:
     ptr8, ptr16, ptr32 = _pointer_type("B"), _pointer_type("H"), _pointer_type("i")
 

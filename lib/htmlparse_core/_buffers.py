@@ -1,0 +1,105 @@
+"""All the memory that reading a page takes, made once.
+
+The kernels work in one arena, so that a call needs one pointer and no attribute look-ups:
+
+    tables | registers | tag name | stack of frames | formatting to reopen | carry, chunk | area
+
+The tables are read straight from flash into it, and are nowhere else in RAM.
+"""
+
+from array import array
+
+from ._limits import Limits
+from ._viper import byte_view, const, micropython, ptr8
+
+if False:
+    from typing import Any, TypeVar
+
+    Buffer = TypeVar("Buffer", bytearray, memoryview)
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FRAME_SIZE = const(4)
+_LONGEST_REFERENCE = const(32)
+_OVERRUN = const(16)  # what decoding may write past its limit
+_MOST_OWED = const(32)
+_LETTER = const(4)
+_TABLES_SIZE = const(5676)
+_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
+_NAME_LIMIT = const(1420)
+_VALUE_LIMIT = const(1421)
+_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
+_AREA_END = const(1423)
+_STACK = const(1424)  # the document's frame
+_STACK_END = const(1425)  # the deepest frame
+_OWED_BASE = const(1426)
+_NAME = const(5832)  # the tag's length, then its name
+
+_LONGEST_KNOWN_NAME = const(16)
+_OTHER_ATTRIBUTES = const(512)
+_DOCTYPE_KEPT = const(96)
+
+
+def read_tables(offset: int, into: "Buffer") -> "Buffer":
+    try:
+        with open(__file__[: __file__.rfind("_buffers")] + "tables.bin", "rb") as file:
+            file.seek(offset)
+            file.readinto(into)
+    except OSError as error:
+        try:
+            from ._frozen_tables import TABLE  # type: ignore[import-not-found]
+        except ImportError:
+            raise OSError(f"cannot read htmlparse_core/tables.bin: {error}")
+        into[:] = memoryview(TABLE)[offset : offset + len(into)]
+    return into
+
+
+@micropython.viper
+def copy(target: ptr8, at: int, source: ptr8, start: int, stop: int) -> int:
+    """target[at:] = source[start:stop], without the objects that slicing allocates."""
+    while start < stop:
+        target[at] = source[start]
+        at += 1
+        start += 1
+    return at
+
+
+@micropython.viper
+def copy_lowered(target: ptr8, size: int, m: ptr8, start: int, stop: int) -> int:
+    """Fill `target` with m[start:stop] in lower case, and then with spaces."""
+    at = 0
+    while at < size:
+        byte = m[start + at] if start + at < stop else 32
+        target[at] = byte | 32 if m[byte] == _LETTER else byte
+        at += 1
+    return at
+
+
+class Buffers:
+    """Extractors that are given the same Buffers take turns with them, a page at a time."""
+
+    def __init__(self, limits: "Limits | None" = None) -> None:
+        self.limits = limits = limits or Limits()
+        name = max(limits.name, _LONGEST_KNOWN_NAME)
+        stack = (_NAME + name + 4) >> 2
+        stack_end = stack + _FRAME_SIZE * limits.depth
+        owed = 4 * (stack_end + _FRAME_SIZE)
+        chunk = owed + 1 + _MOST_OWED + limits.depth + name + _LONGEST_REFERENCE + _OVERRUN
+        area = (chunk + limits.chunk + 4) & ~3
+        area_end = area + limits.value + max(limits.value >> 1, _OTHER_ATTRIBUTES)
+
+        # A range has a length, so the array is made at its size with nothing to copy from.
+        self._words = w = array("i", range((area_end + 4 * _OVERRUN) >> 2))
+        self._bytes = m = byte_view(w)
+        read_tables(0, m[:_TABLES_SIZE])
+        w[_NAME_LIMIT] = name
+        w[_VALUE_LIMIT] = limits.value
+        w[_STACK] = stack
+        w[_STACK_END] = stack_end
+        w[_OWED_BASE] = owed
+        w[_CHUNK] = chunk
+        w[_AREA] = area
+        w[_AREA_END] = area_end
+        self._chunk = m[chunk : chunk + limits.chunk]
+        self._doctype = bytearray(_DOCTYPE_KEPT)
+        self._lanes: list[Any] = []  # the capture area, which an Extractor adds
+        self._user: object = None

@@ -1,0 +1,206 @@
+"""The rules of nesting that only broken markup needs. Bytecode is smaller, and fast enough here.
+
+None of this allocates. The methods in `recover`'s table return the frame above which everything
+is to be closed, or 0 to ignore the tag.
+"""
+
+from ._nesting import find
+from ._viper import const
+
+if False:
+    import builtins
+    from array import array
+    from collections.abc import Callable
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FRAME_SIZE = const(4)
+_MODE_SHIFT = const(24)
+_GROUP_SHIFT = const(18)
+_GROUP_MASK = const(63)
+_GHOST_KEY = const(0x10000000)  # so that no end tag matches it
+_MOST_OWED = const(32)
+_RECORD_NAME = const(4)
+_VALUE_CUT = const(0x20000000)
+_NAME_KEY = const(1)
+_CHILDREN = const(2)  # how many elements it holds so far
+_BLOCK = const(1)  # its edges count as a space
+_FORMATTING = const(16)  # reopened if anything but its end tag closes it
+_WRITTEN = const(0x8000)  # its end tag was in the page
+_INERT = const(0x10000)  # it is in a template; inherited
+_UNDER_P = const(0x20000)  # it is in a paragraph; inherited
+_IN_TABLE = const(9)
+_IN_ROW = const(11)
+_GHOST_KIND = const(0xc4000)
+_INPUT_TAG = const(2430)
+_FORMATTING_TAGS = const(749)
+_SETS = const(3056)
+_SAME_NAME = const(0)
+_SCOPE_SET = const(65)
+_BUTTON_SCOPE_SET = const(49)
+_DOCUMENT_SET = const(1)
+_SPECIAL_SET = const(33)
+_IMPLIED_END_SET = const(121)
+_TABLE_SET = const(201)
+_P_SET = const(193)
+_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
+_STACK = const(1424)  # the document's frame
+_OWED_BASE = const(1426)
+_KEY = const(1436)  # the entry, or a hash of a name that has none
+_ATTRIBUTE = const(1439)  # the record being filled
+_OUT = const(1440)  # the end of what the area holds
+_TOP = const(1447)  # the current element's frame
+_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
+
+_HIDDEN = b"hidden"
+
+
+class Recovery:
+    bytes: memoryview
+    words: "array[int]"
+    doctype: bytearray  # the start of the page's doctype; it starts with zero if there is none
+    form: int  # the frame of the form that owns new controls, even if it has been closed
+    forms: int  # how many have started
+
+    def recover(self, method: int) -> int:
+        return _METHODS[method](self)
+
+    def attribute(self, name: "builtins.bytes") -> int:
+        """Where the value of the tag's attribute starts, or 0. Sets ATTRIBUTE to its record."""
+        m, w = self.bytes, self.words
+        record = w[_AREA]
+        while record < w[_OUT]:
+            at = record + _RECORD_NAME
+            if m[at] == len(name) and self.spells(at + 1, name, 0):
+                w[_ATTRIBUTE] = record >> 2
+                return at + 1 + len(name)
+            record = (w[record >> 2] & ~_VALUE_CUT) + 3 & ~3
+        return 0
+
+    def spells(self, at: int, word: "builtins.bytes", fold: int) -> bool:
+        m = self.bytes
+        for byte in word:
+            if m[at] | fold != byte:
+                return False
+            at += 1
+        return True
+
+    def foster_parent(self, tag: int) -> int:
+        """The frame that a browser makes the parent of an element written directly in a table."""
+        w = self.words
+        if tag == _INPUT_TAG:
+            value = self.attribute(b"type")
+            if value and w[w[_ATTRIBUTE]] == value + 6 and self.spells(value, _HIDDEN, 32):
+                return w[_TOP]
+        return max(self._find(_TABLE_SET, _DOCUMENT_SET) - _FRAME_SIZE, w[_STACK])
+
+    def owe(self, tag: int) -> None:
+        """Note a formatting element to reopen. A browser keeps three alike; this keeps three of a name."""
+        m, w = self.bytes, self.words
+        number = 1
+        while w[_FORMATTING_TAGS + number] != tag:
+            number += 1
+        alike = 0
+        at = w[_OWED]
+        while m[at]:
+            alike += m[at] == number
+            at -= 1
+        if alike < 3 and w[_OWED] - w[_OWED_BASE] < _MOST_OWED:
+            w[_OWED] += 1
+            m[w[_OWED]] = number
+
+    def _find(self, target: int, scope: int) -> int:
+        frame: int = find(self.words, self.bytes, target, scope)
+        return frame
+
+    def _is_in(self, frame: int, members: int) -> int:
+        group = self.words[frame] >> _GROUP_SHIFT & _GROUP_MASK
+        return self.bytes[_SETS + members + (group >> 3)] >> (group & 7) & 1
+
+    def _make_ghost(self, frame: int, written: int) -> None:
+        w = self.words
+        inherited = -1 << _MODE_SHIFT | _INERT | _UNDER_P | _BLOCK
+        w[frame] = w[frame] & inherited | _GHOST_KIND | written
+        w[frame + _NAME_KEY] |= _GHOST_KEY
+
+    def _adopt(self, written: int = _WRITTEN) -> int:
+        """The adoption agency algorithm, as far as it concerns what is still to come."""
+        m, w = self.bytes, self.words
+        innermost = 0
+        at = w[_OWED]
+        while m[at]:
+            if w[_FORMATTING_TAGS + m[at]] == w[_KEY]:
+                innermost = at
+            at -= 1
+        if innermost:
+            for at in range(innermost, w[_OWED]):
+                m[at] = m[at + 1]
+            w[_OWED] -= 1
+            return w[_TOP]
+
+        element = self._find(_SAME_NAME, _SCOPE_SET)
+        if not element:
+            return 0
+        self._make_ghost(element, written)
+        block = self._find(_SPECIAL_SET, _DOCUMENT_SET)
+        if block < element:
+            return element
+        # A browser moves the blocks out of the element, so they count among its siblings.
+        w[element - _FRAME_SIZE + _CHILDREN] += 1
+        for frame in range(element + _FRAME_SIZE, block, _FRAME_SIZE):
+            if not (w[frame] & _FORMATTING or self._is_in(frame, _SPECIAL_SET)):
+                self._make_ghost(frame, 0)
+        return block
+
+    def _adopt_for_start(self) -> int:
+        return self._adopt(0) or self.words[_TOP]
+
+    def _start_form(self) -> int:
+        if self.form:
+            return 0
+        w = self.words
+        top = w[_TOP]
+        in_table = _IN_TABLE <= w[top] >> _MODE_SHIFT <= _IN_ROW
+        paragraph = 0 if in_table else self._find(_P_SET, _BUTTON_SCOPE_SET)
+        floor = paragraph - _FRAME_SIZE if paragraph else top
+        if not w[top] & _INERT:
+            self.form = floor + _FRAME_SIZE
+            self.forms += 1
+        return floor
+
+    def _end_form(self) -> int:
+        w = self.words
+        top = w[_TOP]
+        form = self._find(_SAME_NAME, _SCOPE_SET)
+        if not w[top] & _INERT:
+            owner, self.form = self.form, 0
+            if form != owner:
+                return top if owner else 0
+        if not form:
+            return 0
+        self._make_ghost(form, _WRITTEN)
+        while self._is_in(top, _IMPLIED_END_SET):
+            top -= _FRAME_SIZE
+        return top
+
+    def _close_p_for_table(self) -> int:
+        """In quirks mode, which an old doctype or none selects, a paragraph can hold a table."""
+        paragraph = self._find(_P_SET, _BUTTON_SCOPE_SET)
+        doctype = self.doctype
+        if not (paragraph and doctype[0]):
+            return self.words[_TOP]
+        quirks = b"html" not in doctype
+        for owner in b"html 3", b"//ietf/", b"4.0 tran", b"4.0 fram", b"//netscape", b"//softq":
+            quirks = quirks or owner in doctype
+        if b"4.01 tran" in doctype or b"4.01 fram" in doctype:
+            quirks = b"http" not in doctype and b".dtd" not in doctype
+        return self.words[_TOP] if quirks else paragraph - _FRAME_SIZE
+
+
+# In the order of RECOVERIES in tools/tables/elements.py.
+_METHODS: "tuple[Callable[[Recovery], int], ...]" = (
+    Recovery._adopt,
+    Recovery._adopt_for_start,
+    Recovery._start_form,
+    Recovery._end_form,
+    Recovery._close_p_for_table,
+)

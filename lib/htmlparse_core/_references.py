@@ -1,0 +1,78 @@
+"""Numeric character references, and the named ones that are too rare to keep in RAM."""
+
+from ._buffers import read_tables
+from ._viper import const
+
+if False:
+    from ._reader import Reader
+
+# Shared constants, written by `make generate` from tools/tables/.
+_REFERENCE_BUCKETS = const(128)
+_OVERRUN = const(16)  # what decoding may write past its limit
+_MORE_TO_COME = const(4)
+_WINDOWS_1252 = const(2805)
+_TABLES_SIZE = const(5676)
+_OUT = const(1440)  # the end of what the area holds
+_MARKED = const(1443)  # decoded text holds a marked character
+
+_BEYOND_UNICODE = const(0x110000)
+
+
+def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rules: int) -> int:
+    """Decode the reference whose & is at `at`, to OUT.
+
+    Returns where it ends, 0 if it is none, or minus where to try again once there are more bytes.
+    """
+    m, w = reader.bytes, reader.words
+    out = w[_OUT]
+    if name_end > at + 1:
+        name = bytes(m[at : name_end + 1])
+        index = read_tables(_TABLES_SIZE + sum(name[1:-1]) % _REFERENCE_BUCKETS * 2, bytearray(4))
+        start = index[0] | index[1] << 8
+        bucket = bytes(read_tables(start, bytearray((index[2] | index[3] << 8) - start))) + b"&"
+        start = bucket.find(name) + len(name)
+        if start < len(name):
+            return 0
+        text = bucket[start : bucket.find(b"&", start)]
+        m[out : out + len(text)] = text
+        w[_OUT] += len(text)
+        w[_MARKED] = 1
+        return name_end + 1
+
+    base = 16 if at + 2 < stop and m[at + 2] | 32 == 0x78 else 10  # x
+    first = end = at + (3 if base == 16 else 2)
+    code = zeros = 0
+    while end < stop:
+        digit = m[end] - 0x30 if m[end] <= 0x39 else (m[end] | 32) - 0x57
+        if not 0 <= digit < base or (digit < 10 and m[end] > 0x39):
+            break
+        code = min(code * base + digit, _BEYOND_UNICODE)
+        zeros += not code
+        end += 1
+    if end == stop and rules & _MORE_TO_COME:
+        if zeros > _OVERRUN:
+            # Only so many bytes can be carried, and leading zeros say nothing.
+            start = at + zeros - 1
+            m[start], m[start + 1], m[start + 2] = m[at], m[at + 1], m[at + 2]
+            at = start
+        return -at
+    if end == first:
+        return 0
+
+    if not 0 < code < _BEYOND_UNICODE or 0xD800 <= code <= 0xDFFF:
+        code = 0xFFFD
+    elif 0x80 <= code < 0xA0:
+        entry = 2 * (_WINDOWS_1252 + code - 0x80)
+        code = m[entry] | m[entry + 1] << 8
+    tail = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF)
+    if tail:
+        w[_MARKED] = 1
+        m[out] = 0
+        out += 1
+        for index in range(tail, 0, -1):
+            m[out + index] = 0x80 | code & 0x3F
+            code >>= 6
+        code |= 0xFF80 >> tail & 0xFF
+    m[out] = code
+    w[_OUT] = out + tail + 1
+    return end + 1 if end < stop and m[end] == 0x3B else end  # ;

@@ -1,0 +1,229 @@
+"""Spans of text: newlines, NUL and character references.
+
+The page's bytes stay as they are. So that a decoded character can be told from them on a page that
+is not UTF-8, it is *marked*: written as a zero byte and then its UTF-8. ASCII needs no mark.
+"""
+
+from ._nesting import nest
+from ._references import uncommon_reference
+from ._viper import const, micropython, ptr8, ptr32
+
+if False:
+    from typing import Any as object  # viper accepts no other name for a Python object
+
+# Shared constants, written by `make generate` from tools/tables/.
+_MODE_SHIFT = const(24)
+_SMALL = const(0x3fffffff)  # the largest word
+_LONGEST_REFERENCE = const(32)
+_SPACE_GAPS = const(3)
+_SPACE_TOKEN = const(0)
+_TEXT_TOKEN = const(1)
+_REFERENCES = const(1)
+_IN_ATTRIBUTE = const(2)
+_MORE_TO_COME = const(4)
+_DROP_NUL = const(8)
+_KEEP_NUL = const(16)
+_UNCHANGED = const(32)
+_SPACE = const(1)  # text that is all white space
+_PLAIN = const(2)  # text with nothing to decode
+_CODED = const(3)  # text that may hold references, CR or NUL
+_RCDATA = const(4)
+_CDATA = const(6)
+_WANT_TOKENS = const(512)  # tags and text as written
+_WANT_SCRIPT = const(2048)  # the source of the script that is open
+_WANT_LABELS = const(4096)
+_WANT_FOLDED = const(0x2000)
+_WANT_VERBATIM = const(0x4000)
+_HOLDS_FOREIGN = const(0x2000)
+_LETTER = const(4)
+_CR_CLASS = const(1)  # this class and the one below it are white space
+_IN_BODY = const(8)
+_LEGACY_REFERENCES = const(4884)
+_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
+_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
+_AREA_END = const(1423)
+_ORIGIN = const(1429)  # the page offset of the chunk's first byte
+_TOKEN_START = const(1433)
+_TOKEN_END = const(1434)
+_OUT = const(1440)  # the end of what the area holds
+_OUT_LIMIT = const(1441)
+_TRUNCATED = const(1442)
+_MARKED = const(1443)  # decoded text holds a marked character
+_WANTS = const(1444)  # what the listener asks for
+_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
+_NEWLINE_AT = const(1446)  # the page offset at which a newline is dropped
+_TOP = const(1447)  # the current element's frame
+_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
+
+_LF = const(10)
+_CR = const(13)
+_NUMBER_SIGN = const(35)
+_AMPERSAND = const(38)
+_ZERO = const(48)
+_SEMICOLON = const(59)
+_EQUALS = const(61)
+
+
+@micropython.viper
+def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int, more: int) -> int:
+    """Nest the text in m[mark:stop], and pass it to the reader. Returns how far it got."""
+    origin = w[_ORIGIN] - w[_CHUNK]
+    while mark < stop:
+        end = stop
+        rules = more
+        wants = w[_WANTS]
+        w[_TOKEN_START] = (origin + mark) & _SMALL
+        w[_TRUNCATED] = 0
+        if w[w[_TOP]] < _IN_BODY << _MODE_SHIFT or m[w[_OWED]]:
+            # Leading white space may belong elsewhere than the text after it.
+            end = mark
+            while end < stop and m[m[end]] <= _CR_CLASS:
+                end += 1
+            token = _SPACE_TOKEN
+            if end == mark:
+                token = _TEXT_TOKEN
+                end = stop
+            elif end < stop:
+                rules = 0
+            w[_TOKEN_END] = (origin + end) & _SMALL
+            nested = int(nest(reader.words, reader.bytes, reader, token))
+            wants = w[_WANTS]
+            if not nested and not wants & _WANT_TOKENS:
+                wants = 0
+
+        first = start = mark
+        mark = end
+        w[_MARKED] = 0
+        if not wants >> span & 1:
+            if span == _SPACE:
+                w[_GAP] |= _SPACE_GAPS
+            end = start
+        elif span > _PLAIN:
+            if span <= _RCDATA:
+                rules |= _REFERENCES
+            if span == _CODED or span == _CDATA:
+                if wants & _WANT_TOKENS:
+                    rules |= _KEEP_NUL
+                elif not w[w[_TOP]] & _HOLDS_FOREIGN:
+                    rules |= _DROP_NUL
+            start = w[_AREA]
+            w[_OUT] = start
+            w[_OUT_LIMIT] = w[_AREA_END]
+            mark = int(decode(reader.bytes, reader.words, reader, first, end, rules))
+            if mark == first:
+                break
+            end = w[_OUT]
+
+        if wants & _WANT_SCRIPT:
+            reader.script(reader.bytes, first, mark)
+        if w[_TOKEN_START] == w[_NEWLINE_AT] and m[start] == _LF and not wants & _WANT_TOKENS:
+            start += 1 if w[_NEWLINE_AT] else 0
+        if start < end:
+            w[_TOKEN_END] = (origin + mark) & _SMALL
+            if wants & _WANT_LABELS:
+                reader.match_labels(reader.words, reader.bytes, reader.trie, start, end)
+            if wants & _WANT_FOLDED:
+                reader.fold(reader.bytes, reader.words, reader.folded, start, end)
+            if wants & _WANT_VERBATIM:
+                reader.text(start, end)
+    return mark
+
+
+@micropython.viper
+def decode(m: ptr8, w: ptr32, reader: object, at: int, stop: int, rules: int) -> int:
+    """Append m[at:stop] at OUT, until OUT is past OUT_LIMIT. Returns how far it got.
+
+    With _MORE_TO_COME it stops before a CR or reference that the next bytes could change.
+    """
+    out = w[_OUT]
+    limit = w[_OUT_LIMIT]
+    while at < stop and out <= limit:
+        byte = m[at]
+        after = at + 1
+        if byte > _AMPERSAND or rules & _UNCHANGED:
+            pass
+        elif byte == _CR:
+            if after < stop:
+                after += 1 if m[after] == _LF else 0
+            elif rules & _MORE_TO_COME:
+                break
+            byte = _LF
+        elif byte == 0:
+            if rules & _DROP_NUL:
+                at = after
+                continue
+            w[_MARKED] = 1
+            m[out] = 0
+            out += 1
+            if not rules & _KEEP_NUL:
+                m[out] = 0xEF
+                m[out + 1] = 0xBF
+                byte = 0xBD
+                out += 2
+        elif byte == _AMPERSAND and rules & _REFERENCES:
+            end = after
+            while end < stop and end - after < _LONGEST_REFERENCE:
+                if m[m[end]] != _LETTER and (m[end] < _ZERO or m[end] > _ZERO + 9):
+                    break
+                end += 1
+            if end == stop and rules & _MORE_TO_COME:
+                break
+            follower = m[end] if end < stop else 0
+
+            # No name that needs no semicolon starts another, so the first match is the longest.
+            entry = _LEGACY_REFERENCES
+            length = m[entry] if end - after > 1 else 0
+            while length:
+                if length <= end - after:
+                    left = length
+                    while left and m[entry + 1 + left] == m[at + left]:
+                        left -= 1
+                    if not left:
+                        break
+                entry += 2 + length
+                length = m[entry]
+            whole = length > 0 and length == end - after
+
+            if not whole and follower == (_NUMBER_SIGN if end == after else _SEMICOLON):
+                w[_OUT] = out
+                end = int(uncommon_reference(reader, at, end, stop, rules))
+                if end < 0:
+                    at = 0 - end
+                    break
+                if end:
+                    at = end
+                    out = w[_OUT]
+                    continue
+            if length and not (rules & _IN_ATTRIBUTE and (not whole or follower == _EQUALS)):
+                after += length + (1 if whole and follower == _SEMICOLON else 0)
+                byte = m[entry + 1]
+                if byte > 127:
+                    w[_MARKED] = 1
+                    m[out] = 0
+                    m[out + 1] = 0xC0 | byte >> 6
+                    byte &= 0xBF
+                    out += 2
+        m[out] = byte
+        out += 1
+        at = after
+    w[_OUT] = out
+    return at
+
+
+def decoded(reader: object, source: bytes, rules: int) -> bytes:
+    """The source with its references decoded and marked."""
+    # The kernel works in the arena, so borrow the area, and then put back what it held.
+    m, w = reader.bytes, reader.words
+    area, out, limit = w[_AREA], w[_OUT], w[_OUT_LIMIT]
+    held = bytes(m[area:out])
+    at, stop = area, area + len(source)
+    m[at:stop] = source
+    pieces = []
+    w[_OUT_LIMIT] = w[_AREA_END]
+    while at < stop:
+        w[_OUT] = stop
+        at = decode(m, w, reader, at, stop, rules)
+        pieces.append(bytes(m[stop : w[_OUT]]))
+    m[area:out] = held
+    w[_OUT], w[_OUT_LIMIT] = out, limit
+    return b"".join(pieces)

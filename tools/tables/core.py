@@ -1,0 +1,260 @@
+"""Pack the tokenizer's and nesting's rules into tables.bin, and number the names they share.
+
+The file starts with the image of an arena's first bytes, which Buffers reads in as it is. The
+rare character references follow, and stay in flash.
+"""
+
+import struct
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+from tables import elements, layout, references, tokens
+
+_Item = TypeVar("_Item", bound=Hashable)
+
+
+def _number(items: Iterable[_Item], first: int = 0) -> dict[_Item, int]:
+    return {item: number for number, item in enumerate(dict.fromkeys(items), first)}
+
+
+def _constant_name(words: str) -> str:
+    return words.upper().replace(" ", "_").replace("#", "").replace("-", "_")
+
+
+def _bucket(name: str) -> int:
+    """The low bits of the tokenizer's FNV hash."""
+    value = 0
+    for byte in name.encode():
+        value = (value ^ byte) * 16777619
+    return value & layout.OTHER["BUCKET_MASK"][0]
+
+
+class Tables:
+    def __init__(self) -> None:
+        self.constants: dict[str, tuple[int, str]] = dict(layout.OTHER)
+        self.image = bytearray()
+        self._name_layout()
+        self._pack_tokenizer()
+        self._pack_elements()
+        self._pack_rules()
+        self._add("LEGACY_REFERENCES", references.legacy())
+        self._add("WINDOWS_1252", references.windows_1252(), width=2)
+        self._add_registers()
+        self.file = bytes(self.image) + references.rare(len(self.image))
+
+    def _value(self, name: str) -> int:
+        return self.constants[name][0]
+
+    def _define(self, name: str, value: int, comment: str = "") -> None:
+        if name in self.constants:
+            raise ValueError(f"{name} is defined twice")
+        self.constants[name] = value, comment
+
+    def _count(self, names: Mapping[str, str], first: int = 0, bits: bool = False) -> None:
+        for name, number in _number(names, first).items():
+            self._define(name, 1 << number if bits else number, names[name])
+
+    def _add(self, name: str, data: bytes, width: int = 1, first_index: int = 0) -> None:
+        """Append a table. `name` becomes the index of its item 0, in units of `width` bytes."""
+        self.image += bytes(-len(self.image) % width)
+        self._define(name, len(self.image) // width - first_index)
+        self.image += data
+
+    def _name_layout(self) -> None:
+        self._count(layout.FRAME)
+        self._count(layout.ENTRY)
+        for names in (layout.TOKENS, layout.SOURCES, layout.SELECTOR, layout.STEP, layout.LINKS):
+            self._count(names)
+        self._count(layout.TEST)
+        self._count(layout.TEST_KINDS)
+        self._count(layout.TEST_FLAGS, first=4, bits=True)
+        self._count(layout.LAST_MODES, bits=True)
+        self._count(layout.DECODING, bits=True)
+        self._count(tokens.SPANS)
+        self._count(tokens.ACTIONS, bits=True)
+        self._count(layout.WANTS, first=self._value("START_NAME"), bits=True)
+        self._define("WANT_TEXT", (1 << self._value("START_NAME")) - 2, "a bit for each span")
+        self._count(elements.OPERATIONS)
+        self._count({name: flag[1] for name, flag in elements.FLAGS.items()}, bits=True)
+
+    def _pack_tokenizer(self) -> None:
+        classes = _number(tokens.CLASSES)
+        self._define("LETTER", classes["letter"])
+        self._define("CR_CLASS", classes["cr"], "this class and the one below it are white space")
+        self.image += bytes(classes[tokens.class_of(byte)] for byte in range(256))
+
+        # A state's number is that of its 16-byte row in the arena, so the kernel adds no offset.
+        first_state = len(self.image) // len(classes)
+        self.states = states = _number(tokens.STATES, first_state)
+        for name in ("page start", "script start", "attribute name"):
+            self._define(_constant_name(name + " state"), states[name])
+        self._define("SKIPPED", states["skipped attribute name"] - states["attribute name"])
+
+        moves = [self._move(name, kind) for name in states for kind in classes]
+        first_step = first_state + len(states)
+        acting = [move for move in moves if not isinstance(move, str)]
+        acting.sort(key=lambda move: isinstance(move, tokens.Look))
+        steps = _number(acting, first_step)
+        self._define("FIRST_STEP", first_step, "a smaller entry is just the next state")
+        self.image += bytes(states[m] if isinstance(m, str) else steps[m] for m in moves)
+
+        table = tokens.STATES.values()
+        self._add("SPANS", bytes(self._value(state.span) for state in table), 1, first_state)
+        self._add("HELD", bytes(state.held for state in table), 1, first_state)
+
+        self._define("OPEN_NAME", 0)
+        keywords = b"\0"
+        for name, keyword in tokens.KEYWORDS.items():
+            self._define(name, len(keywords))
+            keywords += bytes([len(keyword)]) + keyword
+        self._add("KEYWORDS", keywords)
+
+        plain = [step for step in steps if isinstance(step, tokens.Step)]
+        looks = [step for step in steps if isinstance(step, tokens.Look)]
+        actions = [sum(map(self._value, step.actions)) for step in plain]
+        self._add("ACTIONS", bytes(actions + [self._value("LOOK")] * len(looks)), 1, first_step)
+        following = [step.then for step in plain] + [look.found for look in looks]
+        self._add("FOLLOWING", bytes(states[name] for name in following), 1, first_step)
+        first_look = first_step + len(plain)
+        self._add("OTHERWISE", bytes(states[look.otherwise] for look in looks), 1, first_look)
+        self._add("SOUGHT", bytes(self._value(look.keyword) for look in looks), 1, first_look)
+
+        letters = layout.ATTRIBUTE_LETTERS
+        bits = {ord(c) & 31: 2 << bit for bit, group in enumerate(letters) for c in group}
+        self._add("LETTER_BITS", bytes(bits.get(low, 128) for low in range(32)))
+
+    def _move(self, name: str, kind: str) -> str | tokens.Step | tokens.Look:
+        state = tokens.STATES[name]
+        move = state.on.get(kind, state.otherwise)
+        if isinstance(move, tokens.Reconsume):
+            return self._move(move.state, kind)
+        if isinstance(move, tokens.Step) and not move.actions:
+            move = move.then
+        # NUL is also the sentinel after the chunk, so it must leave the kernel's inner loop.
+        return tokens.Step(move) if kind == "nul" and isinstance(move, str) else move
+
+    def _rules_for(self, token: str) -> tuple[tuple[elements.Op, ...], ...]:
+        """A column of the rule table: what each mode does with this token."""
+        other = "</" if token.startswith("</") else "<"
+        return tuple(tuple(mode.get(token) or mode[other]) for mode in elements.MODES.values())
+
+    def _foreign_kind(self, name: str) -> str:
+        kinds = elements.FOREIGN_KINDS.items()
+        return next((kind for kind, names in kinds if name in names), elements.FOREIGN)
+
+    def _pack_elements(self) -> None:
+        """Elements that no rule tells apart form a group, and the tables are indexed by group."""
+        ops = [op for mode in elements.MODES.values() for rule in mode.values() for op in rule]
+        used = [a for op in ops for a in op.arguments if isinstance(a, frozenset)]
+        named = list(elements.NAMED_SETS.values())
+        self.sets = sorted(set(used + named), key=sorted)
+        self.modes = _number(elements.MODES)
+        for mode in ("in body", "in table", "in row", "in cell", "in foreign content"):
+            self._define(_constant_name(mode), self.modes[mode])
+
+        def traits(name: str) -> Hashable:
+            return (
+                self._kind(name),
+                self._foreign_kind(name),
+                tuple(name in members for members in self.sets),
+                self._rules_for("<" + name),
+                self._rules_for("</" + name),
+            )
+
+        everything = sorted(elements.EVERYTHING)
+        groups = _number(map(traits, everything))
+        if len(groups) > self._value("GROUP_MASK") + 1:
+            raise ValueError(f"{len(groups)} groups are too many")
+        self.group = {name: groups[traits(name)] for name in everything}
+        self.examples = list({self.group[name]: name for name in everything}.items())
+        self.examples.sort()
+
+        def kind(name: str) -> int:
+            return self._kind(name) | self.group[name] << self._value("GROUP_SHIFT")
+
+        for name in (elements.DOCUMENT, elements.GHOST):
+            self._define(_constant_name(name + " kind"), kind(name))
+        kinds = [kind(name) for _, name in self.examples]
+        self._add("KINDS", struct.pack(f"<{len(kinds)}I", *kinds), width=4)
+        foreign = (self.group[self._foreign_kind(name)] for _, name in self.examples)
+        self._add("FOREIGN_GROUPS", bytes(foreign))
+        self._pack_names()
+
+    def _kind(self, name: str) -> int:
+        flags = sum(self._value(f) for f, (members, _) in elements.FLAGS.items() if name in members)
+        mode = self.modes[elements.MODE_INSIDE.get(name, "before html")]
+        return flags | mode << self._value("MODE_SHIFT")
+
+    def _pack_names(self) -> None:
+        """Entries lie bucket by bucket, short names first, as those are the common ones."""
+        self._add("UNKNOWN_TAG", bytes([self.group[elements.UNKNOWN], 0, 0]))
+        self.entries = {}
+        starts = []
+        for bucket in range(self._value("BUCKET_MASK") + 1):
+            starts.append(len(self.image))
+            for name in sorted(elements.NAMED, key=lambda name: (len(name), name)):
+                if _bucket(name) == bucket:
+                    self.entries[name] = len(self.image)
+                    self._define(_constant_name(name + " tag"), len(self.image))
+                    self.image += bytes([self.group[name], 0, len(name)]) + name.encode()
+        self._define("ENTRIES_END", len(self.image))
+        starts.append(len(self.image))
+        self._add("BUCKETS", struct.pack(f"<{len(starts)}H", *starts), width=2)
+        formatting = [self.entries[name] for name in sorted(elements.FORMATTING)]
+        self._add("FORMATTING_TAGS", struct.pack(f"<{len(formatting)}I", *formatting), 4, 1)
+
+    def _pack_rules(self) -> None:
+        width = (len(self.examples) + 7) // 8
+        bitmaps = b"\0"  # so that 0 can stand for SAME_NAME
+        self.set_at: dict[frozenset[str] | None, int] = {None: 0}
+        for members in self.sets:
+            bitmap = sum({1 << self.group[name] for name in members}).to_bytes(width, "little")
+            if bitmap not in bitmaps[1:]:
+                bitmaps += bitmap
+            self.set_at[members] = bitmaps.index(bitmap, 1)
+        self._add("SETS", bitmaps)
+        self._define("SAME_NAME", 0)
+        for name, members in elements.NAMED_SETS.items():
+            self._define(name, self.set_at[members])
+
+        starts = [self._rules_for("<" + name) for _, name in self.examples]
+        ends = [self._rules_for("</" + name) for _, name in self.examples]
+        others = [self._rules_for(token) for token in ("space", "text", "end of page")]
+        columns = _number(others + starts + ends)
+        self._add("START_COLUMNS", bytes(columns[column] for column in starts))
+        self._add("END_COLUMNS", bytes(columns[column] for column in ends))
+        self._define("COLUMN_COUNT", len(columns))
+
+        # Operations take three bytes, and a rule that is the tail of a longer one shares it.
+        program: list[tuple[int, ...]] = []
+        rule_at = {}
+        rules = _number(rule for column in columns for rule in column)
+        for rule in sorted(rules, key=len, reverse=True):
+            code = [self._encode(op, last=at == len(rule)) for at, op in enumerate(rule, 1)]
+            places = (at for at in range(len(program)) if program[at : at + len(code)] == code)
+            rule_at[rule] = next(places, len(program))
+            if rule_at[rule] == len(program):
+                program += code
+        self._add("PROGRAM", bytes(byte for op in program for byte in op))
+        cells = (rule_at[column[mode]] for mode in self.modes.values() for column in columns)
+        self._add("RULES", bytes(cells))
+
+    def _encode(self, op: elements.Op, last: bool) -> tuple[int, ...]:
+        first, second = (*op.arguments, None, None)[:2]
+        arguments: tuple[int, int]
+        if not isinstance(first, str) and not isinstance(second, str):
+            arguments = self.set_at[first], self.set_at[second]
+        elif op.name == "IMPLY":
+            arguments = divmod(self.entries[str(first)], 256)
+        else:
+            numbers = {"SWITCH": self.modes, "TOKENIZE_AS": self.states}
+            arguments = numbers.get(op.name, _number(elements.RECOVERIES))[str(first)], 0
+        return (self._value(op.name) | self._value("LAST_OPERATION") * last, *arguments)
+
+    def _add_registers(self) -> None:
+        self.image += bytes(-len(self.image) % 4)
+        self._define("TABLES_SIZE", len(self.image))
+        registers = {**layout.FIXED_REGISTERS, **layout.REGISTERS}
+        self._count(registers, first=len(self.image) // 4)
+        self._define("REGISTERS_END", len(self.image) // 4 + len(registers))
+        self._define("NAME", 4 * self._value("REGISTERS_END"), "the tag's length, then its name")

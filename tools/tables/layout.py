@@ -1,0 +1,172 @@
+"""The names of the arena's registers, slots and bits, which several kernels share.
+
+MicroPython inlines a const() only in its own file, so tools/generate.py writes into each file the
+ones that it uses. Every word stays below 2**30: it is then the same on 32 and 64 bits, and Python
+can read it without allocating.
+"""
+
+# Word indexes from the arena's start. The first group is fixed by Limits; reset() zeroes the rest.
+FIXED_REGISTERS = {
+    "CHUNK": "where new bytes go; bytes carried over from the last chunk lie just below",
+    "NAME_LIMIT": "",
+    "VALUE_LIMIT": "",
+    "AREA": "where the tag's attributes, a comment or decoded text go",
+    "AREA_END": "",
+    "STACK": "the document's frame",
+    "STACK_END": "the deepest frame",
+    "OWED_BASE": "",
+}
+REGISTERS = {
+    "STATE": "",
+    "MARK": "where the open span starts",
+    "ORIGIN": "the page offset of the chunk's first byte",
+    "LAST_CHUNK": "",
+    "BOM": "the keyword that matched at the page's start",
+    "TOKEN": "",
+    "TOKEN_START": "",
+    "TOKEN_END": "",
+    "TAG": "the tag's entry in the table of names",
+    "KEY": "the entry, or a hash of a name that has none",
+    "TAG_INTEREST": "",
+    "SELF_CLOSING": "",
+    "ATTRIBUTE": "the record being filled",
+    "OUT": "the end of what the area holds",
+    "OUT_LIMIT": "",
+    "TRUNCATED": "",
+    "MARKED": "decoded text holds a marked character",
+    "WANTS": "what the listener asks for",
+    "GAP": "white space or a block's edge has gone by; a bit for each reader of text",
+    "NEWLINE_AT": "the page offset at which a newline is dropped",
+    "TOP": "the current element's frame",
+    "OPENED": "the entry of the element just opened",
+    "IMPLIED": "it was not in the page",
+    "PARENT": "its parent's frame, which is not the one below for a misfit in a table",
+    "OWED": "the last of the formatting elements to reopen, which lie above a zero byte",
+    "CODE_POINT": "a UTF-8 sequence in progress, for labels",
+    "SINGLE_BYTE": "the page is in windows-1252",
+    "CELL_TEXT_END": "where the folded lane ended after the latest text in a cell",
+    "CELLS": "how many cells the grid remembers",
+    "TYPE_COUNTS": "the words in use of the counts by type",
+    "SPANNING": "how many cells reach into later rows",
+}
+
+# Words of an open element's frame.
+FRAME = {
+    "KIND": "flags, group and insertion mode",
+    "NAME_KEY": "",
+    "CHILDREN": "how many elements it holds so far",
+    "NOTES": "the listener's, zero at first",
+}
+
+# Bytes of an entry in the table of tag names.
+ENTRY = {"GROUP": "", "INTEREST": "", "LENGTH": "", "LETTERS": ""}
+
+# Tags are the spans START_NAME and END_NAME.
+TOKENS = {"SPACE_TOKEN": "", "TEXT_TOKEN": "", "END_OF_PAGE": ""}
+
+# Bits of WANTS, above the one for each span of text.
+WANTS = {
+    "WANT_COMMENTS": "",
+    "WANT_RAW_VALUES": "every attribute, undecoded",
+    "WANT_TOKENS": "tags and text as written",
+    "WANT_STRAYS": "tags that nesting ignores",
+    "WANT_SCRIPT": "the source of the script that is open",
+    "WANT_LABELS": "",
+    "WANT_FOLDED": "",
+    "WANT_VERBATIM": "",
+    "WANT_GRID": "the columns of cells",
+    "WANT_SPILL": "attribute values that outgrow their room",
+}
+
+DECODING = {
+    "REFERENCES": "",
+    "IN_ATTRIBUTE": "",
+    "MORE_TO_COME": "",
+    "DROP_NUL": "",
+    "KEEP_NUL": "",
+    "UNCHANGED": "",
+}
+
+OTHER = {
+    "FRAME_SIZE": (len(FRAME), ""),
+    "MODE_SHIFT": (24, ""),
+    "GROUP_SHIFT": (18, ""),
+    "GROUP_MASK": (63, ""),
+    "SMALL": ((1 << 30) - 1, "the largest word"),
+    "HASHED_KEY": (1 << 27, ""),
+    "FOREIGN_KEY": (1 << 29, ""),
+    "GHOST_KEY": (1 << 28, "so that no end tag matches it"),
+    "BUCKET_MASK": (63, ""),
+    "REFERENCE_BUCKETS": (128, ""),
+    "LONGEST_REFERENCE": (32, ""),
+    "LAST_OPERATION": (128, ""),
+    "OVERRUN": (16, "what decoding may write past its limit"),
+    "MOST_OWED": (32, ""),
+    "ALWAYS": (1, "the bit of interest in a tag itself; the others are for its attributes"),
+    # An attribute's record: a word that says where its value ends, its name's length and name, and
+    # the value. The next record starts at the next whole word.
+    "RECORD_NAME": (4, ""),
+    "VALUE_CUT": (1 << 29, ""),
+    "TEST_KIND_MASK": (15, ""),
+    "NTH_BIAS": (0x8000, "added to a and b of an+b"),
+    "BRANCH": (0xFFFF, "in the trie: another way goes on from the offset that follows"),
+    "LABEL_END": (0xFFFE, "in the trie: the label's number follows"),
+    "LANE_SLACK": (64, "the room in a lane beyond the longest value"),
+    "META_OWNER": (3, "the selectors' flag for <meta>; the one before it is always set"),
+    "VALUE_OVERHEAD": (8, "what a value counts against limits.results besides its bytes"),
+    "LANE_GAP": (1, ""),
+    "LABEL_GAP": (2, ""),
+    "SPACE_GAPS": (3, ""),
+    "EDGE_GAP": (4, "set only by a block"),
+    "ALL_GAPS": (7, ""),
+    # NOTES
+    "LABEL_STATE": (0x7FFF, "where its text has led in the trie; all ones for nowhere"),
+    "COUNTED": (1 << 15, "its children are being counted by type"),
+    "WATCH_CLOSE": (1 << 16, ""),
+    "WATCH_CHILDREN": (1 << 17, ""),
+    "SELECTED": (1 << 18, "the selectors have looked at it"),
+    "FIRST_CELL": (1 << 19, ""),
+    "COLUMN_SHIFT": (20, "a cell's first column, or the next free one of a row"),
+    "LAST_COLUMN": (1023, ""),
+}
+
+# Halfwords of the compiled selectors: see lib/htmlparse_fields/_select.py.
+SELECTOR = {
+    "SELECTOR_SIZE": "",
+    "OWNER": "the flag that says whether its field is still unsettled",
+    "TARGET": "",
+    "LAST_MODE": "what it asks of later siblings",
+    "STEPS": "",
+}
+STEP = {"STEP_SIZE": "", "LINK": "to the step on its right", "TESTS": "their offset", "MEMORY": ""}
+LINKS = {"SUBJECT": "", "DESCENDANT": "", "CHILD": "", "ADJACENT": "", "SIBLING": ""}
+TEST = {"TEST_SIZE": "", "TEST_KIND": "", "OPERAND": ""}
+TEST_KINDS = {
+    "IS_TAG": "",
+    "IS_NAMED": "",
+    "NTH_CHILD": "",
+    "NTH_OF_TYPE": "",
+    "ASK": "a comparison that needs the page's charset",
+    "PRESENT": "",
+    "EQUAL": "",
+    "PREFIX": "",
+    "DASH_PREFIX": "",
+    "SUFFIX": "",
+    "SUBSTRING": "",
+    "WORD": "",
+}
+TEST_FLAGS = {"NEGATED": "", "OR_NEXT": "", "ANY_CASE": ""}
+LAST_MODES = {"LAST_OF_TYPE": "", "LAST_CHILD": "", "NOT_LAST": ""}
+
+# Lanes of the capture area, by what they hold.
+SOURCES = {
+    "FOLDED_TEXT": "",
+    "PRE_TEXT": "",
+    "CODE_TEXT": "",
+    "ATTRIBUTE_TEXT": "",
+    "LITERAL": "",
+    "SOURCE": "",
+}
+
+# The bit of interest for an attribute, by its first letter. The common ones have their own.
+ATTRIBUTE_LETTERS = ["c", "i", "n", "v", "t", "sw", "abdefghjklmopqruxyz"]
