@@ -15,7 +15,7 @@ import mpy_cross
 
 ROOT = Path(__file__).resolve().parent.parent
 
-_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "manifest.py")
+_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "_cpython_labels.py", "manifest.py")
 _KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
 _DATA_SUFFIXES = (".bin", ".json")
 

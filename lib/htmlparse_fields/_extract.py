@@ -1,0 +1,25 @@
+"""extract(): one page, and an error unless every field has a value."""
+
+from htmlparse_core import FieldError
+
+from ._extractor import Extractor
+
+if False:
+    from typing import Any
+
+
+def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") -> "dict[str, Any]":
+    try:
+        extractor = Extractor(fields, **options)
+    except Exception:
+        # A response or page is closed whatever happens.
+        if hasattr(source, "headers") or hasattr(source, "content_type"):
+            source.close()
+        raise
+    values = extractor.read(source)
+    failed = [f.name for f in extractor._engine.fields if f.failed and not f.optional]
+    if failed:
+        error = FieldError("\n".join(extractor.errors[name] for name in failed))
+        error.values, error.errors = values, extractor.errors
+        raise error
+    return values

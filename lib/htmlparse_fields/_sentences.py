@@ -1,0 +1,46 @@
+"""What to say when a field has no value. Loaded on the first failure."""
+
+from htmlparse_core import LimitError
+from htmlparse_core._viper import const
+
+from . import Unreadable
+
+if False:
+    from ._engine import Engine
+    from ._field import Field
+
+# Shared constants, written by `make generate` from tools/tables/.
+_UTF_8_BOM = const(1)
+_BOM = const(1431)  # the keyword that matched at the page's start
+
+
+def too_long(engine: "Engine", limit: int) -> Unreadable:
+    limits = engine.buffers.limits
+    name = "capture" if 0 < limit < limits.value else "value"
+    return Unreadable(
+        f"it is longer than limits.{name} = {getattr(limits, name)} bytes: pass a greater"
+        f" Limits({name}=...), or narrow the field"
+    )
+
+
+def too_many_results(engine: "Engine") -> LimitError:
+    return LimitError(
+        f"the values take more than limits.results = {engine.buffers.limits.results} bytes: take"
+        " rows and records one at a time with on_row, or pass a greater Limits(results=...)"
+    )
+
+
+def not_found(engine: "Engine", field: "Field") -> str:
+    sought = f"not found: {field.sought}"
+    count = field.count + len(field.queue)
+    if engine.words[_BOM] > _UTF_8_BOM:
+        return f"{sought}; the page's charset is UTF-16, so transcode it to UTF-8 first"
+    if count:
+        return f"{sought} matches {count} time(s), too few for index {field.index}; count from 0"
+    if engine.is_script and not field.sought.startswith(("js", "between")):
+        return f"{sought}; the reply was read as a script, by `script` or its Content-Type"
+    if field.narrowing:
+        sought += field.narrowing
+    if len(sought.encode()) > len(sought):
+        sought += f"; the page's charset was taken as {engine.page_charset() or 'utf-8'}"
+    return f"{sought}; `htmlparse suggest PAGE VALUE` gives fields that find a value"
