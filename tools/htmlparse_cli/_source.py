@@ -1,0 +1,173 @@
+"""SOURCE: a file, standard input or a URL, and the options that go with it."""
+
+import argparse
+import codecs
+import io
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+import webencodings
+
+from htmlparse_http import Session
+
+from ._errors import UserError, file_error
+
+PASSWORD_VARIABLE = "HTMLPARSE_PASSWORD"
+LARGEST_PAGE = 60_000_000  # Limits.value goes up to 64 MiB
+
+_CHUNK = 1 << 16
+_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_SCRIPT_FILES = {".js": "text/javascript", ".json": "application/json"}
+
+
+@dataclass(frozen=True)
+class Page:
+    """A whole page. Read it with `Extractor(fields, charset=page.charset, script=page.script)`."""
+
+    data: bytes  # as it came, except that UTF-16 has been turned into UTF-8
+    charset: str | None  # from --charset or the Content-Type; None leaves it to the page
+    script: bool  # the whole body is JavaScript or JSON
+    url: str | None  # after redirects, with no password; None for a file
+
+
+class Source:
+    """A page that is being read."""
+
+    def __init__(
+        self, name: str, stream: Any, charset: str | None, content_type: str, url: str | None
+    ) -> None:
+        self.name = name
+        self.charset = charset
+        self.script = "script" in content_type or "json" in content_type
+        self.url = url
+        self._stream = stream
+
+    def read_some(self) -> bytes:
+        """What has arrived, or nothing at the end."""
+        buffer = bytearray(_CHUNK)
+        try:
+            return bytes(buffer[: self._stream.readinto(buffer)])
+        except OSError as error:
+            raise file_error("read", self.name, error) from error
+
+    def read_all(self) -> bytes:
+        data = io.BytesIO()
+        while chunk := self.read_some():
+            data.write(chunk)
+            if data.tell() > LARGEST_PAGE:
+                raise UserError(f"{self.name} is over {LARGEST_PAGE // 10**6} MB, the most allowed")
+        return data.getvalue()
+
+    def __enter__(self) -> "Source":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stream.close()
+
+
+def add_source_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", help="a file, - for standard input, or a URL")
+    group = parser.add_argument_group("reading SOURCE")
+    group.add_argument("--charset", type=_charset, help="read it in this, whatever it declares")
+    group.add_argument("--script", action="store_true", help="all of it is JavaScript or JSON")
+    group.add_argument("--user", help="the user name for the device")
+    group.add_argument("--password", help=f"its password; or set {PASSWORD_VARIABLE}")
+    group.add_argument(
+        "--header",
+        type=_header,
+        action="append",
+        default=[],
+        metavar="'NAME: VALUE'",
+        help="send this header too, such as a Cookie",
+    )
+    group.add_argument(
+        "--timeout", type=_seconds, metavar="SECONDS", help="how long the device may be silent (10)"
+    )
+    trust = group.add_mutually_exclusive_group()
+    trust.add_argument("--ssl", metavar="TRUST", help="a CA file, or sha256:FINGERPRINT")
+    trust.add_argument(
+        "--insecure", dest="ssl", action="store_const", const=False, help="trust any certificate"
+    )
+
+
+def is_url(source: str) -> bool:
+    return bool(_URL.match(source))
+
+
+def open_source(arguments: argparse.Namespace) -> Source:
+    name, charset = arguments.source, arguments.charset
+    content_type = "text/javascript" if arguments.script else ""
+    if is_url(name):
+        page = _session(arguments).get(name)
+        content_type = content_type or page.content_type or ""
+        return Source("the page", page, charset or page.charset, content_type, page.url)
+    try:
+        if name == "-":
+            return Source(
+                "standard input", io.FileIO(0, closefd=False), charset, content_type, None
+            )
+        content_type = content_type or _SCRIPT_FILES.get(PurePath(name).suffix.lower(), "")
+        return Source(name, io.FileIO(name), charset, content_type, None)
+    except OSError as error:
+        raise file_error("read", "standard input" if name == "-" else name, error) from error
+
+
+def load_page(arguments: argparse.Namespace) -> Page:
+    with open_source(arguments) as source:
+        data, charset = source.read_all(), source.charset
+    if not arguments.charset and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        charset = "utf-16"
+    elif not arguments.charset and data.startswith(codecs.BOM_UTF8):
+        charset = None
+    encoding = webencodings.lookup(charset or "")
+    if encoding and encoding.name.startswith("utf-16"):
+        data, charset = webencodings.decode(data, encoding)[0].encode(), "utf-8"
+    return Page(data, charset, source.script, source.url)
+
+
+def credentials(arguments: argparse.Namespace) -> list[str] | None:
+    password = arguments.password
+    if password is None:
+        password = os.environ.get(PASSWORD_VARIABLE)
+    if arguments.user is None and password is None:
+        return None
+    if password is None and sys.stdin and sys.stdin.isatty():
+        from getpass import getpass
+
+        password = getpass()
+    return [arguments.user or "", password or ""]
+
+
+def _session(arguments: argparse.Namespace) -> Session:
+    timeout = arguments.timeout or 10
+    return Session(
+        auth=credentials(arguments),
+        headers=dict(arguments.header),
+        timeout=timeout,
+        deadline=None,  # the time that parsing and a paused reader take is not the device's fault
+        ssl=arguments.ssl,
+        max_body=LARGEST_PAGE,
+    )
+
+
+def _charset(label: str) -> str:
+    if not webencodings.lookup(label):
+        raise argparse.ArgumentTypeError(f"{label!r} is not known; try utf-8, windows-1252 or gbk")
+    return label
+
+
+def _header(line: str) -> tuple[str, str]:
+    name, colon, value = line.partition(":")
+    if not colon:
+        raise argparse.ArgumentTypeError("write it as 'Name: value'")
+    return name.strip(), value.strip()
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d{0,5}\.?\d+", text) or not 0 < float(text) <= 3600:
+        raise argparse.ArgumentTypeError("give a number of seconds, up to 3600")
+    return float(text)

@@ -1,0 +1,32 @@
+"""Output in which a page's text stays text: no terminal escapes, and no rich markup."""
+
+import json
+import re
+import sys
+
+from rich.console import Console
+
+# Controls, line separators, the marks that reorder a line, and halves of surrogate pairs.
+_BEYOND_ASCII = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_UNSAFE = re.compile(f"[\x00-\x1f{_BEYOND_ASCII}]")
+_UNSAFE_IN_JSON = re.compile(f"[{_BEYOND_ASCII}]")
+
+
+def printable(text: str) -> str:
+    """One line, with whatever a terminal would act on written as an escape."""
+    return _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), text)
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """JSON that is safe to show, with other non-ASCII text left readable."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def console(stderr: bool = False) -> Console:
+    """Reads no markup in strings: style with rich.text.Text, and pass page text by printable()."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
