@@ -2,9 +2,9 @@
 
 The kernels work in one arena, so that a call needs one pointer and no attribute look-ups:
 
-    tables | registers | tag name | stack of frames | formatting to reopen | carry, chunk | area
+    registers | tables | tag name | stack of frames | formatting to reopen | carry, chunk | area
 
-The tables are read straight from flash into it, and are nowhere else in RAM.
+They see it as the words `w`, and from the tables on as the bytes `m`. The tables are read straight from flash into it, and are nowhere else in RAM.
 """
 
 from array import array
@@ -22,17 +22,19 @@ _FRAME_SIZE = const(4)
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
 _MOST_OWED = const(32)
+_CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
+_NAME_LIMIT = const(1)
+_VALUE_LIMIT = const(2)
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_AREA_END = const(4)
+_STACK = const(5)  # the document's frame
+_STACK_END = const(6)  # the deepest frame
+_TOP = const(25)  # the current element's frame
+_RUNNING = const(34)  # a kernel is in the middle of its work
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _LETTER = const(4)
-_TABLES_SIZE = const(5676)
-_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
-_NAME_LIMIT = const(1420)
-_VALUE_LIMIT = const(1421)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_AREA_END = const(1423)
-_STACK = const(1424)  # the document's frame
-_STACK_END = const(1425)  # the deepest frame
-_OWED_BASE = const(1426)
-_NAME = const(5832)  # the tag's length, then its name
+_NAME = const(5674)  # the tag's length, then its name
+_TABLES_SIZE = const(5674)
 
 _LONGEST_KNOWN_NAME = const(16)
 _OTHER_ATTRIBUTES = const(512)
@@ -80,26 +82,27 @@ class Buffers:
     def __init__(self, limits: "Limits | None" = None) -> None:
         self.limits = limits = limits or Limits()
         name = max(limits.name, _LONGEST_KNOWN_NAME)
-        stack = (_NAME + name + 4) >> 2
+        stack = _BYTES_AT + (_NAME + name + 4 >> 2)
         stack_end = stack + _FRAME_SIZE * limits.depth
-        owed = 4 * (stack_end + _FRAME_SIZE)
+        owed = 4 * (stack_end + _FRAME_SIZE - _BYTES_AT)
         chunk = owed + 1 + _MOST_OWED + limits.depth + name + _LONGEST_REFERENCE + _OVERRUN
         area = (chunk + limits.chunk + 4) & ~3
         area_end = area + limits.value + max(limits.value >> 1, _OTHER_ATTRIBUTES)
 
         # A range has a length, so the array is made at its size with nothing to copy from.
-        self._words = w = array("i", range((area_end + 4 * _OVERRUN) >> 2))
-        self._bytes = m = byte_view(w)
+        self._words = w = array("i", range(_BYTES_AT + _OVERRUN + (area_end >> 2)))
+        self._bytes = m = byte_view(w)[4 * _BYTES_AT :]
         read_tables(0, m[:_TABLES_SIZE])
+        w[_RUNNING] = 0
         w[_NAME_LIMIT] = name
         w[_VALUE_LIMIT] = limits.value
         w[_STACK] = stack
         w[_STACK_END] = stack_end
-        w[_OWED_BASE] = owed
         w[_CHUNK] = chunk
         w[_AREA] = area
         w[_AREA_END] = area_end
+        w[_TOP] = stack
         self._chunk = m[chunk : chunk + limits.chunk]
-        self._doctype = bytearray(_DOCTYPE_KEPT)
+        self._doctype = bytearray(_DOCTYPE_KEPT)  # its start; a zero first if the page has none
         self._lanes: list[Any] = []  # the capture area, which an Extractor adds
         self._user: object = None

@@ -1,7 +1,7 @@
 """Turn the kernels' events into a Parser's callbacks."""
 
 from ._buffers import Buffers
-from ._reader import Reader, Stop
+from ._reader import Reader
 from ._text import decoded
 from ._viper import const
 
@@ -12,15 +12,35 @@ if False:
     Callback = Callable[..., object] | None
 
 # Shared constants, written by `make generate` from tools/tables/.
-_FRAME_SIZE = const(4)
 _ALWAYS = const(1)  # the bit of interest in a tag itself; the others are for its attributes
 _RECORD_NAME = const(4)
-_VALUE_CUT = const(0x20000000)
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
+_WHOLE_WORD = const(0x1FFFFFFC)  # drops that flag, and rounds down
 _WATCH_CLOSE = const(0x10000)
+_VALUE_LIMIT = const(2)
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_STACK = const(5)  # the document's frame
+_TOKEN = const(12)
+_TAG = const(15)  # the tag's entry in the table of names
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_OUT = const(19)  # the end of what the area holds
+_TRUNCATED = const(21)
+_MARKED = const(22)  # decoded text holds a marked character
+_WANTS = const(23)  # what the listener asks for
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
+_IMPLIED = const(29)  # the element just opened was not in the page
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
 _LENGTH = const(2)
 _LETTERS = const(3)
+_BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
+_ELSEWHERE = const(0)
+_START_TAG = const(1)
+_IMPLIED_TAG = const(2)
+_END_TAG = const(3)
+_IN_REFERENCE = const(4)
 _REFERENCES = const(1)
 _IN_ATTRIBUTE = const(2)
 _START_NAME = const(7)
@@ -32,27 +52,11 @@ _WANT_TOKENS = const(512)  # tags and text as written
 _WANT_STRAYS = const(1024)  # tags that nesting ignores
 _WANT_VERBATIM = const(0x4000)
 _WANT_TEXT = const(126)  # a bit for each span
-_VOID = const(2)
-_FOREIGN = const(4096)  # in SVG or MathML
-_WRITTEN = const(0x8000)  # its end tag was in the page
 _LETTER_BITS = const(1616)
 _UNKNOWN_TAG = const(1963)
 _INPUT_TAG = const(2430)
 _ENTRIES_END = const(2867)
-_VALUE_LIMIT = const(1421)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_STACK = const(1424)  # the document's frame
-_TOKEN = const(1432)
-_TAG = const(1435)  # the tag's entry in the table of names
-_ATTRIBUTE = const(1439)  # the record being filled
-_OUT = const(1440)  # the end of what the area holds
-_TRUNCATED = const(1442)
-_MARKED = const(1443)  # decoded text holds a marked character
-_WANTS = const(1444)  # what the listener asks for
-_TOP = const(1447)  # the current element's frame
-_OPENED = const(1448)  # the entry of the element just opened
-_IMPLIED = const(1449)  # it was not in the page
-_NAME = const(5832)  # the tag's length, then its name
+_NAME = const(5674)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)
@@ -69,7 +73,7 @@ class Attributes:
         events = self._events
         if isinstance(name, str):
             raise TypeError("an attribute's name is bytes, such as b'href'")
-        start = events.has_attributes and events.attribute(name.lower())
+        start = events.place == _START_TAG and events.attribute(name.lower())
         return self._value(start, events.words[_ATTRIBUTE]) if start else default
 
     def get(self, name: bytes, default: "Any" = None) -> "Any":
@@ -80,11 +84,11 @@ class Attributes:
         m, w = self._events.bytes, self._events.words
         pairs = []
         record = w[_AREA]
-        while self._events.has_attributes and record < w[_OUT]:
+        while self._events.place == _START_TAG and record < w[_OUT]:
             start = record + _RECORD_NAME + 1 + m[record + _RECORD_NAME]
             name = self._events.name_at(record + _RECORD_NAME)
-            pairs.append((name, self._decoded(self._value(start, record >> 2))))
-            record = (w[record >> 2] & ~_VALUE_CUT) + 3 & ~3
+            pairs.append((name, self._decoded(self._value(start, _BYTES_AT + (record >> 2)))))
+            record = w[_BYTES_AT + (record >> 2)] + 3 & _WHOLE_WORD
         return pairs
 
     def __contains__(self, name: bytes) -> bool:
@@ -110,7 +114,7 @@ class Events(Reader):
         self.as_written = not recover
         self.attributes = Attributes(self)
         self.names: dict[int, bytes] = {}  # of known elements, so that they are made once
-        self.open_names: list[bytes | None] = [None] * buffers.limits.depth
+        self.open_names: list[bytes | None] = [None] * (buffers.limits.depth + 1)
 
         m = self.bytes
         wants_tags = self.on_start or self.on_end
@@ -121,20 +125,16 @@ class Events(Reader):
             m[entry + _INTEREST] = interest if wants_tags and wanted else 0
             entry += _LETTERS + m[entry + _LENGTH]
         m[_INPUT_TAG + _INTEREST] |= m[_LETTER_BITS + (ord("t") & 31)]  # nesting needs its type
+        self.place = _ELSEWHERE
 
     def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
         super().begin()
-        self.has_attributes = self.in_tag = self.implied = self.reference = self.stopped = False
         self.words[_WANTS] = (
             _WANT_RAW_VALUES
             | (_WANT_TEXT | _WANT_VERBATIM if self.on_text else 0)
             | (_WANT_COMMENTS if self.on_comment else 0)
             | (_WANT_TOKENS if self.as_written else _WANT_STRAYS if self.on_stray else 0)
         )
-
-    def stop(self) -> None:
-        self.stopped = True
-        self.abandon()
 
     def name_at(self, at: int) -> bytes:
         """The name that follows its length in the arena."""
@@ -147,88 +147,74 @@ class Events(Reader):
 
     def wanted_name(self, tag: int) -> "bytes | None":
         if tag == _UNKNOWN_TAG:
-            if not self.tags:
-                return self.name_at(_NAME)
-            for name in self.tags:
-                if len(name) == self.bytes[_NAME] and self.spells(_NAME + 1, name, 0):
-                    return name  # type: ignore[no-any-return]
-            return None
+            return self.listed_name() if self.tags else self.name_at(_NAME)
         if not self.bytes[tag + _INTEREST] & _ALWAYS:
             return None
         if tag not in self.names:
             self.names[tag] = self.name_at(tag + _LENGTH)
         return self.names[tag]
 
+    def listed_name(self) -> "Any":
+        for name in self.tags:
+            if len(name) == self.bytes[_NAME] and self.spells(_NAME + 1, name, 0):
+                return name
+        return None
+
     def opened(self, m: memoryview, w: "Any", _: object) -> None:
-        name = None if self.as_written else self.wanted_name(w[_OPENED])
-        if name:
-            top = w[_TOP]
-            w[top + _NOTES] = _WATCH_CLOSE
-            self.open_names[(top - w[_STACK]) // _FRAME_SIZE - 1] = name
-            if self.on_start:
-                self.implied = w[_IMPLIED] == 1
-                self.in_tag = self.has_attributes = not self.implied
+        name = self.names.get(w[_OPENED]) or self.wanted_name(w[_OPENED])
+        if name and not self.as_written:
+            w[w[_TOP] + _NOTES] = _WATCH_CLOSE
+            self.open_names[w[_TOP] - w[_STACK] >> 2] = name
+            if self.on_start and self.phase == _BUSY:
+                self.place = _IMPLIED_TAG if w[_IMPLIED] else _START_TAG
                 self.on_start(name, self.attributes)
-                self.in_tag = self.has_attributes = self.implied = False
-                if self.stopped:
-                    raise Stop
 
     def closing(self, top: int) -> None:
-        if self.on_end:
-            w = self.words
-            self.implied = not w[top] & _WRITTEN
-            self.in_tag = bool(w[top] & (_VOID | _FOREIGN)) and w[_TOKEN] == _START_NAME
-            self.on_end(self.open_names[(top - w[_STACK]) // _FRAME_SIZE - 1])
-            self.in_tag = self.implied = False
-            if self.stopped:
-                raise Stop
+        if self.on_end and self.phase == _BUSY:
+            self.place = _END_TAG
+            self.on_end(self.open_names[top - self.words[_STACK] >> 2])
 
     def tag_read(self, accepted: int) -> None:
-        w = self.words
-        is_start = w[_TOKEN] == _START_NAME
-        name = self.wanted_name(w[_TAG]) if self.as_written else None
-        self.in_tag = True
+        is_start = self.words[_TOKEN] == _START_NAME
+        self.place = _START_TAG if is_start else _ELSEWHERE
+        if self.phase != _BUSY:
+            return
+        name = self.as_written and self.wanted_name(self.words[_TAG])
         if name and is_start and self.on_start:
-            self.has_attributes = True
             self.on_start(name, self.attributes)
         elif name and not is_start and self.on_end:
             self.on_end(name)
         elif not (self.as_written or accepted or is_start) and self.on_stray:
             self.on_stray(self.name_at(_NAME))
-        self.in_tag = self.has_attributes = False
-        if self.stopped:
-            raise Stop
 
     def text(self, start: int, stop: int) -> None:
-        m, w = self.bytes, self.words
-        on_text: Any = self.on_text
-        while start < stop:
-            end = stop
-            if w[_MARKED]:
-                self.reference = not m[start] and m[start + 1] > 0
-                end = start + 1
-                if m[start]:
-                    while end < stop and m[end]:
-                        end += 1
-                else:
-                    lead = m[end]
-                    start = end
-                    end += 1 + (lead > 0xBF) + (lead > 0xDF) + (lead > 0xEF)
-            on_text(m[start:end])
-            self.reference = False
-            if self.stopped:
-                raise Stop
+        while start < stop and self.phase == _BUSY:
+            self.place = _ELSEWHERE
+            end = self.piece_end(start, stop) if self.words[_MARKED] else stop
+            if not self.bytes[start]:
+                start += 1
+            self.on_text(self.bytes[start:end])
             start = end
+
+    def piece_end(self, at: int, stop: int) -> int:
+        """A marked character is a piece of its own."""
+        m = self.bytes
+        if not m[at]:
+            lead = m[at + 1]
+            self.place = _IN_REFERENCE if lead else _ELSEWHERE
+            return at + 2 + (lead > 0xBF) + (lead > 0xDF) + (lead > 0xEF)
+        while at < stop and m[at]:
+            at += 1
+        return at
 
     def declared(self, span: int) -> None:
         callback = self.on_comment if span == _COMMENT else self.on_doctype
         w = self.words
         data = callback and bytes(self.bytes[w[_AREA] : w[_OUT]]).replace(b"\0", b"")
         super().declared(span)
-        if callback:
+        if callback and self.phase == _BUSY:
+            self.place = _ELSEWHERE
             if span == _DOCTYPE:
                 data = data.strip()
             w[_TRUNCATED] |= len(data) > w[_VALUE_LIMIT]
             callback(data[: w[_VALUE_LIMIT]])
-            if self.stopped:
-                raise Stop

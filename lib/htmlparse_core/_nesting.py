@@ -16,6 +16,22 @@ _ALWAYS = const(1)  # the bit of interest in a tag itself; the others are for it
 _ALL_GAPS = const(7)
 _WATCH_CLOSE = const(0x10000)
 _WATCH_CHILDREN = const(0x20000)
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_STACK_END = const(6)  # the deepest frame
+_STATE = const(7)
+_TOKEN_END = const(14)
+_TAG = const(15)  # the tag's entry in the table of names
+_KEY = const(16)  # the entry, or a hash of a name that has none
+_OUT = const(19)  # the end of what the area holds
+_WANTS = const(23)  # what the listener asks for
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
+_OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
+_SELF_CLOSING = const(28)
+_IMPLIED = const(29)  # the element just opened was not in the page
+_PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
+_NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
@@ -57,9 +73,9 @@ _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_FOREIGN_CONTENT = const(16)
-_KINDS = const(412)
+_KINDS = const(452)
 _FOREIGN_GROUPS = const(1900)
-_FORMATTING_TAGS = const(749)
+_FORMATTING_TAGS = const(789)
 _SETS = const(3056)
 _SAME_NAME = const(0)
 _START_COLUMNS = const(3265)
@@ -67,22 +83,6 @@ _END_COLUMNS = const(3328)
 _COLUMN_COUNT = const(64)
 _PROGRAM = const(3391)
 _RULES = const(3796)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_STACK_END = const(1425)  # the deepest frame
-_STATE = const(1427)
-_TOKEN_END = const(1434)
-_TAG = const(1435)  # the tag's entry in the table of names
-_KEY = const(1436)  # the entry, or a hash of a name that has none
-_SELF_CLOSING = const(1438)
-_OUT = const(1440)  # the end of what the area holds
-_WANTS = const(1444)  # what the listener asks for
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_NEWLINE_AT = const(1446)  # the page offset at which a newline is dropped
-_TOP = const(1447)  # the current element's frame
-_OPENED = const(1448)  # the entry of the element just opened
-_IMPLIED = const(1449)  # it was not in the page
-_PARENT = const(1450)  # its parent's frame, which is not the one below for a misfit in a table
-_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
 
 
 @micropython.viper
@@ -101,7 +101,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
         and not (w[top] & _FORMATTING and m[w[_OWED]])
     ):
         # Most end tags close the current element, in any mode.
-        w[top] |= _WRITTEN
+        w[top] = w[top] | _WRITTEN
         floor -= _FRAME_SIZE
         operation = _NOTHING
 
@@ -129,7 +129,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
         elif operation == _REOPEN:
             if m[w[_OWED]]:
                 tag = w[_FORMATTING_TAGS + m[w[_OWED]]]
-                w[_OWED] -= 1
+                w[_OWED] = w[_OWED] - 1
                 rule -= 3
                 last = 0
         elif operation >= _CLOSE or operation == _CLOSE_P:
@@ -170,6 +170,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
         if tag:
             if top == w[_STACK_END]:
                 reader.too_deep()
+                return 0
             group = m[tag]
             key = tag
             implied = 1
@@ -197,7 +198,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
             if kind & _BLOCK:
                 w[_GAP] = _ALL_GAPS
             if kind & _MARKER:
-                w[_OWED] += 1
+                w[_OWED] = w[_OWED] + 1
                 m[w[_OWED]] = 0
             if (
                 m[tag + _INTEREST] & _ALWAYS
@@ -217,8 +218,8 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
                 w[_GAP] = _ALL_GAPS
             if kind & _MARKER:
                 while m[w[_OWED]]:
-                    w[_OWED] -= 1
-                w[_OWED] -= 1
+                    w[_OWED] = w[_OWED] - 1
+                w[_OWED] = w[_OWED] - 1
             elif kind & (_FORMATTING | _WRITTEN) == _FORMATTING:
                 reader.owe(w[top + _NAME_KEY])
             top -= _FRAME_SIZE

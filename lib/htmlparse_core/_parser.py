@@ -13,12 +13,22 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
-_STACK = const(1424)  # the document's frame
-_TOKEN_START = const(1433)
-_TOKEN_END = const(1434)
-_SELF_CLOSING = const(1438)
-_TRUNCATED = const(1442)
-_TOP = const(1447)  # the current element's frame
+_STACK = const(5)  # the document's frame
+_TOKEN = const(12)
+_TOKEN_START = const(13)
+_TOKEN_END = const(14)
+_TRUNCATED = const(21)
+_TOP = const(25)  # the current element's frame
+_SELF_CLOSING = const(28)
+_ENDED = const(3)  # the page has ended, or no more of it is needed
+_START_TAG = const(1)
+_IMPLIED_TAG = const(2)
+_END_TAG = const(3)
+_IN_REFERENCE = const(4)
+_START_NAME = const(7)
+_VOID = const(2)
+_FOREIGN = const(4096)  # in SVG or MathML
+_WRITTEN = const(0x8000)  # its end tag was in the page
 
 
 class Parser:
@@ -45,7 +55,6 @@ class Parser:
                 on_start = on_end = None
         callbacks = on_start, on_end, on_text, on_comment, on_doctype, on_stray
         self._events = Events(Buffers(limits), callbacks, names, recover)
-        self.reset()
 
     def feed(self, chunk: "bytes | bytearray | memoryview") -> None:
         self._events.feed(chunk)
@@ -60,11 +69,11 @@ class Parser:
 
     def stop(self) -> None:
         """Make no more callbacks for this page, and read no more of it."""
-        self._events.stop()
+        self._events.phase = _ENDED
 
     def reset(self) -> None:
         """Get ready for a new page, whatever became of the last."""
-        self._events.begin()
+        self._events.reset()
 
     @property
     def depth(self) -> int:
@@ -81,16 +90,20 @@ class Parser:
 
     @property
     def implied(self) -> bool:
-        return self._events.implied
+        w, place = self._events.words, self._events.place
+        return place == _IMPLIED_TAG or (place == _END_TAG and not w[w[_TOP]] & _WRITTEN)
 
     @property
     def self_closing(self) -> bool:
-        return self._events.in_tag and self._events.words[_SELF_CLOSING] > 0
+        w, place = self._events.words, self._events.place
+        if place == _END_TAG and w[w[_TOP]] & (_VOID | _FOREIGN) and w[_TOKEN] == _START_NAME:
+            place = _START_TAG
+        return place == _START_TAG and w[_SELF_CLOSING] > 0
 
     @property
     def truncated(self) -> bool:
-        return not self._events.implied and self._events.words[_TRUNCATED] > 0
+        return not self.implied and self._events.words[_TRUNCATED] > 0
 
     @property
     def reference(self) -> bool:
-        return self._events.reference
+        return self._events.place == _IN_REFERENCE

@@ -1,4 +1,8 @@
-"""What Parser and Extractor share: the chunk loop, and the page's life from reset() to close()."""
+"""What Parser and Extractor share: the chunk loop, and the page's life from reset() to close().
+
+MicroPython takes a call's frame from the heap if its locals and operands need more than 11 words,
+or it has a `try`. The methods that run for every chunk or tag stay under that.
+"""
 
 from . import HtmlParseError, LimitError, SourceError
 from ._buffers import Buffers, copy, copy_lowered
@@ -9,45 +13,43 @@ from ._viper import const, micropython, ptr32
 
 if False:
     from typing import Any
+    from typing import Any as object  # viper accepts no other name for a Python object
 
 # Shared constants, written by `make generate` from tools/tables/.
+_FRAME_SIZE = const(4)
+_CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_STACK = const(5)  # the document's frame
+_STACK_END = const(6)  # the deepest frame
+_STATE = const(7)
+_MARK = const(8)  # where the open span starts
+_RESUME = const(9)  # where scanning goes on
+_ORIGIN = const(10)  # the page offset of the chunk's first byte
+_TOKEN = const(12)
+_TOKEN_START = const(13)
+_TOKEN_END = const(14)
+_OUT = const(19)  # the end of what the area holds
+_TOP = const(25)  # the current element's frame
+_OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
+_RUNNING = const(34)  # a kernel is in the middle of its work
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
 _END_OF_PAGE = const(2)
+_IDLE = const(0)  # no page has begun
+_BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
+_READY = const(2)  # for more of the page
+_ENDED = const(3)  # the page has ended, or no more of it is needed
 _DOCTYPE = const(12)
 _PAGE_START_STATE = const(16)
 _DOCUMENT_KIND = const(0)
-_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_STACK = const(1424)  # the document's frame
-_OWED_BASE = const(1426)
-_STATE = const(1427)
-_MARK = const(1428)  # where the open span starts
-_ORIGIN = const(1429)  # the page offset of the chunk's first byte
-_LAST_CHUNK = const(1430)
-_TOKEN_START = const(1433)
-_TOKEN_END = const(1434)
-_OUT = const(1440)  # the end of what the area holds
-_TOP = const(1447)  # the current element's frame
-_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
-_REGISTERS_END = const(1458)
-
-_IDLE = const(0)
-_BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
-_OPEN = const(2)
-_ENDED = const(3)
-
-
-class Stop(BaseException):
-    """Leaves the kernels at once, when no more of the page is needed."""
 
 
 @micropython.viper
 def _start_page(w: ptr32) -> int:
-    """Returns where scanning starts."""
     register = _STATE
-    while register < _REGISTERS_END:
+    while register < _BYTES_AT:
         w[register] = 0
         register += 1
     document = w[_STACK]
@@ -55,87 +57,119 @@ def _start_page(w: ptr32) -> int:
     w[document + _NAME_KEY] = 0
     w[document + _CHILDREN] = 0
     w[document + _NOTES] = 0
-    w[w[_OWED_BASE] >> 2] = 0
+    owed = w[_STACK_END] + _FRAME_SIZE
+    w[owed] = 0
+    w[_OWED] = (owed - _BYTES_AT) << 2
     w[_TOP] = document
-    w[_OWED] = w[_OWED_BASE]
     w[_STATE] = _PAGE_START_STATE
     w[_MARK] = w[_CHUNK]
+    w[_RESUME] = w[_CHUNK]
     w[_OUT] = w[_AREA]
-    return w[_CHUNK]
+    return 0
+
+
+@micropython.viper
+def _run(w: ptr32, kernel: object, a: object, b: object, c: object, d: object) -> int:
+    """Viper checks no bounds, so a callback must not restart the page under a running kernel."""
+    w[_RUNNING] = 1
+    try:
+        kernel(a, b, c, d)
+    finally:
+        w[_RUNNING] = 0
+    return 0
+
+
+class _Slices:
+    def __getitem__(self, key: slice) -> slice:
+        return key
+
+
+_WHOLE = _Slices()[:]  # made once, as older firmware allocates a slice at each use
+del _Slices
 
 
 class Reader(Recovery):
-    """The kernels call back into a subclass: see `opened`, `closing` and `text` there."""
+    """The kernels call a subclass's `opened`, `closing`, `text` and so on."""
 
     attribute_names = b"\0"  # those wanted, each after its length
+    values: "dict[str, Any] | None" = None
 
     def __init__(self, buffers: Buffers) -> None:
         self.buffers = buffers
         self.bytes = buffers._bytes
         self.words = buffers._words
-        self.doctype = buffers._doctype
-        self.phase = _IDLE
-
-    def release(self) -> None:
         self.phase = _IDLE
 
     def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
         """Take the buffers for a new page."""
+        self.refuse_callback()
         self.buffers._user = self
-        self.resume = _start_page(self.words)
-        self.form = self.forms = self.doctype[0] = 0
-        self.phase = _OPEN
+        _start_page(self.words)
+        self.form = self.forms = self.buffers._doctype[0] = 0
+        self.phase = _READY
 
-    def abandon(self) -> None:
-        self.phase = _ENDED
+    def reset(self) -> None:
+        if self.buffers._user is self:
+            self.refuse_callback()
+        self.phase = _IDLE
 
-    def ended(self) -> bool:
-        return self.phase == _ENDED
-
-    def idle(self) -> bool:
-        return self.phase == _IDLE
+    def refuse_callback(self) -> None:
+        if self.words[_RUNNING]:
+            raise HtmlParseError(
+                "a callback cannot start a page in the buffers that it is called from"
+            )
 
     def enter(self) -> bool:
         """Whether the page takes more bytes."""
+        if self.phase == _READY and self.buffers._user is self:
+            return True
         if self.phase == _IDLE:
             self.begin()
-        elif self.phase == _BUSY:
-            raise HtmlParseError("this page has failed, or is still being fed: call reset() first")
-        elif self.phase == _OPEN and self.buffers._user is not self:
-            raise HtmlParseError("another reader took the shared buffers in mid-page: call reset()")
-        return self.phase == _OPEN
+        elif self.phase != _ENDED:
+            raise HtmlParseError(
+                "this page has failed, is still being fed, or has lost its shared buffers to"
+                " another: call reset() first"
+            )
+        return self.phase == _READY
 
     def feed(self, data: "Any") -> None:
-        if isinstance(data, str):
+        if type(data) is str:
             raise TypeError("a page is bytes, not str: open it with 'rb', or encode it")
-        size = self.buffers.limits.chunk
         at = 0
-        while self.enter() and at < len(data):
-            count = min(size, len(data) - at)
-            copy(self.bytes, self.words[_CHUNK], data, at, at + count)
-            self.take(count)
-            at += count
+        while at < len(data) and self.enter():
+            at += self.take(self.load(data, at))
 
-    def take(self, count: int) -> None:
-        """Tokenize the bytes that have been put in the chunk. None at all end the page."""
-        w = self.words
+    def load(self, data: "Any", at: int) -> int:
+        """Copy as much of data[at:] into the chunk as fits."""
+        chunk = self.buffers._chunk
+        if len(data) == len(chunk):
+            chunk[_WHOLE] = data
+            return len(data)
+        stop = min(len(data), at + len(chunk))
+        return copy(chunk, 0, data, at, stop)  # type: ignore[no-any-return]
+
+    def take(self, count: int) -> int:
+        """Tokenize the bytes that have been put in the chunk."""
         self.phase = _BUSY
-        w[_LAST_CHUNK] = not count
-        try:
-            self.resume = scan(self.bytes, self.resume, w, w[_CHUNK] + count, self)
-            if count:
-                self.phase = _OPEN
-                return
-            w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
-            w[_OUT] = w[_AREA]
-            nest(w, self.bytes, self, _END_OF_PAGE)
-        except Stop:
-            pass
-        self.phase = _ENDED
+        _run(self.words, scan, self.bytes, count, self.words, self)
+        if self.phase == _BUSY:
+            self.phase = _READY
+        return count
 
     def finish(self) -> None:
         if self.enter():
-            self.take(0)
+            Reader.take(self, 0)
+        if self.phase == _READY:
+            self.phase = _BUSY
+            self.end_page()
+            self.phase = _ENDED
+
+    def end_page(self) -> None:
+        w = self.words
+        w[_TOKEN] = _END_OF_PAGE
+        w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
+        w[_OUT] = w[_AREA]
+        _run(w, nest, w, self.bytes, self, _END_OF_PAGE)
 
     def read(self, source: "Any") -> None:
         """Read a whole page from its start."""
@@ -153,36 +187,38 @@ class Reader(Recovery):
             )
         is_page = hasattr(source, "content_type")
         try:
-            if is_page:
-                self.begin(source.charset, source.content_type)
-            else:
-                self.begin()
-            chunk = self.buffers._chunk
-            while self.phase == _OPEN:
+            self.begin(is_page and source.charset, is_page and source.content_type)
+            chunk, readinto, take = self.buffers._chunk, source.readinto, self.take
+            while self.phase == _READY:
                 try:
-                    count = source.readinto(chunk)
+                    count = readinto(chunk)
                 except OSError as error:
                     raise SourceError(f"the page could not be read to its end: {error!r}")
-                if count is None:
-                    raise SourceError(
-                        "the source has no bytes yet: make it blocking, or use feed()"
-                    )
-                if not 0 <= count <= len(chunk):
-                    raise SourceError(f"readinto() claims to have read {count} bytes")
-                self.take(count)
+                if count == 0:
+                    self.finish()
+                elif count and 0 < count <= len(chunk):
+                    take(count)
+                else:
+                    raise SourceError(f"readinto() gave {count}: make it block, or use feed()")
         finally:
             if is_page:
                 source.close()
 
     def declared(self, span: int) -> None:
         """A comment or doctype is in the area."""
-        w, doctype = self.words, self.doctype
+        w, doctype = self.words, self.buffers._doctype
         if span == _DOCTYPE and w[_TOP] == w[_STACK] and not doctype[0]:
             copy_lowered(doctype, len(doctype), self.bytes, w[_AREA], w[_OUT])
 
     def too_deep(self) -> None:
-        depth = self.buffers.limits.depth
-        raise LimitError(
-            f"elements nest more than limits.depth = {depth} deep at byte"
-            f" {self.words[_TOKEN_START]}: pass a greater Limits(depth=...)"
-        )
+        self.past_limit("depth", f"the nesting at byte {self.words[_TOKEN_START]} goes")
+
+    def past_limit(self, name: str, what: str, cure: str = "") -> None:
+        """Raise a LimitError, unless the rest of the page is no longer needed."""
+        if self.phase != _ENDED:
+            limit = getattr(self.buffers.limits, name)
+            error = LimitError(
+                f"{what} past limits.{name} = {limit}: {cure}pass a greater Limits({name}=...)"
+            )
+            error.values = self.values
+            raise error

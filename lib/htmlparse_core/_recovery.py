@@ -4,6 +4,7 @@ None of this allocates. The methods in `recover`'s table return the frame above 
 is to be closed, or 0 to ignore the tag.
 """
 
+from ._attributes import find_attribute
 from ._nesting import find
 from ._viper import const
 
@@ -12,6 +13,8 @@ if False:
     from array import array
     from collections.abc import Callable
 
+    from ._buffers import Buffers
+
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _MODE_SHIFT = const(24)
@@ -19,8 +22,13 @@ _GROUP_SHIFT = const(18)
 _GROUP_MASK = const(63)
 _GHOST_KEY = const(0x10000000)  # so that no end tag matches it
 _MOST_OWED = const(32)
-_RECORD_NAME = const(4)
-_VALUE_CUT = const(0x20000000)
+_STACK = const(5)  # the document's frame
+_STACK_END = const(6)  # the deepest frame
+_KEY = const(16)  # the entry, or a hash of a name that has none
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_TOP = const(25)  # the current element's frame
+_OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _BLOCK = const(1)  # its edges count as a space
@@ -30,9 +38,9 @@ _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_TABLE = const(9)
 _IN_ROW = const(11)
-_GHOST_KIND = const(0xc4000)
+_GHOST_KIND = const(0xC4000)
 _INPUT_TAG = const(2430)
-_FORMATTING_TAGS = const(749)
+_FORMATTING_TAGS = const(789)
 _SETS = const(3056)
 _SAME_NAME = const(0)
 _SCOPE_SET = const(65)
@@ -42,14 +50,6 @@ _SPECIAL_SET = const(33)
 _IMPLIED_END_SET = const(121)
 _TABLE_SET = const(201)
 _P_SET = const(193)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_STACK = const(1424)  # the document's frame
-_OWED_BASE = const(1426)
-_KEY = const(1436)  # the entry, or a hash of a name that has none
-_ATTRIBUTE = const(1439)  # the record being filled
-_OUT = const(1440)  # the end of what the area holds
-_TOP = const(1447)  # the current element's frame
-_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
 
 _HIDDEN = b"hidden"
 
@@ -57,7 +57,7 @@ _HIDDEN = b"hidden"
 class Recovery:
     bytes: memoryview
     words: "array[int]"
-    doctype: bytearray  # the start of the page's doctype; it starts with zero if there is none
+    buffers: "Buffers"
     form: int  # the frame of the form that owns new controls, even if it has been closed
     forms: int  # how many have started
 
@@ -65,24 +65,14 @@ class Recovery:
         return _METHODS[method](self)
 
     def attribute(self, name: "builtins.bytes") -> int:
-        """Where the value of the tag's attribute starts, or 0. Sets ATTRIBUTE to its record."""
-        m, w = self.bytes, self.words
-        record = w[_AREA]
-        while record < w[_OUT]:
-            at = record + _RECORD_NAME
-            if m[at] == len(name) and self.spells(at + 1, name, 0):
-                w[_ATTRIBUTE] = record >> 2
-                return at + 1 + len(name)
-            record = (w[record >> 2] & ~_VALUE_CUT) + 3 & ~3
-        return 0
+        """Where the value of the tag's attribute starts, or 0. Sets ATTRIBUTE."""
+        return find_attribute(self.bytes, self.words, name, len(name))  # type: ignore[no-any-return]
 
     def spells(self, at: int, word: "builtins.bytes", fold: int) -> bool:
-        m = self.bytes
-        for byte in word:
-            if m[at] | fold != byte:
-                return False
-            at += 1
-        return True
+        left = len(word)
+        while left and self.bytes[at + left - 1] | fold == word[left - 1]:
+            left -= 1
+        return not left
 
     def foster_parent(self, tag: int) -> int:
         """The frame that a browser makes the parent of an element written directly in a table."""
@@ -104,7 +94,7 @@ class Recovery:
         while m[at]:
             alike += m[at] == number
             at -= 1
-        if alike < 3 and w[_OWED] - w[_OWED_BASE] < _MOST_OWED:
+        if alike < 3 and w[_OWED] < 4 * (w[_STACK_END] - _BYTES_AT) + _MOST_OWED:
             w[_OWED] += 1
             m[w[_OWED]] = number
 
@@ -185,7 +175,7 @@ class Recovery:
     def _close_p_for_table(self) -> int:
         """In quirks mode, which an old doctype or none selects, a paragraph can hold a table."""
         paragraph = self._find(_P_SET, _BUTTON_SCOPE_SET)
-        doctype = self.doctype
+        doctype = self.buffers._doctype
         if not (paragraph and doctype[0]):
             return self.words[_TOP]
         quirks = b"html" not in doctype

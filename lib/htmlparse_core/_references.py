@@ -9,11 +9,11 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _REFERENCE_BUCKETS = const(128)
 _OVERRUN = const(16)  # what decoding may write past its limit
+_OUT = const(19)  # the end of what the area holds
+_MARKED = const(22)  # decoded text holds a marked character
 _MORE_TO_COME = const(4)
 _WINDOWS_1252 = const(2805)
-_TABLES_SIZE = const(5676)
-_OUT = const(1440)  # the end of what the area holds
-_MARKED = const(1443)  # decoded text holds a marked character
+_TABLES_SIZE = const(5674)
 
 _BEYOND_UNICODE = const(0x110000)
 

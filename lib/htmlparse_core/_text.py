@@ -13,9 +13,26 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3fffffff)  # the largest word
+_SMALL = const(0x3FFFFFFF)  # the largest word
 _LONGEST_REFERENCE = const(32)
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _SPACE_GAPS = const(3)
+_CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_AREA_END = const(4)
+_ORIGIN = const(10)  # the page offset of the chunk's first byte
+_TOKEN_START = const(13)
+_TOKEN_END = const(14)
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_OUT = const(19)  # the end of what the area holds
+_OUT_LIMIT = const(20)
+_TRUNCATED = const(21)
+_MARKED = const(22)  # decoded text holds a marked character
+_WANTS = const(23)  # what the listener asks for
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
+_NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
 _SPACE_TOKEN = const(0)
 _TEXT_TOKEN = const(1)
 _REFERENCES = const(1)
@@ -29,6 +46,10 @@ _PLAIN = const(2)  # text with nothing to decode
 _CODED = const(3)  # text that may hold references, CR or NUL
 _RCDATA = const(4)
 _CDATA = const(6)
+_VALUE = const(10)
+_COMMENT = const(11)
+_WANT_COMMENTS = const(128)
+_WANT_RAW_VALUES = const(256)  # every attribute, undecoded
 _WANT_TOKENS = const(512)  # tags and text as written
 _WANT_SCRIPT = const(2048)  # the source of the script that is open
 _WANT_LABELS = const(4096)
@@ -39,21 +60,6 @@ _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _IN_BODY = const(8)
 _LEGACY_REFERENCES = const(4884)
-_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_AREA_END = const(1423)
-_ORIGIN = const(1429)  # the page offset of the chunk's first byte
-_TOKEN_START = const(1433)
-_TOKEN_END = const(1434)
-_OUT = const(1440)  # the end of what the area holds
-_OUT_LIMIT = const(1441)
-_TRUNCATED = const(1442)
-_MARKED = const(1443)  # decoded text holds a marked character
-_WANTS = const(1444)  # what the listener asks for
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_NEWLINE_AT = const(1446)  # the page offset at which a newline is dropped
-_TOP = const(1447)  # the current element's frame
-_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
 
 _LF = const(10)
 _CR = const(13)
@@ -96,7 +102,7 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
         w[_MARKED] = 0
         if not wants >> span & 1:
             if span == _SPACE:
-                w[_GAP] |= _SPACE_GAPS
+                w[_GAP] = w[_GAP] | _SPACE_GAPS
             end = start
         elif span > _PLAIN:
             if span <= _RCDATA:
@@ -126,6 +132,30 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
                 reader.fold(reader.bytes, reader.words, reader.folded, start, end)
             if wants & _WANT_VERBATIM:
                 reader.text(start, end)
+    return mark
+
+
+@micropython.viper
+def keep(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int, rules: int) -> int:
+    """Append m[mark:stop] to the value, comment or doctype. Returns how far it got."""
+    record = w[_ATTRIBUTE]
+    if span != _VALUE:
+        if span == _COMMENT and not w[_WANTS] & _WANT_COMMENTS:
+            return stop
+        w[_OUT_LIMIT] = w[_AREA_END]
+    elif w[record] & _VALUE_CUT:
+        return stop
+    else:
+        rules |= _UNCHANGED if w[_WANTS] & _WANT_RAW_VALUES else _REFERENCES | _IN_ATTRIBUTE
+    mark = int(decode(reader.bytes, reader.words, reader, mark, stop, rules))
+    end = w[_OUT]
+    if end > w[_OUT_LIMIT]:
+        w[_OUT] = w[_OUT_LIMIT]
+        w[_TRUNCATED] = w[_TRUNCATED] | 1
+        end = w[_OUT] | _VALUE_CUT
+        mark = stop
+    if span == _VALUE:
+        w[record] = end
     return mark
 
 

@@ -3,8 +3,9 @@
 In every kernel `m` and `w` are the same arena (see _buffers.py), as bytes and as words.
 """
 
+from ._attributes import add_attribute
 from ._nesting import nest
-from ._text import decode, emit_text
+from ._text import emit_text, keep
 from ._viper import const, micropython, ptr8, ptr16, ptr32
 
 if False:
@@ -12,21 +13,38 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3fffffff)  # the largest word
+_SMALL = const(0x3FFFFFFF)  # the largest word
 _HASHED_KEY = const(0x8000000)
 _BUCKET_MASK = const(63)
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
-_RECORD_NAME = const(4)
-_VALUE_CUT = const(0x20000000)
 _SPACE_GAPS = const(3)
+_CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
+_NAME_LIMIT = const(1)
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_STATE = const(7)
+_MARK = const(8)  # where the open span starts
+_RESUME = const(9)  # where scanning goes on
+_ORIGIN = const(10)  # the page offset of the chunk's first byte
+_LAST_CHUNK = const(11)
+_TOKEN = const(12)
+_TOKEN_START = const(13)
+_TOKEN_END = const(14)
+_TAG = const(15)  # the tag's entry in the table of names
+_KEY = const(16)  # the entry, or a hash of a name that has none
+_TAG_INTEREST = const(17)
+_OUT = const(19)  # the end of what the area holds
+_TRUNCATED = const(21)
+_WANTS = const(23)  # what the listener asks for
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
+_SELF_CLOSING = const(28)
+_BOM = const(33)  # the keyword that matched at the page's start
 _INTEREST = const(1)
 _LENGTH = const(2)
 _LETTERS = const(3)
-_REFERENCES = const(1)
-_IN_ATTRIBUTE = const(2)
 _MORE_TO_COME = const(4)
-_UNCHANGED = const(32)
 _NO_SPAN = const(0)  # bytes that nobody needs
 _SPACE = const(1)  # text that is all white space
 _START_NAME = const(7)
@@ -42,9 +60,7 @@ _NEW_ATTRIBUTE = const(16)
 _LOOK = const(32)  # go one way if a keyword follows, else another
 _PAUSE = const(64)  # the bytes have run out
 _WANT_COMMENTS = const(128)
-_WANT_RAW_VALUES = const(256)  # every attribute, undecoded
 _WANT_SCRIPT = const(2048)  # the source of the script that is open
-_WANT_SPILL = const(0x10000)  # attribute values that outgrow their room
 _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
 _ATTRIBUTE_NAME_STATE = const(71)
@@ -64,40 +80,22 @@ _LETTER_BITS = const(1616)
 _IN_BODY = const(8)
 _UNKNOWN_TAG = const(1963)
 _BUCKETS = const(1434)
-_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
-_NAME_LIMIT = const(1420)
-_VALUE_LIMIT = const(1421)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_AREA_END = const(1423)
-_STATE = const(1427)
-_MARK = const(1428)  # where the open span starts
-_ORIGIN = const(1429)  # the page offset of the chunk's first byte
-_LAST_CHUNK = const(1430)
-_BOM = const(1431)  # the keyword that matched at the page's start
-_TOKEN = const(1432)
-_TOKEN_START = const(1433)
-_TOKEN_END = const(1434)
-_TAG = const(1435)  # the tag's entry in the table of names
-_KEY = const(1436)  # the entry, or a hash of a name that has none
-_TAG_INTEREST = const(1437)
-_SELF_CLOSING = const(1438)
-_ATTRIBUTE = const(1439)  # the record being filled
-_OUT = const(1440)  # the end of what the area holds
-_OUT_LIMIT = const(1441)
-_TRUNCATED = const(1442)
-_WANTS = const(1444)  # what the listener asks for
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_TOP = const(1447)  # the current element's frame
-_OWED = const(1451)  # the last of the formatting elements to reopen, which lie above a zero byte
-_NAME = const(5832)  # the tag's length, then its name
+_NAME = const(5674)  # the tag's length, then its name
 
 _FNV_PRIME = const(16777619)
 _UNDECIDED = const(-1)
 
 
 @micropython.viper
-def scan(m: ptr8, at: int, w: ptr32, end: int, reader: object) -> int:
-    """Tokenize m[at:end]. Bytes that cannot be handed over yet are carried to the next call."""
+def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
+    """Tokenize the chunk's first `at` bytes. None at all end the page.
+
+    What cannot be handed over yet is carried to the next call. The count arrives in `at` because
+    only the first two arguments get registers.
+    """
+    w[_LAST_CHUNK] = 0 if at else 1
+    end = w[_CHUNK] + at
+    at = w[_RESUME]
     data = reader.bytes
     words = reader.words
     buckets = ptr16(m)
@@ -151,20 +149,20 @@ def scan(m: ptr8, at: int, w: ptr32, end: int, reader: object) -> int:
                         mark = int(emit_text(data, words, reader, mark, stop, span, more))
                     else:
                         if span == _SPACE:
-                            w[_GAP] |= _SPACE_GAPS
+                            w[_GAP] = w[_GAP] | _SPACE_GAPS
                         mark = stop
                 w[_TOKEN_START] = (origin + stop) & _SMALL
                 w[_OUT] = w[_AREA]
                 w[_TRUNCATED] = 0
             elif span >= _VALUE:
-                mark = int(_keep(data, words, reader, mark, stop, span, more))
+                mark = int(keep(data, words, reader, mark, stop, span, more))
             elif not more:
                 # A name is carried whole from chunk to chunk, so it is read in one go.
                 if stop - mark > w[_NAME_LIMIT]:
                     stop = mark + w[_NAME_LIMIT]
                     w[_TRUNCATED] = 1
                 if span == _ATTRIBUTE_NAME:
-                    kept = int(_add_attribute(data, words, reader.attribute_names, mark, stop))
+                    kept = int(add_attribute(data, words, reader.attribute_names, mark, stop))
                     if not kept and following >= _ATTRIBUTE_NAME_STATE:
                         following += _SKIPPED
                 else:
@@ -230,14 +228,14 @@ def scan(m: ptr8, at: int, w: ptr32, end: int, reader: object) -> int:
     w[_STATE] = state
     w[_MARK] = out - length
     w[_ORIGIN] = (origin + end) & _SMALL
-    resume = out - (end - at)
+    w[_RESUME] = out - (end - at)
     out -= length
     while length:
         m[out] = m[mark]
         out += 1
         mark += 1
         length -= 1
-    return resume
+    return 0
 
 
 @micropython.viper
@@ -260,79 +258,3 @@ def _look(m: ptr8, w: ptr32, keyword: int, at: int, end: int) -> int:
     if keyword < _TWO_HYPHENS:
         w[_BOM] = keyword
     return length
-
-
-@micropython.viper
-def _add_attribute(m: ptr8, w: ptr32, wanted: ptr8, mark: int, stop: int) -> int:
-    """Start a record for the name in m[mark:stop], unless it is unwanted or a duplicate."""
-    record = (w[_OUT] + 3) & ~3
-    name = record + _RECORD_NAME
-    length = stop - mark
-    value = name + 1 + length
-    if value > w[_AREA_END]:
-        w[_TRUNCATED] = _VALUE_CUT
-        return 0
-    m[name] = length
-    out = name
-    while mark < stop:
-        out += 1
-        m[out] = m[mark] | 32 if m[m[mark]] == _LETTER else m[mark]
-        mark += 1
-
-    if not w[_WANTS] & _WANT_RAW_VALUES:
-        other = 0
-        left = length
-        while left:
-            if not wanted[other]:
-                return 0
-            left = length
-            if wanted[other] == length:
-                while left and wanted[other + left] == m[name + left]:
-                    left -= 1
-            other += wanted[other] + 1
-
-    other = w[_AREA]
-    while other < record:
-        left = length
-        while left >= 0 and m[other + _RECORD_NAME + left] == m[name + left]:
-            left -= 1
-        if left < 0:
-            return 0
-        other = ((w[other >> 2] & ~_VALUE_CUT) + 3) & ~3
-
-    # A long value leaves a quarter of the room to the attributes after it.
-    room = w[_AREA_END] - value
-    room -= room >> 2
-    w[_OUT_LIMIT] = value + (room if room < w[_VALUE_LIMIT] else w[_VALUE_LIMIT])
-    w[_ATTRIBUTE] = record >> 2
-    w[record >> 2] = value
-    w[_OUT] = value
-    return 1
-
-
-@micropython.viper
-def _keep(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int, rules: int) -> int:
-    """Append m[mark:stop] to the value, comment or doctype. Returns how far it got."""
-    record = w[_ATTRIBUTE]
-    if span != _VALUE:
-        if span == _COMMENT and not w[_WANTS] & _WANT_COMMENTS:
-            return stop
-        w[_OUT_LIMIT] = w[_AREA_END]
-    elif w[record] & _VALUE_CUT:
-        return stop
-    else:
-        rules |= _UNCHANGED if w[_WANTS] & _WANT_RAW_VALUES else _REFERENCES | _IN_ATTRIBUTE
-    cut = 0
-    while True:
-        mark = int(decode(reader.bytes, reader.words, reader, mark, stop, rules))
-        if w[_OUT] <= w[_OUT_LIMIT]:
-            break
-        if not (span == _VALUE and w[_WANTS] & _WANT_SPILL and bool(reader.spill())):
-            w[_OUT] = w[_OUT_LIMIT]
-            w[_TRUNCATED] |= 1
-            cut = _VALUE_CUT
-            mark = stop
-            break
-    if span == _VALUE:
-        w[record] = w[_OUT] | cut
-    return mark

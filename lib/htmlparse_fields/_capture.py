@@ -17,17 +17,17 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3fffffff)  # the largest word
+_SMALL = const(0x3FFFFFFF)  # the largest word
 _LANE_SLACK = const(64)  # the room in a lane beyond the longest value
 _LANE_GAP = const(1)
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
 _FOLDED_TEXT = const(0)
 _CODE = const(4)  # its text is no part of other elements' text
 _INERT = const(0x10000)  # it is in a template; inherited
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _IN_CELL = const(12)
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_TOP = const(1447)  # the current element's frame
-_CELL_TEXT_END = const(1454)  # where the folded lane ended after the latest text in a cell
 
 _BLANK = const(32)
 _NBSP_LEAD = const(0xC2)
@@ -53,8 +53,10 @@ class Lane:
     def make_room(self) -> int:
         """Drop what no clip needs any more. Returns how much is left."""
         keep = self.used
-        for clip in self.clips:
-            keep = min(keep, clip.drain())
+        at = len(self.clips)
+        while at:  # from the last, since a clip may remove itself
+            at -= 1
+            keep = min(keep, self.clips[at].drain())
         self.used = copy(self.data, 0, self.data, keep, self.used)
         self.dropped += keep
         return self.used

@@ -12,9 +12,9 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _FIRST_CELL = const(0x80000)
+_TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
 _CELL = const(1024)
-_TOP = const(1447)  # the current element's frame
 
 
 class Column(Field):

@@ -12,15 +12,15 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
+_PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
 _FOLDED_TEXT = const(0)
 _OPTION_TAG = const(2299)
 _INPUT_TAG = const(2430)
 _SELECT_TAG = const(2503)
 _TEXTAREA_TAG = const(2533)
 _OPTGROUP_TAG = const(2626)
-_TOP = const(1447)  # the current element's frame
-_OPENED = const(1448)  # the entry of the element just opened
-_PARENT = const(1450)  # its parent's frame, which is not the one below for a misfit in a table
 
 
 def input_type(engine: "Engine") -> bytes:

@@ -8,7 +8,7 @@ if False:
     from typing import Any
 
 # Shared constants, written by `make generate` from tools/tables/.
-_IMPLIED = const(1449)  # it was not in the page
+_IMPLIED = const(29)  # the element just opened was not in the page
 
 
 class Css(Field):

@@ -5,9 +5,8 @@ selector matches, through `label_hooks` when an element's whole text is a label,
 callbacks that a locator has asked watch() for.
 """
 
-from htmlparse_core import LimitError
 from htmlparse_core._buffers import copy_lowered
-from htmlparse_core._reader import Reader, Stop
+from htmlparse_core._reader import Reader
 from htmlparse_core._viper import const
 
 from . import Unreadable
@@ -25,20 +24,32 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _MODE_SHIFT = const(24)
-_VALUE_CUT = const(0x20000000)
-_LABEL_END = const(0xfffe)  # in the trie: the label's number follows
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
+_LABEL_END = const(0xFFFE)  # in the trie: the label's number follows
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 _VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
 _EDGE_GAP = const(4)  # set only by a block
-_LABEL_STATE = const(0x7fff)  # where its text has led in the trie; all ones for nowhere
+_LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
 _WATCH_CLOSE = const(0x10000)
 _WATCH_CHILDREN = const(0x20000)
+_STACK = const(5)  # the document's frame
+_STATE = const(7)
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_TRUNCATED = const(21)
+_WANTS = const(23)  # what the listener asks for
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_IMPLIED = const(29)  # the element just opened was not in the page
+_BOM = const(33)  # the keyword that matched at the page's start
+_SINGLE_BYTE = const(35)  # the page is in windows-1252
 _NAME_KEY = const(1)
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _PRE_TEXT = const(1)
 _CODE_TEXT = const(2)
 _SOURCE = const(5)
+_IDLE = const(0)  # no page has begun
+_ENDED = const(3)  # the page has ended, or no more of it is needed
 _SPACE = const(1)  # text that is all white space
 _PLAIN = const(2)  # text with nothing to decode
 _CODED = const(3)  # text that may hold references, CR or NUL
@@ -55,16 +66,6 @@ _INERT = const(0x10000)  # it is in a template; inherited
 _SCRIPT_START_STATE = const(19)
 _IN_BODY = const(8)
 _HEAD_TAG = const(2406)
-_STACK = const(1424)  # the document's frame
-_STATE = const(1427)
-_BOM = const(1431)  # the keyword that matched at the page's start
-_ATTRIBUTE = const(1439)  # the record being filled
-_TRUNCATED = const(1442)
-_WANTS = const(1444)  # what the listener asks for
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_TOP = const(1447)  # the current element's frame
-_IMPLIED = const(1449)  # it was not in the page
-_SINGLE_BYTE = const(1453)  # the page is in windows-1252
 
 _DECLARATION_KEPT = const(64)
 _LABEL_SPANS = const(1 << _PLAIN | 1 << _CODED | 1 << _RCDATA | 1 << _CDATA)
@@ -91,6 +92,7 @@ class Engine(Reader):
     match_labels: "Any"
     count_type: "Any"
     script: "Any"
+    place: "Any"
 
     def __init__(self, buffers: "Buffers") -> None:
         super().__init__(buffers)
@@ -100,7 +102,7 @@ class Engine(Reader):
 
     def reset(self) -> None:
         """Forget the last page. This allocates, so that starting the next one need not."""
-        self.release()
+        super().reset()
         self.values: dict[str, Any] = {}
         self.errors: dict[str, str] = {}
         self.watchers: dict[int, list[Callable[[], object]]] = {}
@@ -114,7 +116,8 @@ class Engine(Reader):
             field.reset()
 
     def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
-        if not self.idle():
+        self.refuse_callback()
+        if self.phase != _IDLE:
             self.reset()
         super().begin()
         w = self.words
@@ -137,25 +140,15 @@ class Engine(Reader):
             w[_STATE] = _SCRIPT_START_STATE
             w[w[_TOP]] |= _IN_BODY << _MODE_SHIFT
         if not self.unsettled:
-            self.abandon()
+            self.phase = _ENDED
 
-    def take(self, count: int) -> None:
-        try:
-            if self.finder and count:
-                self.finder.take(count)
-            else:
-                super().take(count)
-            if not count and self.unsettled:
-                if self.is_script and self.scripts:
-                    self.scripts.end()
-                self.charset_settled()
-                for field in self.fields:
-                    field.finish()
-        except Stop:
-            self.abandon()
-        except LimitError as error:
-            error.values = self.values
-            raise
+    def end_page(self) -> None:
+        super().end_page()
+        if self.is_script and self.scripts:
+            self.scripts.end()
+        self.charset_settled()
+        for field in self.fields:
+            field.finish()
 
     def refresh(self) -> None:
         show_interest(self.bytes, self.selectors, self.interests_at)
@@ -185,11 +178,11 @@ class Engine(Reader):
             self.errors[field.name] = f"{field.name}: {field.error}"
         self.unsettled -= 1
         self.selectors[field.owner] = 0
+        self.refresh()
         if self.on_field:
             self.on_field(field.name, value)
         if not self.unsettled:
-            raise Stop
-        self.refresh()
+            self.phase = _ENDED
 
     # Events
 
@@ -287,18 +280,17 @@ class Engine(Reader):
 
     def spend(self, match: "Match", raw: "Any") -> None:
         """Count a value against limits.results."""
-        size = _VALUE_OVERHEAD
-        if type(raw) is bytes:
-            size += len(raw)
-        elif type(raw) is list:
-            for item in raw:
-                self.spend(match, item)
+        size = _VALUE_OVERHEAD + (len(raw) if type(raw) is bytes else 0)
         match.size += size
         self.kept += size
-        if self.kept > self.buffers.limits.results:
-            from ._sentences import too_many_results
+        if type(raw) is list:
+            self.spend_each(match, raw)
+        elif self.kept > self.buffers.limits.results:
+            self.past_limit("results", "the values go", "take rows one at a time with on_row, or ")
 
-            raise too_many_results(self)
+    def spend_each(self, match: "Match", items: "list[Any]") -> None:
+        for item in items:
+            self.spend(match, item)
 
     def too_long(self, limit: int = 0) -> Unreadable:
         from ._sentences import too_long

@@ -17,8 +17,8 @@ if False:
     from ._engine import Engine
 
 # Shared constants, written by `make generate` from tools/tables/.
+_TOP = const(25)  # the current element's frame
 _FOLDED_TEXT = const(0)
-_TOP = const(1447)  # the current element's frame
 
 
 class Match:
@@ -150,10 +150,7 @@ class Field:
     def shaped(self, raw: "Any", folded: bool) -> "Any":
         """The value. Where it or an item fails, the default; the first failure is noted."""
         if type(raw) is list:
-            items = []
-            for item in raw:
-                items.append(self.shaped(item, folded))
-            return items
+            return self.shaped_each(raw, folded)
         if type(raw) is not Unreadable:
             try:
                 return convert(self.shape, raw, self.engine.charset_for(raw), folded)
@@ -161,6 +158,11 @@ class Field:
                 raw = failure
         self.error = self.error or raw.args[0]
         return self.default
+
+    def shaped_each(self, items: "list[Any]", folded: bool) -> "list[Any]":
+        for at in range(len(items)):
+            items[at] = self.shaped(items[at], folded)
+        return items
 
     def shaped_in(self, whole: Match, raw: "Any", folded: bool) -> "Any":
         """Shape an item of a match that may yet be passed over: a failure is noted on the match."""

@@ -15,7 +15,9 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _SOURCE = const(5)
-_CHUNK = const(1419)  # where new bytes go; bytes carried over from the last chunk lie just below
+_BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
+_READY = const(2)  # for more of the page
+_ENDED = const(3)  # the page has ended, or no more of it is needed
 
 
 class Needle:
@@ -41,38 +43,56 @@ class Finder:
     def begin(self) -> None:
         self.at = self.written = self.end = 0
 
-    def take(self, count: int) -> None:
-        engine = self.engine
-        chunk = engine.words[_CHUNK]
-        self.end = copy(self.window, self.at, engine.bytes, chunk, chunk + count)
-        while self.at < self.end and not engine.ended():
-            stop = self.next_stop()
-            copy(engine.bytes, chunk, self.window, self.at, stop)
-            Reader.take(engine, stop - self.at)
-            self.at = stop
+    def take(self, count: int) -> int:
+        """Stands in for the engine's own."""
+        if not self.is_needed():
+            return Reader.take(self.engine, count)
+        self.end = self.at + count
+        self.fresh = True  # the chunk still holds what is to be fed next
+        copy(self.window, self.at, self.engine.buffers._chunk, 0, count)
+        while self.at < self.end and self.engine.phase == _READY:
+            self.feed_to(self.next_stop())
             self.tell()
         self.slide()
+        return count
+
+    def is_needed(self) -> bool:
+        for needle in self.needles:
+            if (needle.since >= 0 or needle.in_record) and self.engine.selectors[needle.owner]:
+                return True
+        return False
+
+    def feed_to(self, stop: int) -> None:
+        if not self.fresh:
+            copy(self.engine.buffers._chunk, 0, self.window, self.at, stop)
+        self.fresh = False
+        Reader.take(self.engine, stop - self.at)
+        self.at = stop
 
     def next_stop(self) -> int:
-        stop = self.end
+        self.stop = self.end
         for needle in self.needles:
-            text = needle.bytes
-            if (
-                text
-                and (needle.since >= 0 or needle.in_record)
-                and self.engine.selectors[needle.owner]
-            ):
-                found = self.window.find(text, max(0, self.at - len(text) + 1), stop)
-                if found >= 0:
-                    stop = found + len(text)
-        return stop
+            if needle.since >= 0 or needle.in_record:
+                self.look_for(needle)
+        return self.stop
+
+    def look_for(self, needle: Needle) -> None:
+        text = needle.bytes
+        if text and self.engine.selectors[needle.owner]:
+            found = self.window.find(text, max(0, self.at - len(text) + 1), self.stop)
+            if found >= 0:
+                self.stop = found + len(text)
 
     def tell(self) -> None:
         for needle in self.needles:
-            text = needle.bytes
-            if text and 0 <= needle.since <= self.at - len(text) and not self.engine.ended():
-                if self.window.find(text, self.at - len(text), self.at) >= 0:
-                    needle.on_found()
+            if needle.since >= 0 and self.ends_here(needle):
+                self.engine.phase = _BUSY
+                needle.on_found()
+                self.engine.phase = _READY if self.engine.unsettled else _ENDED
+
+    def ends_here(self, needle: Needle) -> bool:
+        start = self.at - len(needle.bytes or b"")
+        return needle.since <= start < self.at and self.window.startswith(needle.bytes, start)
 
     def write(self, stop: int) -> None:
         """Bring the lane of `between` up to window[stop]."""

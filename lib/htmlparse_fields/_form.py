@@ -13,12 +13,12 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _GHOST_KEY = const(0x10000000)  # so that no end tag matches it
+_STACK = const(5)  # the document's frame
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
 _NAME_KEY = const(1)
 _LEGEND_TAG = const(2184)
 _FORM_TAG = const(2471)
-_STACK = const(1424)  # the document's frame
-_TOP = const(1447)  # the current element's frame
-_OPENED = const(1448)  # the entry of the element just opened
 
 _NOT_SENT = (b"submit", b"reset", b"button", b"image", b"file")
 

@@ -7,8 +7,8 @@ if False:
     from ._finder import Needle
 
 # Shared constants, written by `make generate` from tools/tables/.
+_TOP = const(25)  # the current element's frame
 _CAPTION = const(2048)  # it can head a section
-_TOP = const(1447)  # the current element's frame
 
 
 class Gate:

@@ -13,20 +13,23 @@ from ._capture import Clip
 from ._shape import decode
 
 if False:
+    from typing import Any as object  # viper accepts no other name for a Python object
+
     from ._engine import Engine
     from ._field import Field, Match
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
-_SMALL = const(0x3fffffff)  # the largest word
+_SMALL = const(0x3FFFFFFF)  # the largest word
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _LAST_COLUMN = const(1023)
+_TOP = const(25)  # the current element's frame
+_CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
+_CELLS = const(37)  # the words in use of the remembered cells
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
+_WANT_HEADINGS = const(0x8000)  # the text of every row, in case it is the heading row
 _CELL = const(1024)
-_TOP = const(1447)  # the current element's frame
-_CELL_TEXT_END = const(1454)  # where the folded lane ended after the latest text in a cell
-_CELLS = const(1455)  # how many cells the grid remembers
 
 # A stack of these records, for the cells of the open rows.
 _CELL_PLACE = const(0)  # its frame, above its first column
@@ -44,25 +47,18 @@ class Headings(Clip):
         self.engine = engine
         self.source = _FOLDED_TEXT
         self.cells = array("i", range(_CELL_SIZE * (engine.buffers.limits.columns + 1)))
-        self.fields: list[Field] = []
-        self.on_place = self.remember  # bound once, so that starting a page allocates nothing
+        self.size = len(self.cells)
+        engine.grid.headings = self
+        engine.grid.remember = _remember
 
     def begin(self) -> None:
         self.lane = self.engine.open_lane(_FOLDED_TEXT, self)
-        self.engine.grid.remember = self.on_place
 
     def drain(self) -> int:
-        """Keep as much of the latest text as one value may take."""
+        """Keep as much of the latest text as one value may take, while any table needs it."""
+        if not self.engine.needs & _WANT_HEADINGS:
+            self.engine.close_lane(_FOLDED_TEXT, self)
         return self.lane.used - self.lane.limit  # type: ignore[no-any-return]
-
-    def remember(self) -> None:
-        lane = self.lane
-        for field in self.fields:
-            if self.engine.selectors[field.owner]:
-                _remember(self.engine.words, self.cells, len(self.cells), lane.dropped + lane.used)
-                return
-        self.engine.grid.remember = None
-        self.engine.close_lane(_FOLDED_TEXT, self)
 
     def of_row(self, field: "Field", match: "Match") -> "list[str | None]":
         """The key of each column, from the row that is closing."""
@@ -115,14 +111,17 @@ class Headings(Clip):
 
 
 @micropython.viper
-def _remember(w: ptr32, cells: ptr32, size: int, position: int) -> int:
+def _remember(w: ptr32, headings: object) -> int:
+    cells = ptr32(headings.cells)
+    lane = headings.lane
+    position = int(lane.dropped) + int(lane.used)
     top = w[_TOP]
     used = w[_CELLS]
     if used and cells[used - _CELL_SIZE + _TEXT_END] == _STILL_OPEN:
         cells[used - _CELL_SIZE + _TEXT_END] = w[_CELL_TEXT_END]
     while used and cells[used - _CELL_SIZE + _CELL_PLACE] >> _COLUMN_BITS > top:
         used -= _CELL_SIZE
-    if w[top] & _CELL and used < size:
+    if w[top] & _CELL and used < int(headings.size):
         first = w[top + _NOTES] >> _COLUMN_SHIFT
         width = (w[top - _FRAME_SIZE + _NOTES] >> _COLUMN_SHIFT) - first
         cells[used + _CELL_PLACE] = top << _COLUMN_BITS | first

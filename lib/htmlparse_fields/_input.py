@@ -12,8 +12,8 @@ if False:
     from ._field import Match
 
 # Shared constants, written by `make generate` from tools/tables/.
+_OPENED = const(26)  # the entry of the element just opened
 _TEXTAREA_TAG = const(2533)
-_OPENED = const(1448)  # the entry of the element just opened
 
 
 class Input(Field):

@@ -13,11 +13,11 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _WATCH_CLOSE = const(0x10000)
+_WANTS = const(23)  # what the listener asks for
+_TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
 _LITERAL = const(4)
 _WANT_SCRIPT = const(2048)  # the source of the script that is open
-_WANTS = const(1444)  # what the listener asks for
-_TOP = const(1447)  # the current element's frame
 
 _DEEPEST_ARRAY = const(4)  # shaping recurses, and a board's stack is small
 

@@ -12,14 +12,14 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
-_LABEL_STATE = const(0x7fff)  # where its text has led in the trie; all ones for nowhere
+_LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
+_TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _BLOCK = const(1)  # its edges count as a space
 _TABLE = const(128)
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
-_TOP = const(1447)  # the current element's frame
 
 _NO_TEXT = b": \xc2\xa0"  # a colon after the label, and no-break spaces in either charset
 

@@ -13,9 +13,9 @@ if False:
     from ._engine import Engine
 
 # Shared constants, written by `make generate` from tools/tables/.
-_BRANCH = const(0xffff)  # in the trie: another way goes on from the offset that follows
-_LABEL_END = const(0xfffe)  # in the trie: the label's number follows
-_LABEL_STATE = const(0x7fff)  # where its text has led in the trie; all ones for nowhere
+_BRANCH = const(0xFFFF)  # in the trie: another way goes on from the offset that follows
+_LABEL_END = const(0xFFFE)  # in the trie: the label's number follows
+_LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
 
 
 def normal_form(text: str) -> str:

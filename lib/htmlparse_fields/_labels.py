@@ -12,11 +12,17 @@ from htmlparse_core._viper import const, micropython, ptr8, ptr16, ptr32
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
-_BRANCH = const(0xffff)  # in the trie: another way goes on from the offset that follows
-_LABEL_END = const(0xfffe)  # in the trie: the label's number follows
+_BRANCH = const(0xFFFF)  # in the trie: another way goes on from the offset that follows
+_LABEL_END = const(0xFFFE)  # in the trie: the label's number follows
 _LABEL_GAP = const(2)
-_LABEL_STATE = const(0x7fff)  # where its text has led in the trie; all ones for nowhere
+_LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
 _WATCH_CLOSE = const(0x10000)
+_STACK = const(5)  # the document's frame
+_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
+_TOP = const(25)  # the current element's frame
+_CODE_POINT = const(31)  # a UTF-8 sequence in progress, for labels
+_SINGLE_BYTE = const(35)  # the page is in windows-1252
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _CODE = const(4)  # its text is no part of other elements' text
 _TABLE = const(128)
@@ -25,11 +31,6 @@ _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _WINDOWS_1252 = const(2805)
-_STACK = const(1424)  # the document's frame
-_GAP = const(1445)  # white space or a block's edge has gone by; a bit for each reader of text
-_TOP = const(1447)  # the current element's frame
-_CODE_POINT = const(1452)  # a UTF-8 sequence in progress, for labels
-_SINGLE_BYTE = const(1453)  # the page is in windows-1252
 
 _BLANK = const(32)
 _NBSP = const(0xA0)
@@ -50,7 +51,7 @@ def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
         if char > 127:
             if w[_SINGLE_BYTE] and not marked:
                 if char < _NBSP:
-                    char = ptr16(w)[_WINDOWS_1252 + char - 128]
+                    char = ptr16(w)[2 * _BYTES_AT + _WINDOWS_1252 + char - 128]
             elif char >= 0xC0:
                 lacking = 1 if char < 0xE0 else 2 if char < 0xF0 else 3
                 w[_CODE_POINT] = lacking * _MORE_BYTES | char & 0x3F >> lacking
@@ -65,9 +66,9 @@ def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
         elif char == 0:
             marked = 1
             continue
-        elif ptr8(w)[char] == _LETTER:
+        elif ptr8(w)[4 * _BYTES_AT + char] == _LETTER:
             char |= 32
-        elif ptr8(w)[char] <= _CR_CLASS:
+        elif ptr8(w)[4 * _BYTES_AT + char] <= _CR_CLASS:
             char = _NBSP
         if char == _NBSP:
             w[_GAP] |= _LABEL_GAP

@@ -6,11 +6,11 @@ if False:
     from ._field import Field, Match
 
 # Shared constants, written by `make generate` from tools/tables/.
+_TOP = const(25)  # the current element's frame
+_PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
 _NAME_KEY = const(1)
 _LAST_OF_TYPE = const(1)
 _NOT_LAST = const(4)
-_TOP = const(1447)  # the current element's frame
-_PARENT = const(1450)  # its parent's frame, which is not the one below for a misfit in a table
 
 
 def await_siblings(field: "Field", match: "Match", mode: int) -> None:

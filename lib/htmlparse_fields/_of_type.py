@@ -2,7 +2,6 @@
 
 from array import array
 
-from htmlparse_core import LimitError
 from htmlparse_core._viper import const, micropython, ptr32
 
 if False:
@@ -13,10 +12,10 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _COUNTED = const(0x8000)  # its children are being counted by type
+_TOP = const(25)  # the current element's frame
+_TYPE_COUNTS = const(38)  # the words in use of the counts by type
 _NAME_KEY = const(1)
 _NOTES = const(3)  # the listener's, zero at first
-_TOP = const(1447)  # the current element's frame
-_TYPE_COUNTS = const(1456)  # the words in use of the counts by type
 
 # The counts are a stack of these records, in order of depth.
 _COUNT_PARENT = const(0)
@@ -31,10 +30,7 @@ def type_counter(engine: "Engine", records: int) -> "Callable[[], int]":
     def count_type() -> int:
         position: int = _count(engine.words, counts, len(counts))
         if not position:
-            raise LimitError(
-                "too many kinds of sibling to count for :nth-of-type(): name the element before"
-                " it, or pass a greater Limits(depth=...)"
-            )
+            engine.past_limit("depth", "the kinds of sibling that :nth-of-type() counts go")
         return position
 
     return count_type

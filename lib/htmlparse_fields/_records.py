@@ -11,7 +11,7 @@ if False:
     from ._field import Field
 
 # Shared constants, written by `make generate` from tools/tables/.
-_TOP = const(1447)  # the current element's frame
+_TOP = const(25)  # the current element's frame
 
 
 class Records:

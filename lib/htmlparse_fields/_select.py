@@ -20,11 +20,22 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _RECORD_NAME = const(4)
-_VALUE_CUT = const(0x20000000)
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
+_WHOLE_WORD = const(0x1FFFFFFC)  # drops that flag, and rounds down
 _TEST_KIND_MASK = const(15)
 _NTH_BIAS = const(0x8000)  # added to a and b of an+b
 _WATCH_CHILDREN = const(0x20000)
 _SELECTED = const(0x40000)  # the selectors have looked at it
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_STACK = const(5)  # the document's frame
+_OUT = const(19)  # the end of what the area holds
+_TRUNCATED = const(21)
+_WANTS = const(23)  # what the listener asks for
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
+_IMPLIED = const(29)  # the element just opened was not in the page
+_PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
+_BYTES_AT = const(40)  # the word at which m[0] lies
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
@@ -57,7 +68,7 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_WANT_GRID = const(0x8000)  # the columns of cells
+_WANT_GRID = const(0x10000)  # the columns of cells
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
@@ -65,16 +76,7 @@ _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _UNKNOWN_TAG = const(1963)
 _ENTRIES_END = const(2867)
-_AREA = const(1422)  # where the tag's attributes, a comment or decoded text go
-_STACK = const(1424)  # the document's frame
-_OUT = const(1440)  # the end of what the area holds
-_TRUNCATED = const(1442)
-_WANTS = const(1444)  # what the listener asks for
-_TOP = const(1447)  # the current element's frame
-_OPENED = const(1448)  # the entry of the element just opened
-_IMPLIED = const(1449)  # it was not in the page
-_PARENT = const(1450)  # its parent's frame, which is not the one below for a misfit in a table
-_NAME = const(5832)  # the tag's length, then its name
+_NAME = const(5674)  # the tag's length, then its name
 
 _COUNTS_TYPES = const(1)
 _UNKNOWABLE = const(2)
@@ -88,7 +90,7 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
     if w[parent] & _INERT:
         return 0
     if w[_WANTS] & _WANT_GRID and w[top] & (_CELL | _TABLE_PART):
-        reader.grid.place()
+        reader.place(reader.words, reader.bytes, reader.grid)
     if w[parent + _NOTES] & _WATCH_CHILDREN:
         reader.notify(parent + 1)
 
@@ -143,7 +145,9 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
                             an = 0 - an
                         passed = 1 if an == 0 or (a and an > 0 and an % a == 0) else 0
                     elif not w[_IMPLIED]:
-                        passed = int(_compare(reader.bytes, reader.selectors, reader, test))
+                        passed = int(
+                            _compare(reader.bytes, reader.selectors, reader.words, reader, test)
+                        )
                         if passed == _UNKNOWABLE:
                             reader.too_long_to_test(p[selector + _TARGET])
                             matched = 0
@@ -181,9 +185,8 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
 
 
 @micropython.viper
-def _compare(m: ptr8, p: ptr16, reader: object, test: int) -> int:
+def _compare(m: ptr8, p: ptr16, w: ptr32, reader: object, test: int) -> int:
     """An attribute test. Its operands are the name and the text, each after its length."""
-    w = ptr32(m)
     name = test + _OPERAND
     record = w[_AREA]
     end = 0
@@ -192,8 +195,8 @@ def _compare(m: ptr8, p: ptr16, reader: object, test: int) -> int:
         if record >= w[_OUT]:
             return _UNKNOWABLE if w[_TRUNCATED] & _VALUE_CUT else 0
         start = record + _RECORD_NAME
-        end = w[record >> 2]
-        record = ((end & ~_VALUE_CUT) + 3) & ~3
+        end = w[_BYTES_AT + (record >> 2)]
+        record = (end + 3) & _WHOLE_WORD
         left = p[name] if m[start] == p[name] else 0
         while left >= 0 and m[start + left] == p[name + left]:
             left -= 1

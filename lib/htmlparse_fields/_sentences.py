@@ -1,6 +1,5 @@
 """What to say when a field has no value. Loaded on the first failure."""
 
-from htmlparse_core import LimitError
 from htmlparse_core._viper import const
 
 from . import Unreadable
@@ -10,8 +9,8 @@ if False:
     from ._field import Field
 
 # Shared constants, written by `make generate` from tools/tables/.
+_BOM = const(33)  # the keyword that matched at the page's start
 _UTF_8_BOM = const(1)
-_BOM = const(1431)  # the keyword that matched at the page's start
 
 
 def too_long(engine: "Engine", limit: int) -> Unreadable:
@@ -20,13 +19,6 @@ def too_long(engine: "Engine", limit: int) -> Unreadable:
     return Unreadable(
         f"it is longer than limits.{name} = {getattr(limits, name)} bytes: pass a greater"
         f" Limits({name}=...), or narrow the field"
-    )
-
-
-def too_many_results(engine: "Engine") -> LimitError:
-    return LimitError(
-        f"the values take more than limits.results = {engine.buffers.limits.results} bytes: take"
-        " rows and records one at a time with on_row, or pass a greater Limits(results=...)"
     )
 
 

@@ -29,7 +29,8 @@ _ATTRIBUTE_TEXT = const(3)
 _LITERAL = const(4)
 _SOURCE = const(5)
 _WANT_LABELS = const(4096)
-_WANT_GRID = const(0x8000)  # the columns of cells
+_WANT_HEADINGS = const(0x8000)  # the text of every row, in case it is the heading row
+_WANT_GRID = const(0x10000)  # the columns of cells
 
 _DEEPEST_FIELD = const(3)
 _CONTROLS = ("input", "select", "textarea", "button", "option", "optgroup")
@@ -256,7 +257,7 @@ class _Compiler:
                 self.headings = Headings(self.engine)
                 self.engine.page_hooks += (self.headings,)
             field.headings = self.headings
-            self.headings.fields.append(field)
+            self.needs |= _WANT_HEADINGS
 
     def input(self, field: "Any", spec: "Spec") -> None:
         self.controls(_CONTROL_ATTRIBUTES)
@@ -306,9 +307,10 @@ class _Compiler:
 
     def grid(self) -> None:
         if not self.engine.grid:
-            from ._grid import Grid
+            from ._grid import Grid, place
 
             self.engine.grid = Grid(self.engine)
+            self.engine.place = place
             self.engine.page_hooks += (self.engine.grid,)
         self.program.want(self.owner, ("table", "thead", "tbody", "tfoot", "tr"), (), True)
         self.program.want(self.owner, ("td", "th"), ("colspan", "rowspan"), True)
@@ -362,6 +364,7 @@ class _Compiler:
             engine.page_hooks += (respeller,)
             engine.charset_hooks += (respeller.respell,)
         engine.finder = Finder(engine, self.needles, longest)
+        engine.take = engine.finder.take  # type: ignore[method-assign]
         engine.page_hooks += (engine.finder,)
 
 

@@ -15,7 +15,7 @@ if False:
     from ._finder import Needle
 
 # Shared constants, written by `make generate` from tools/tables/.
-_SINGLE_BYTE = const(1453)  # the page is in windows-1252
+_SINGLE_BYTE = const(35)  # the page is in windows-1252
 
 
 def attribute_test(engine: "Engine", operator: str, text: str, any_case: bool) -> "Any":

@@ -1,6 +1,6 @@
 """Pack the tokenizer's and nesting's rules into tables.bin, and number the names they share.
 
-The file starts with the image of an arena's first bytes, which Buffers reads in as it is. The
+The file starts with the image of the arena's tables, which Buffers reads in as it is. The
 rare character references follow, and stay in flash.
 """
 
@@ -39,7 +39,8 @@ class Tables:
         self._pack_rules()
         self._add("LEGACY_REFERENCES", references.legacy())
         self._add("WINDOWS_1252", references.windows_1252(), width=2)
-        self._add_registers()
+        self._define("NAME", len(self.image), "the tag's length, then its name")
+        self._define("TABLES_SIZE", len(self.image))
         self.file = bytes(self.image) + references.rare(len(self.image))
 
     def _value(self, name: str) -> int:
@@ -57,14 +58,20 @@ class Tables:
     def _add(self, name: str, data: bytes, width: int = 1, first_index: int = 0) -> None:
         """Append a table. `name` becomes the index of its item 0, in units of `width` bytes."""
         self.image += bytes(-len(self.image) % width)
-        self._define(name, len(self.image) // width - first_index)
+        base = 4 * self._value("BYTES_AT") if width == 4 else 0  # words are reached through `w`
+        self._define(name, (base + len(self.image)) // width - first_index)
         self.image += data
 
     def _name_layout(self) -> None:
+        registers = {**layout.FIXED_REGISTERS, **layout.REGISTERS}
+        self._count(registers)
+        self._define("BYTES_AT", len(registers), "the word at which m[0] lies")
         self._count(layout.FRAME)
         self._count(layout.ENTRY)
         for names in (layout.TOKENS, layout.SOURCES, layout.SELECTOR, layout.STEP, layout.LINKS):
             self._count(names)
+        self._count(layout.PHASES)
+        self._count(layout.PLACES)
         self._count(layout.TEST)
         self._count(layout.TEST_KINDS)
         self._count(layout.TEST_FLAGS, first=4, bits=True)
@@ -250,11 +257,3 @@ class Tables:
             numbers = {"SWITCH": self.modes, "TOKENIZE_AS": self.states}
             arguments = numbers.get(op.name, _number(elements.RECOVERIES))[str(first)], 0
         return (self._value(op.name) | self._value("LAST_OPERATION") * last, *arguments)
-
-    def _add_registers(self) -> None:
-        self.image += bytes(-len(self.image) % 4)
-        self._define("TABLES_SIZE", len(self.image))
-        registers = {**layout.FIXED_REGISTERS, **layout.REGISTERS}
-        self._count(registers, first=len(self.image) // 4)
-        self._define("REGISTERS_END", len(self.image) // 4 + len(registers))
-        self._define("NAME", 4 * self._value("REGISTERS_END"), "the tag's length, then its name")

@@ -5,7 +5,8 @@ ones that it uses. Every word stays below 2**30: it is then the same on 32 and 6
 can read it without allocating.
 """
 
-# Word indexes from the arena's start. The first group is fixed by Limits; reset() zeroes the rest.
+# The arena's first words. ARM reaches the first 32 in one instruction, so the busy ones lead.
+# These are fixed by Limits:
 FIXED_REGISTERS = {
     "CHUNK": "where new bytes go; bytes carried over from the last chunk lie just below",
     "NAME_LIMIT": "",
@@ -14,40 +15,42 @@ FIXED_REGISTERS = {
     "AREA_END": "",
     "STACK": "the document's frame",
     "STACK_END": "the deepest frame",
-    "OWED_BASE": "",
 }
+# These start each page at zero:
 REGISTERS = {
     "STATE": "",
     "MARK": "where the open span starts",
+    "RESUME": "where scanning goes on",
     "ORIGIN": "the page offset of the chunk's first byte",
     "LAST_CHUNK": "",
-    "BOM": "the keyword that matched at the page's start",
     "TOKEN": "",
     "TOKEN_START": "",
     "TOKEN_END": "",
     "TAG": "the tag's entry in the table of names",
     "KEY": "the entry, or a hash of a name that has none",
     "TAG_INTEREST": "",
-    "SELF_CLOSING": "",
-    "ATTRIBUTE": "the record being filled",
+    "ATTRIBUTE": "the word that says where the latest attribute ends",
     "OUT": "the end of what the area holds",
     "OUT_LIMIT": "",
     "TRUNCATED": "",
     "MARKED": "decoded text holds a marked character",
     "WANTS": "what the listener asks for",
     "GAP": "white space or a block's edge has gone by; a bit for each reader of text",
-    "NEWLINE_AT": "the page offset at which a newline is dropped",
     "TOP": "the current element's frame",
     "OPENED": "the entry of the element just opened",
-    "IMPLIED": "it was not in the page",
-    "PARENT": "its parent's frame, which is not the one below for a misfit in a table",
     "OWED": "the last of the formatting elements to reopen, which lie above a zero byte",
+    "SELF_CLOSING": "",
+    "IMPLIED": "the element just opened was not in the page",
+    "PARENT": "its parent's frame, which is not the one below for a misfit in a table",
     "CODE_POINT": "a UTF-8 sequence in progress, for labels",
+    "NEWLINE_AT": "the page offset at which a newline is dropped",
+    "BOM": "the keyword that matched at the page's start",
+    "RUNNING": "a kernel is in the middle of its work",
     "SINGLE_BYTE": "the page is in windows-1252",
     "CELL_TEXT_END": "where the folded lane ended after the latest text in a cell",
-    "CELLS": "how many cells the grid remembers",
+    "CELLS": "the words in use of the remembered cells",
     "TYPE_COUNTS": "the words in use of the counts by type",
-    "SPANNING": "how many cells reach into later rows",
+    "SPANNING": "the words in use of the cells that reach into later rows",
 }
 
 # Words of an open element's frame.
@@ -60,6 +63,16 @@ FRAME = {
 
 # Bytes of an entry in the table of tag names.
 ENTRY = {"GROUP": "", "INTEREST": "", "LENGTH": "", "LETTERS": ""}
+
+PHASES = {
+    "IDLE": "no page has begun",
+    "BUSY": "inside a kernel; still so afterwards if a callback raised",
+    "READY": "for more of the page",
+    "ENDED": "the page has ended, or no more of it is needed",
+}
+
+# What a Parser's current callback is about.
+PLACES = dict.fromkeys(["ELSEWHERE", "START_TAG", "IMPLIED_TAG", "END_TAG", "IN_REFERENCE"], "")
 
 # Tags are the spans START_NAME and END_NAME.
 TOKENS = {"SPACE_TOKEN": "", "TEXT_TOKEN": "", "END_OF_PAGE": ""}
@@ -74,8 +87,8 @@ WANTS = {
     "WANT_LABELS": "",
     "WANT_FOLDED": "",
     "WANT_VERBATIM": "",
+    "WANT_HEADINGS": "the text of every row, in case it is the heading row",
     "WANT_GRID": "the columns of cells",
-    "WANT_SPILL": "attribute values that outgrow their room",
 }
 
 DECODING = {
@@ -103,10 +116,9 @@ OTHER = {
     "OVERRUN": (16, "what decoding may write past its limit"),
     "MOST_OWED": (32, ""),
     "ALWAYS": (1, "the bit of interest in a tag itself; the others are for its attributes"),
-    # An attribute's record: a word that says where its value ends, its name's length and name, and
-    # the value. The next record starts at the next whole word.
     "RECORD_NAME": (4, ""),
-    "VALUE_CUT": (1 << 29, ""),
+    "VALUE_CUT": (1 << 29, "in the word that says where a value ends"),
+    "WHOLE_WORD": ((1 << 29) - 4, "drops that flag, and rounds down"),
     "TEST_KIND_MASK": (15, ""),
     "NTH_BIAS": (0x8000, "added to a and b of an+b"),
     "BRANCH": (0xFFFF, "in the trie: another way goes on from the offset that follows"),
