@@ -1,0 +1,78 @@
+"""Check configs and poll single devices, with no board and no broker."""
+
+import json
+import sys
+
+from gateway import _system
+from gateway._values import Number, json_pieces
+from gateway.build import DeviceError, build_device
+from gateway.config import check_device, load
+
+device = None
+
+
+def as_json(value):
+    return "".join(json_pieces(value))
+
+
+def check(path, board, profiles):
+    config = load(path, board, [profiles])
+    for entry in config["devices"]:
+        build_device(entry)
+    return as_json(config)
+
+
+def prepare(entry, folder, profiles):
+    global device
+    device = build_device(check_device(json.loads(entry), folder, [profiles], "device"))
+
+
+def poll(after_seconds=0):
+    _system._elapsed += after_seconds * 1000
+    try:
+        values, errors = device.poll()
+    except DeviceError as error:
+        return as_json({"kind": error.kind, "problem": str(error)})
+    return as_json({"values": values, "errors": errors})
+
+
+def hold_back(readings, meter, polls):
+    """Pass readings of one total through Totals. "away" is a failed poll."""
+    from gateway._totals import Totals
+
+    totals = Totals(["total"], ["total"] if meter else [], polls)
+    published = []
+    for reading in readings:
+        if reading == "away":
+            totals.interrupt()
+            published.append(reading)
+        else:
+            values = {"total": Number(reading) if isinstance(reading, str) else reading}
+            totals.hold_back(values, {})
+            published.append(as_json(values["total"]))
+    return published
+
+
+def total(numbers):
+    from gateway import hooks
+
+    return as_json(hooks.total(Number(n) if isinstance(n, str) else n for n in numbers))
+
+
+def rates(readings):
+    """`readings` are (millisecond, counter)."""
+    from gateway import hooks
+
+    clock, memory, found = hooks.now, {}, []
+    try:
+        for at, counter in readings:
+            hooks.now = lambda at=at: at
+            counter = Number(counter) if isinstance(counter, str) else counter
+            found.append(as_json(hooks.rate(memory, "x", counter)))
+    finally:
+        hooks.now = clock
+    return found
+
+
+def loaded():
+    return sorted(sys.modules)

@@ -1,0 +1,144 @@
+"""Boot the whole gateway on the stand-in board, and step it by a clock that skips every sleep."""
+
+import gc
+import struct
+import sys
+import time
+
+sys.path.insert(0, __file__.rsplit("/", 2)[0] + "/standins")
+import machine  # noqa: E402
+import network  # noqa: E402
+
+gateway = None
+logged = []
+_pins = None
+
+
+class _Time:
+    """Has `time` for the board module, without the wait for Ctrl-C."""
+
+    gmtime = time.gmtime
+    sleep = id
+
+
+def heap():
+    gc.collect()
+    return gc.mem_alloc()
+
+
+def boot(config, board, keep_log=True):
+    """Gives the heap that the gateway took, or None if it did not start."""
+    global gateway
+    before = heap()
+    import gateway as package
+    from gateway import _system
+
+    _system.log = lambda *words: logged.append("%s: %s" % words) if keep_log else None
+    __import__("gateway._board")._board.time = _Time
+    gateway = package._start([config, board])
+    if gateway:
+        _system.call_and_unload("_board", "start", gateway.board)
+        return heap() - before
+
+
+def run(seconds=0, polls=0, settle=True):
+    """Step until that much time has gone by and that many polls have been made."""
+    from gateway import _system
+
+    until, enough = _system.now() + seconds * 1000, gateway.polls + polls
+    give_up = until + 4 * 3600 * 1000
+    while _system.now() < until or gateway.polls < enough:
+        if _system.now() > give_up:
+            raise RuntimeError("the gateway no longer polls")
+        slept = gateway.step()
+        _system._elapsed += slept
+        if machine.watchdog:
+            machine.watchdog._fed = time.ticks_ms()  # the test's own pauses are not the gateway's
+    if settle:  # once the broker has answered a ping, it has had all that went before
+        gateway.output.ping_at = 0
+        gateway.output.keep_alive()
+    return gateway.polls
+
+
+def skip(seconds):
+    sys.modules["gateway._system"]._elapsed += seconds * 1000
+
+
+def take_log():
+    lines = logged[:]
+    logged.clear()
+    return lines
+
+
+def wifi(in_range):
+    network.in_range = in_range
+
+
+def hardware():
+    watchdog = machine.watchdog
+    return {
+        "watchdog": watchdog and watchdog.timeout,
+        "longest_gap": watchdog and watchdog.longest_gap,
+        "resets": machine.resets,
+        "joins": network.joins,
+        "radio_restarts": network.radio_restarts,
+        "settings": network.settings,
+        "modules_at_start": network.modules_at_start,
+    }
+
+
+def modules():
+    return {name: getattr(module, "__file__", "") for name, module in sys.modules.items()}
+
+
+def run_out_of_memory(polls):
+    """Make that many polls of the first device raise MemoryError from deep inside."""
+    session = gateway.jobs[0].device.session
+    waiting, left = session.on_wait, [polls]
+
+    def on_wait():
+        left[0] -= 1
+        if left[0] <= 0:
+            session.on_wait = waiting
+        bytearray(1 << 29)
+
+    session.on_wait = on_wait
+
+
+def fill_heap_for_a_while(seconds):
+    """Step with next to no free heap, so that MemoryError strikes wherever it likes."""
+    ballast = None
+    reserve = bytearray(1500)
+    try:
+        while True:
+            ballast = (ballast, bytes(200))
+    except MemoryError:
+        del reserve
+    run(seconds, settle=False)
+
+
+def fragment_heap(largest):
+    """Leave no free block above `largest` bytes. Gives whether a larger one is now refused."""
+    global _pins
+    _pins = [None] * 1024
+    stride = largest // (8 * struct.calcsize("P"))
+    cells = None
+    gc.collect()
+    try:
+        while True:
+            cells = [cells]  # two blocks of four words
+    except MemoryError:
+        pass
+    # Keep one cell in each stretch of that size.
+    count = 0
+    while cells:
+        cell = cells
+        cells, cell[0] = cell[0], None
+        if count % stride == 0:
+            _pins[count // stride] = cell
+        count += 1
+    try:
+        bytearray(largest + 1)
+    except MemoryError:
+        return True
+    return False

@@ -1,0 +1,189 @@
+"""Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
+
+The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
+board's, in a heap the size of the ESP32's budget. Its sleeps are skipped; its timeouts are real.
+"""
+
+import argparse
+import json
+import random
+import sys
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+
+import runtimes
+import standin_devices as standins
+from broker import Broker
+from gateway_support import BOARDS, booted, exact
+from standin_devices import FAULTS, PASSWORD, STATUS, STATUS_FIELDS, USER
+
+BOARD = "ESP32_GENERIC"
+BUDGET = json.loads((BOARDS / f"{BOARD}.json").read_text())["heap_budget"]
+DRIFT = 1024  # what stale pointers on the C stack and the length of a cookie can account for
+POLLS_A_ROUND = 10
+SAMPLES = 10
+TROUBLES = (*FAULTS, "lapse", "password", "zero", "broker", "wifi", "memory")
+
+
+@dataclass
+class Outcome:
+    polls: int = 0
+    heaps: list = field(default_factory=list)
+    faults: Counter = field(default_factory=Counter)
+    states: int = 0
+    failures: list = field(default_factory=list)
+
+
+def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
+    outcome = Outcome()
+    chance = random.Random(seed)
+    with ExitStack() as stack:
+        broker = stack.enter_context(Broker(folder))
+        devices, entries = _devices(stack)
+        mqtt = {"host": "127.0.0.1", "port": broker.port}
+        settings = {"board": BOARD, "heap": heap, "keep_log": False}
+        gateway = stack.enter_context(
+            booted(runtime, folder, **settings, mqtt=mqtt, devices=entries)
+        )
+
+        def trouble(kind, device):
+            outcome.faults[kind] += 1
+            _cause(kind, device, broker, gateway)
+            outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
+            device.fault, device.password = None, PASSWORD
+            device.pages["/"] = STATUS
+
+        def sample():
+            """Let all recover, check what was published, and measure."""
+            gateway.run(polls=5)
+            gateway.skip(3 * 3600)  # past any back-off, and the life of any session
+            for device in devices:
+                _cause("lapse", device, broker, gateway)
+            outcome.polls = gateway.run(polls=15)
+            broker.settle()
+            _check_messages(broker, entries, outcome)
+            outcome.heaps.append(gateway.heap())
+            progress(outcome)
+
+        # Each kind of fault loads the code that handles it: the heap is flat only after that.
+        for kind in TROUBLES:
+            trouble(kind, devices[2])
+        sample()
+        begun = outcome.polls
+        for part in range(1, SAMPLES + 1):
+            while outcome.polls < begun + polls * part / SAMPLES:
+                if chance.random() < 0.3:
+                    trouble(chance.choice(TROUBLES), chance.choice(devices))
+                else:
+                    outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
+            sample()
+        if gateway.hardware()["resets"]:
+            outcome.failures.append("the gateway restarted the board")
+    if max(outcome.heaps) - min(outcome.heaps) > DRIFT:
+        outcome.failures.append(f"the heap is not flat: {outcome.heaps}")
+    return outcome
+
+
+def _devices(stack):
+    status = {"/": STATUS}
+    total = {**STATUS_FIELDS["total"], "publish": {"state_class": "total_increasing"}}
+    page = {"auth": [USER, PASSWORD], "pages": [{"fields": {**STATUS_FIELDS, "total": total}}]}
+    typed = {"loginName": "${user}", "loginPassword": "${password}"}
+    form = {"login": [{"form": "[name=loginform]", "data": typed}], "login_page": "[name=token]"}
+    kinds = {
+        "basic": (standins.BasicDevice(dict(status)), page),
+        "modem": (
+            standins.Device({"/cmconnectionstatus.html": standins.modem_page()}),
+            {"profile": "arris-sb8200"},
+        ),
+        "form": (standins.FormDevice(dict(status)), {**page, **form}),
+        "netgear": (standins.NetgearSwitch(dict(status)), {**page, "profile": "netgear-gs308ep"}),
+        "cookie": (standins.CookieSwitch(dict(status)), {**page, "profile": "port-cgi-switch"}),
+    }
+    devices = [stack.enter_context(device) for device, _ in kinds.values()]
+    entries = [
+        {"name": name, "url": device.url, "interval": 30, "timeout": 0.3, "deadline": 2, **entry}
+        for name, (device, entry) in kinds.items()
+    ]
+    return devices, entries
+
+
+def _cause(kind, device, broker, gateway):
+    if kind in FAULTS:
+        device.fault = kind
+    elif kind == "lapse":
+        getattr(device, "sessions", set()).clear()
+    elif kind == "password":
+        device.password = "changed"
+    elif kind == "zero":
+        device.pages["/"] = STATUS.replace("9876543.21", "0.0")
+    elif kind == "broker":
+        broker.stop()
+        gateway.run(seconds=20)
+        broker.start()
+    elif kind == "wifi":
+        gateway.wifi(False)
+        gateway.run(seconds=30)
+        gateway.wifi(True)
+    else:
+        gateway.run_out_of_memory(1)
+
+
+def _check_messages(broker, entries, outcome):
+    """No state may hold a wrong value, and in the end every device must be whole again."""
+    for entry in entries:
+        topic = f"htmlparse/attic/{entry['name']}"
+        states = [exact(message.payload) for message in broker.on(topic + "/state")]
+        outcome.states += len(states)
+        right = _right_values(entry["name"])
+        for state in states:
+            if any(state[name] not in (None, value) for name, value in right.items()):
+                outcome.failures.append(f"{topic} had a wrong value: {state}")
+        if not states or {name: states[-1][name] for name in right} != right:
+            outcome.failures.append(
+                f"{topic} has not recovered: {broker.on(topic + '/errors')[-1:]}"
+            )
+        if any(message.payload != "online" for message in broker.on(topic + "/availability")[-1:]):
+            outcome.failures.append(f"{topic} is still offline")
+    broker.messages.clear()
+
+
+def _right_values(name):
+    if name != "modem":
+        return {"power": 219, "total": Decimal("9876543.21")}
+    channels = {
+        str(n): {
+            "id": str(n),
+            "power": Decimal(n - 10) / 10,
+            "snr": Decimal(380 + n) / 10,
+            "uncorrectable": n * 123457,
+        }
+        for n in range(1, 33)
+    }
+    return {"connectivity": "OK", "downstream": channels}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--polls", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+
+    def progress(outcome):
+        print(
+            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {BUDGET:,} bytes in use", flush=True
+        )
+
+    with tempfile.TemporaryDirectory() as folder, runtimes.start("arm") as runtime:
+        outcome = soak(runtime, Path(folder), options.polls, BUDGET, options.seed, progress)
+    print("Faults:", ", ".join(f"{count} {kind}" for kind, count in outcome.faults.items()))
+    print(f"{outcome.states} states checked.")
+    sys.exit("\n".join(outcome.failures) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,345 @@
+"""One device, polled without a board or a broker."""
+
+import base64
+import hashlib
+from decimal import Decimal
+
+import pytest
+import standin_devices as standins
+from gateway_support import poller
+from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device, Reply
+
+AUTH = [USER, PASSWORD]
+GOOD = {"values": {"power": 219, "total": Decimal("9876543.21")}, "errors": {}}
+FORM_LOGIN = {
+    "auth": AUTH,
+    "login": [
+        {
+            "path": "/",
+            "form": "form[name=loginform]",
+            "data": {"loginName": "${user}", "loginPassword": "${password}"},
+        }
+    ],
+    "login_page": "input[name=loginPassword]",
+    "pages": [{"path": "/status", "fields": STATUS_FIELDS}],
+}
+NETGEAR = {
+    "profile": "netgear-gs308ep",
+    "auth": ["", PASSWORD],
+    "pages": [{"path": "/status", "fields": STATUS_FIELDS}],
+}
+LOGINS = {
+    "form": (standins.FormDevice, FORM_LOGIN),
+    "digital loggers": (
+        standins.DigitalLoggers,
+        {**NETGEAR, "profile": "digital-loggers", "auth": AUTH},
+    ),
+    "netgear": (standins.NetgearSwitch, NETGEAR),
+    "computed cookie": (
+        standins.CookieSwitch,
+        {**NETGEAR, "profile": "port-cgi-switch", "auth": AUTH},
+    ),
+    "basic": (standins.BasicDevice, {"auth": AUTH, "pages": NETGEAR["pages"]}),
+}
+
+
+@pytest.fixture
+def device_with(runtime, tmp_path):
+    """Starts a stand-in, and gives it with the function that polls it."""
+    started = []
+
+    def start(device, **entry):
+        started.append(device.__enter__())
+        return device, poller(runtime, tmp_path, **{"url": device.url, **entry})
+
+    yield start
+    for device in started:
+        device.__exit__()
+
+
+@pytest.fixture
+def guarded(device_with):
+    def start(kind, **changes):
+        make, entry = LOGINS[kind]
+        return device_with(make({"/status": STATUS}), **{**entry, **changes})
+
+    return start
+
+
+def test_every_kind_of_number_keeps_its_digits_and_is_unquoted(device_with):
+    texts = ["9876543.21", "123456789012345678901.000000001", "-.5", "+007.50", "1.5e3", "5."]
+    page = "".join(f"<p>{text}</p>" for text in texts)
+    fields = {kind: {"css": "p", "all": True, "type": kind} for kind in ("float", "exact")}
+    fields["inner"] = {"any": [{"each": "body", "fields": {"n": {"css": "p", "type": "exact"}}}]}
+    _, poll = device_with(Device({"/": page}), fields=fields)
+    numbers = [Decimal(text) for text in texts]
+    assert poll()["values"] == {"float": numbers, "exact": numbers, "inner": [{"n": numbers[0]}]}
+
+
+def test_a_failed_field_is_null_and_says_why(device_with):
+    _, poll = device_with(Device({"/": STATUS.replace("219", "--.-")}), fields=STATUS_FIELDS)
+    outcome = poll()
+    assert outcome["values"] == {**GOOD["values"], "power": None}
+    assert "--.-" in outcome["errors"]["power"]
+
+
+def test_a_page_that_the_firmware_lacks_fails_only_its_fields(device_with):
+    pages = [{"path": "/gone", "fields": {"a": "p"}}, {"path": "/", "fields": STATUS_FIELDS}]
+    device, poll = device_with(Device(), pages=pages)
+    outcome = poll()
+    assert outcome["values"] == {**GOOD["values"], "a": None}
+    assert "404" in outcome["errors"]["a"]
+    device.pages = {}
+    assert poll()["kind"] == "status"
+
+
+def test_values_found_before_a_limit_are_kept(device_with):
+    page = "<h1>top</h1>" + "<div>" * 300 + "<p>deep"
+    _, poll = device_with(Device({"/": page}), fields={"top": "h1", "deep": "p"})
+    outcome = poll()
+    assert outcome["values"] == {"top": "top", "deep": None}
+    assert "depth" in outcome["errors"]["deep"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        ("busy", "status"),
+        ("reset", "truncated"),
+        ("cut", "truncated"),
+        ("hang", "timeout"),
+        ("drip", "timeout"),
+    ],
+)
+def test_a_fault_fails_one_poll(device_with, fault, kind):
+    device, poll = device_with(
+        Device(), fields=STATUS_FIELDS, deadline=1 if kind == "timeout" else 30
+    )
+    device.fault = fault
+    assert poll()["kind"] == kind
+    device.fault = None
+    assert poll() == GOOD
+
+
+def test_the_deadline_covers_all_the_pages_of_a_poll(device_with):
+    class Slow(Device):
+        def answer(self, request):
+            self.closed.wait(0.2)
+            return STATUS
+
+    pages = [{"path": f"/{n}", "fields": {f"f{n}": "title"}} for n in range(10)]
+    device, poll = device_with(Slow(), pages=pages, deadline=0.5)
+    assert "deadline of 0.5 s" in poll()["problem"]
+    assert len(device.requests) <= 3
+
+
+def test_a_password_input_is_read_only_by_a_field_that_names_it(device_with):
+    page = "<form><input name=ssid value=home><input type=password name=key value=hunter2></form>"
+    _, poll = device_with(
+        Device({"/": page}), fields={"all": {"form": "form"}, "key": {"input": "key"}}
+    )
+    assert poll()["values"] == {"all": {"ssid": "home"}, "key": "hunter2"}
+
+
+@pytest.mark.parametrize("kind", LOGINS)
+def test_login(guarded, kind):
+    _, poll = guarded(kind)
+    assert [poll(), poll(60)] == [GOOD, GOOD]
+
+
+def test_credentials_in_the_url_serve_as_auth(device_with):
+    device = standins.BasicDevice()
+    url = device.url.replace("//", "//admin:s3cr%26t%20%3Dp%C3%A455@")
+    _, poll = device_with(device, url=url, fields=STATUS_FIELDS)
+    assert poll() == GOOD
+
+
+@pytest.mark.parametrize("kind", LOGINS)
+def test_a_wrong_password_backs_off_until_it_is_right(guarded, kind):
+    device, poll = guarded(kind)
+    device.password = "changed"
+    outcomes = [poll(60) for _ in range(60)]
+    assert {outcome["kind"] for outcome in outcomes} == {"auth"}
+    assert "s3cr" not in str(outcomes)
+    assert device.attempts == 3  # in an hour: at once, 5 minutes later, and 15 after that
+    device.password = PASSWORD
+    assert poll(45 * 60) == GOOD
+
+
+def test_a_refusal_that_no_field_recognises_backs_off_too(guarded):
+    device, poll = guarded("form", login_page=None)
+    device.password = "changed"
+    assert [poll(60)["kind"] for _ in range(5)] == ["missing"] + ["auth"] * 4
+    assert device.attempts == 2
+
+
+@pytest.mark.parametrize("kind", ["form", "basic"])
+@pytest.mark.parametrize("fault", ["busy", "cut"])
+def test_a_busy_device_is_not_taken_for_a_wrong_password(guarded, kind, fault):
+    device, poll = guarded(kind)
+    device.fault = fault
+    assert "auth" not in {poll()["kind"] for _ in range(3)}
+    device.fault = None
+    assert poll() == GOOD
+
+
+def test_a_sleeping_device_is_not_taken_for_a_wrong_password(guarded):
+    device, poll = guarded("form")
+    device.pages["/status"] = "<table><tr><td>Power<td>--<tr><td>Total<td>--</table>"
+    for _ in range(3):
+        assert poll()["values"] == {"power": None, "total": None}
+    assert device.attempts == 1
+
+
+@pytest.mark.parametrize("changes", [{}, {"login_page": None}], ids=["known page", "unknown page"])
+def test_a_kept_session_logs_in_again_only_when_it_has_lapsed(guarded, changes):
+    device, poll = guarded("form", **changes)
+    assert [poll() for _ in range(3)] == [GOOD] * 3
+    assert device.attempts == 1
+    device.sessions.clear()
+    assert poll() == GOOD
+    assert device.attempts == 2
+
+
+def test_a_device_with_one_session_is_logged_out_of_after_every_poll(guarded):
+    device, poll = guarded("netgear")
+    assert (poll(), device.sessions) == (GOOD, set())
+    device.pages["/status"] = Reply("broken", 500)
+    assert (poll()["kind"], device.sessions) == ("status", set())
+
+
+def test_a_logout_that_the_deadline_cut_off_is_made_up_for(guarded):
+    device, poll = guarded("netgear", deadline=1)
+    answer = device.answer
+
+    def stall(request):
+        if request.path == "/status":
+            device.closed.wait(2)
+        return answer(request)
+
+    device.answer = stall
+    assert poll()["kind"] == "timeout"
+    device.answer = answer
+    assert (poll(), device.sessions, device.attempts) == (GOOD, set(), 1)
+
+
+def test_netgear_firmware_without_a_salt_takes_the_plain_password(guarded):
+    device, poll = guarded("netgear")
+    device.salted = False
+    assert poll() == GOOD
+
+
+def test_a_form_is_not_posted_to_another_origin(guarded):
+    with Device() as elsewhere:
+        device, poll = guarded("form")
+        device.action = elsewhere.url + "/login"
+        assert "not the device's url" in poll()["problem"]
+        assert not elsewhere.requests
+
+
+def test_variables_and_functions_fill_paths_data_headers_and_cookies(device_with):
+    class Echo(Device):
+        def answer(self, request):
+            page = "<input id=t value='a/b&c ${user}'><a href='next?x=1'></a>" + STATUS
+            return Reply(page, 200, {"Set-Cookie": "sid=77"})
+
+    login = [
+        {"path": "/in/", "fields": {"t": {"input": "t"}, "to": {"css": "a", "attr": "href"}}},
+        {"path": "${raw:${to}}", "data": [["z", "${t}"], ["a", 1], ["z", "$${t}"]]},
+        {
+            "path": "/json",
+            "data": '{"p": ${json:${password}}}',
+            "headers": {"X-S": "${cookie.sid}"},
+        },
+    ]
+    page = {
+        "path": "/?t=${t}&${raw:${base64:${user}:${password}}}",
+        "cookies": {"sum": "${upper:${sha256:${md5:${user}}!}}"},
+        "fields": STATUS_FIELDS,
+    }
+    device, poll = device_with(Echo(), auth=["me", 'p"w'], login=login, pages=[page])
+    assert poll() == GOOD
+    _, second, third, fourth = device.requests
+    assert (second.path, second.body) == (
+        "/in/next?x=1",
+        "z=a%2Fb%26c+%24%7Buser%7D&a=1&z=%24%7Bt%7D",
+    )
+    assert (third.body, third.headers["X-S"]) == ('{"p": "p\\"w"}', "77")
+    assert fourth.path == "/?t=a%2Fb%26c%20%24%7Buser%7D&" + base64.b64encode(b'me:p"w').decode()
+    digest = hashlib.sha256((standins.md5("me") + "!").encode()).hexdigest()
+    assert fourth.cookies == {"sid": "77", "sum": digest.upper()}
+
+
+def test_a_forms_controls_are_variables_of_its_submission(device_with):
+    page = "<form><input type=hidden name=salt value=abc><input name=key></form>" + STATUS
+    login = [{"form": "form", "data": {"key": "${md5:${form.salt}}"}}]
+    device, poll = device_with(Device({"/": page}), login=login, fields=STATUS_FIELDS)
+    assert poll() == GOOD
+    assert device.requests[1].form == {"salt": "abc", "key": standins.md5("abc")}
+
+
+def test_a_field_with_an_underscore_is_a_variable_and_is_not_published(device_with):
+    pages = [
+        {"path": "/", "fields": {"_token": "title"}},
+        {"path": "/data?t=${_token}", "fields": STATUS_FIELDS},
+    ]
+    _, poll = device_with(Device({"/": "<title>42</title>", "/data?t=42": STATUS}), pages=pages)
+    assert poll() == GOOD
+
+
+def test_a_hook_adjusts_the_values_and_remembers(device_with, tmp_path):
+    (tmp_path / "counting.py").write_text(
+        "def adjust(values, memory):\n"
+        "    memory['n'] = values['polls'] = memory.get('n', 0) + 1\n"
+        "    values['endless'] = float('inf')\n"
+        "    if memory['n'] == 3:\n"
+        "        int('hunter2')\n"
+    )
+    _, poll = device_with(Device(), fields=STATUS_FIELDS, hook="counting")
+    assert poll()["values"] == {**GOOD["values"], "polls": 1, "endless": None}
+    assert poll()["values"]["polls"] == 2
+    assert poll() == {"kind": "hook", "problem": "hook.adjust raised ValueError"}
+    assert poll()["values"]["polls"] == 4
+
+
+@pytest.mark.parametrize(
+    ("meter", "readings", "published"),
+    [
+        (False, ["5.5", "0.0", "5.6"], ["5.5", "null", "5.6"]),
+        (False, [5, 0, 0, 0, 0, 1], ["5", "null", "null", "0", "0", "1"]),
+        (False, [5, None, 0, 6], ["5", "null", "null", "6"]),
+        (False, [5, 0, 0, "away", 0, 0, 6], ["5", "null", "null", "away", "null", "null", "6"]),
+        (False, [0, 0, 100], ["0", "0", "100"]),
+        (True, [0, "0.01"], ["null", "0.01"]),
+    ],
+    ids=["a moment", "a reset", "across a failure", "across a sleep", "a counter", "a meter"],
+)
+def test_a_total_that_drops_to_zero_is_held_back(runtime, meter, readings, published):
+    assert runtime.call("device_probe.hold_back", readings, meter, 2) == published
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [
+        (["9876543.21", "0.009", 1], "9876544.219"),
+        (["-0.5", "0.25"], "-0.25"),
+        ([], "0"),
+        ([1, None], "null"),
+    ],
+)
+def test_total(runtime, numbers, expected):
+    assert runtime.call("device_probe.total", numbers) == expected
+
+
+def test_rate(runtime):
+    big = 2**60
+    readings = [
+        (0, big),
+        (2000, big + 5),
+        (3000, None),
+        (4000, big + 6),
+        (5000, "0.5"),
+        (8000, "1.5"),
+    ]
+    expected = ["null", "2.500", "null", "0.500", "null", "0.333"]
+    assert runtime.call("device_probe.rates", readings) == expected
