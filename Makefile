@@ -10,7 +10,7 @@ make build [BOARD=...]       compile into build/BOARD/, for every board unless o
 make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff and mypy
-make bench                   measure speed, heap and size
+make bench [BENCH_ARGS=-h]   measure speed, heap and size
 make soak [SOAK_ARGS=...]    poll 10,000 times with faults mixed in
 make fuzz [FUZZ_SECONDS=60]  run each fuzzer for that long
 make generate                write the packed tables anew
@@ -37,6 +37,7 @@ UMQTT := $(TOOLS)/mpy-lib/installed
 MOSQUITTO := $(TOOLS)/mosquitto/installed
 OLDER_UNIX := $(TOOLS)/micropython-1.28/installed
 ARM := $(TOOLS)/arm/installed
+PEER := $(TOOLS)/peer/installed
 ifndef MICROPYTHON
 MICROPYTHON := $(CURDIR)/$(TOOLS)/micropython/bin/micropython
 UNIX := $(TOOLS)/micropython/installed
@@ -85,7 +86,9 @@ lint: $(VENV) $(STUBS)
 		--cache-dir=.mypy_cache/boards --exclude='(_cpython|_standin|manifest)\.py' $(BOARD_SOURCE)
 	$(BIN)/mypy $(DESKTOP_SOURCE)
 
-bench: $(VENV) $(UNIX) $(UMQTT)
+# These two cannot be had on every machine. The benchmark says what it left out.
+bench: $(GATEWAY)
+	-@$(MAKE) --silent --keep-going $(ARM) $(PEER)
 	@$(WITH_SOURCES) $(PYTHON) tools/bench.py $(BENCH_ARGS)
 
 soak: $(GATEWAY) $(ARM)
@@ -131,8 +134,9 @@ $(OLDER_UNIX): INSTALL = conda_install.py $(@D) micropython=1.28
 $(MOSQUITTO): INSTALL = conda_install.py $(@D) mosquitto=2
 $(UMQTT): INSTALL = umqtt_install.py $(@D)
 $(ARM): INSTALL = arm_install.py $(@D)
+$(PEER): INSTALL = peer_install.py $(@D)
 
-$(TOOLS)/micropython/installed $(OLDER_UNIX) $(MOSQUITTO) $(UMQTT) $(ARM): | $(VENV)
+$(TOOLS)/micropython/installed $(OLDER_UNIX) $(MOSQUITTO) $(UMQTT) $(ARM) $(PEER): | $(VENV)
 	@echo "Installing $(@D)" >&2
 	@$(PYTHON) tools/$(INSTALL)
 	@touch $@

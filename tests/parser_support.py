@@ -1,5 +1,7 @@
 """Parser's events from a runtime, and what html5lib makes of the same page."""
 
+from itertools import zip_longest
+
 import html5lib
 
 ROOMY = {"name": 255, "value": 1 << 16, "depth": 1024}
@@ -13,7 +15,8 @@ def events_of_each(runtime, pages, sizes=(0, 1), **options):
         results += runtime.call("parser_probe.events", pages[at : at + 500], sizes, **options)
     for page, (first, *others) in zip(pages, results, strict=True):
         for size, other in zip(sizes[1:], others, strict=True):
-            assert other in (None, first), f"{page[:200]} in chunks of {size}: {other} != {first}"
+            for got, expected in zip_longest(first if other is None else other, first):
+                assert got == expected, f"{page[:200]} in chunks of {size}: {got}, not {expected}"
     return [runs[0] for runs in results]
 
 

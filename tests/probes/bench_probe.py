@@ -1,0 +1,111 @@
+"""The MicroPython side of tools/bench.py.
+
+A contestant is set up once for a page, and is then a function of the page's chunks.
+"""
+
+import gc
+import time
+
+_CHUNK = 256
+_pages = {}
+_entries = []
+
+
+def bare_loop():
+    def run(chunks):
+        n = 0
+        for chunk in chunks:
+            for c in chunk:
+                if c == 60:
+                    n += 1
+        return n
+
+    return run
+
+
+def extractor(fields, options):
+    from htmlparse_mp import Extractor
+
+    reader = Extractor(fields, **options)
+
+    def run(chunks):
+        reader.reset()
+        for chunk in chunks:
+            reader.feed(chunk)
+        if reader.done:
+            raise RuntimeError("every field was settled, so not every byte was read")
+        return reader.close()
+
+    return run
+
+
+def parser():
+    from htmlparse_mp import Parser
+
+    reader = Parser(lambda name, attrs: None, lambda name: None, lambda data: None)
+
+    def run(chunks):
+        reader.reset()
+        for chunk in chunks:
+            reader.feed(chunk)
+        reader.close()
+
+    return run
+
+
+def text_and_search(patterns):
+    import re
+
+    compiled = [re.compile(pattern) for pattern in patterns]
+
+    def run(chunks):
+        text = b"".join(chunks).decode()
+        for pattern in compiled:
+            pattern.search(text)
+
+    return run
+
+
+def html_parser():
+    from html.parser import HTMLParser
+
+    def run(chunks):
+        reader = HTMLParser()
+        for chunk in chunks:
+            reader.feed(chunk.decode())
+        reader.close()
+
+    return run
+
+
+def enter(page, contestant, *arguments):
+    """Set up a contestant for a page, and give the result of a first run, which loads its code."""
+    if page not in _pages:
+        _pages[page] = [page[at : at + _CHUNK] for at in range(0, len(page), _CHUNK)]
+    run = globals()[contestant](*arguments)
+    _entries.append((run, _pages[page]))
+    return run(_pages[page])
+
+
+def microseconds():
+    """One run of each entry. A run pays for the collections that it causes, and for no other."""
+    times = []
+    for run, chunks in _entries:
+        gc.collect()
+        start = time.ticks_us()
+        run(chunks)
+        times.append(time.ticks_diff(time.ticks_us(), start))
+    return times
+
+
+def allocated():
+    """The bytes of heap that one run of each entry asks for."""
+    sizes = []
+    for run, chunks in _entries:
+        gc.collect()
+        gc.disable()
+        before = gc.mem_alloc()
+        run(chunks)
+        sizes.append(gc.mem_alloc() - before)
+        gc.enable()
+    return sizes
