@@ -1,0 +1,81 @@
+"""`htmlparse suggest`: the fields that read a value, or a drafted profile. See docs/suggest.md."""
+
+import argparse
+import re
+
+from .._errors import UserError
+from .._source import load_page
+from .._terminal import to_json, warn
+from ._absent import format_hint
+from ._document import fold
+from ._draft import draft, layout
+from ._report import add_notes, explain_absence, list_loaded, show
+from ._suggestions import suggest
+from ._survey import Survey
+
+_NOTHING_FOUND = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "value",
+        metavar="VALUE",
+        nargs="?",
+        help="a value as the browser shows it; without one, draft a profile of the whole page",
+    )
+    parser.add_argument("--json", action="store_true", help="print only a JSON list of fields")
+    parser.add_argument(
+        "--places", type=_count, default=10, metavar="N", help="show up to N places (10)"
+    )
+    # Readings such as -5dB and --.- are values, not options. argparse has no public way to say so.
+    parser._negative_number_matcher = re.compile(r"-+(?:[^a-zA-Z-]|$)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    value = arguments.value
+    if value is not None and not fold(value):
+        raise UserError("VALUE is empty; leave it out to draft a profile of the whole page")
+    if value and re.search("[\ud800-\udfff]", value):
+        raise UserError("VALUE is not valid text in this terminal's encoding")
+    survey = Survey(load_page(arguments))
+    return _draft(survey, arguments) if value is None else _suggest(survey, arguments)
+
+
+def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
+    outcome = suggest(survey, arguments.value, arguments.places)
+    # Copied from a browser, a value often comes with no-break spaces, or a tab at its end.
+    if not outcome.suggestions and fold(arguments.value) != arguments.value:
+        outcome = suggest(survey, fold(arguments.value), arguments.places)
+    if arguments.json:
+        lines = ",\n".join(f"  {to_json(field)}" for field in outcome.fields())
+        print(f"[\n{lines}\n]" if lines else "[]")
+    else:
+        show(survey, outcome)
+    if not outcome.suggestions:
+        explain_absence(survey, outcome)
+        return _NOTHING_FOUND
+    add_notes(survey, outcome)
+    return 0
+
+
+def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
+    profile, left_out, is_whole = draft(survey, arguments.charset)
+    if profile["fields"]:
+        print(layout(profile))
+    else:
+        warn("htmlparse: this page has no value with a name to go by; try suggest SOURCE VALUE.")
+    if left_out:
+        warn(f"Left out, since a board's limits do not hold them too: {', '.join(left_out)}")
+    if not is_whole:
+        warn("The page offers more than one profile holds: ask for the rest by VALUE.")
+    for hint in format_hint(survey):
+        warn(hint)
+    if len(profile["fields"]) < 2:
+        list_loaded(survey)
+    return 0 if profile["fields"] else _NOTHING_FOUND
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,2}", text):
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 999")
+    return int(text)

@@ -1,0 +1,99 @@
+"""Why a value that the browser shows may not be in the page."""
+
+import re
+from collections.abc import Iterator
+
+from htmlparse_http import HttpError, join_url
+
+from ._survey import Survey
+from ._wording import MEASURE
+
+_REQUEST = re.compile(
+    rb"""(?:\b(?:fetch|getJSON|get|post|load|ajax|WebSocket|EventSource)\s*\(
+    | \.open\s*\(\s*["']\w+["']\s*, | \burl\s*[:=] | \blocation(?:\.href)?\s*= )
+    \s*["']([^"'\s<>]*[./][^"'\s<>]*)["']""",
+    re.VERBOSE,
+)
+_REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"\s]+)""", re.IGNORECASE)
+_LOOKS_LIKE_SCRIPT = re.compile(rb"\s*(?:[\[{]|var\s)")
+
+
+def reasons(survey: Survey, value: str) -> Iterator[str]:
+    document = survey.document
+    if not document.data.strip():
+        yield "The page is empty."
+        return
+    if document.cut_short:
+        yield f"A board stops reading where {document.cut_short}."
+    if "\ufffd" in document.text and not value.isascii():
+        yield "The page has bytes that do not fit its charset: try --charset windows-1252."
+    if any(control.kind == "password" for control in survey.controls.all):
+        yield (
+            "The page asks for a password, so it may be the login page. Save the page from a"
+            " browser that is logged in, or send its cookie with --header."
+        )
+    yield from _near_misses(survey, value)
+    if any(map(str.isdigit, value)):
+        yield "A reading may have changed since: try one that is steady, or a saved page."
+    if survey.scripts.spans:
+        yield "A script may work it out, or fetch it: see the Network tab of the browser's tools."
+
+
+def format_hint(survey: Survey) -> Iterator[str]:
+    page = survey.document.page
+    if not page.script and _LOOKS_LIKE_SCRIPT.match(page.data):
+        yield "This looks like JavaScript or JSON: with --script, its names can be used."
+
+
+def _near_misses(survey: Survey, value: str) -> Iterator[str]:
+    spellings = [(r"\s*".join(map(re.escape, "".join(value.split()))), "in other case or spacing")]
+    if measure := MEASURE.match(value):
+        number = measure["number"]
+        digits = re.sub(r"\D", "", number)
+        if number != value:
+            spellings.append((re.escape(number), "without the unit"))
+        if len(digits.strip("0")) > 1:
+            spellings.append(
+                ("[.,]?".join(digits.lstrip("0")) + r"\d*", "which a script may scale")
+            )
+        if number.isdecimal() and 255 < int(number[:20]):
+            spellings.append((f"(?:0x)?0*{int(number[:20]):x}", "the same in hexadecimal"))
+    texts = survey.document.text, survey.document.decode(survey.document.data)
+    for pattern, how in spellings:
+        for text in texts:
+            found = re.search(rf"(?<![\w.]){pattern}(?!\w)", text, re.IGNORECASE)
+            if found and found[0] != value:
+                yield f'The page has "{found[0]}", {how}: try that.'
+                return
+
+
+def loaded(survey: Survey) -> list[tuple[str, str]]:
+    """What else the browser fetches for this page: each one's kind and address."""
+    document = survey.document
+    found = [
+        (kind, node.attrs.get("src", ""))
+        for tag, kind in (("frame", "frame"), ("iframe", "frame"), ("script", "script"))
+        for node in document.by_tag[tag]
+    ]
+    for node in document.by_tag["meta"]:
+        if node.attrs.get("http-equiv", "").lower() == "refresh":
+            found += [("redirect", url) for url in _REFRESH.findall(node.attrs.get("content", ""))]
+    for span in survey.scripts.spans:
+        found += [("request", document.decode(u)) for u in _REQUEST.findall(document.data, *span)]
+    base = document.page.url
+    for node in document.by_tag["base"][:1]:
+        base = _absolute(base, node.attrs.get("href", ""))
+    return list(
+        dict.fromkeys(
+            (kind, _absolute(base, url.strip()))
+            for kind, url in found
+            if url.strip() and not url.startswith(("data:", "about:", "javascript:"))
+        )
+    )
+
+
+def _absolute(base: str | None, url: str) -> str:
+    try:
+        return join_url(base, url) if base and "://" in base else url
+    except HttpError:
+        return url

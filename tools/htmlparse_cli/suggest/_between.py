@@ -1,0 +1,84 @@
+"""`between` fields, for a value that only the source holds: in a call, or in written markup."""
+
+import re
+from collections.abc import Iterator
+
+from ._anchors import Anchors
+from ._candidate import SOURCE, Anchor, Candidate, narrowed
+from ._cuts import cuts
+from ._document import Document
+from ._wording import doubt
+
+_WINDOW = 300
+_OPEN_CALL = re.compile(
+    rb"""(?:(?<![\w$])[\w$]+\(|\[)(?P<first>\s*(?:"[^"\n]*"|'[^'\n]*')\s*,)?[^()\[\]<>;]*\Z"""
+)
+_KEY = re.compile(rb"""(?<![\w\x80-\xff])[A-Za-z\x80-\xff][\w\x80-\xff]*["']? ?[:=]["' ]?""")
+_OPENER = re.compile(rb"""(?:<\w+>|[>"'\n(\[,=])(?=[^>"'\n(\[,=]*\Z)""")
+_CLOSER = re.compile(rb"""</\w+>|[<"'\r\n,;)\]}|\\]""")
+_WORDS = re.compile(
+    rb"""(?<=[>"'])\s*([A-Za-z][^<>"'\n=;()]{2,40}?)\s*(?=[<"'])|\b([A-Za-z]\w+)\s*[=(]"""
+)
+_IN_TAG = re.compile(rb"<[^<>]*\Z")
+
+
+class Between:
+    def __init__(self, document: Document, anchors: Anchors) -> None:
+        self._document = document
+        self._anchors = anchors
+        self._matches: dict[tuple[bytes, bytes], list[int]] = {}
+
+    def candidates(self, start: int, end: int) -> Iterator[Candidate]:
+        data, decode = self._document.data, self._document.decode
+        anchors = list(self._words_before(start))
+        for opener, first, closers, risk in self._openings(start):
+            found = (c for c in closers.finditer(data, end, end + _WINDOW))
+            closer = next((c for c in found if c[0] not in data[first:end]), None)
+            if not closer:
+                continue
+            text = decode(data[first : closer.start()])
+            offset = len(decode(data[first:start]))
+            locator = Candidate({"between": [decode(opener), decode(closer[0])]}, SOURCE + risk)
+            matches = self._offsets(opener, closer[0])
+            at = first - len(opener)
+            for cut in cuts(text, offset, offset + len(decode(data[start:end])))[:1]:
+                for way in narrowed(locator, matches, at, anchors, by_name=not risk):
+                    yield way.plus(*cut)
+
+    def _openings(self, start: int) -> Iterator[tuple[bytes, int, re.Pattern[bytes], float]]:
+        """Each opener, where it ends, what may close it, and its risk: none if it is a name."""
+        data = self._document.data
+        window = max(0, start - _WINDOW)
+        if call := _OPEN_CALL.search(data, window, start):
+            is_array = call[0].startswith(b"[")
+            first = call.start() + 1 if is_array else data.index(b"(", call.start()) + 1
+            name = self._document.decode(call["first"] or b"").strip("\"', \r\n")
+            if doubt(name) is not None:
+                first = call.end("first")
+            opener = data[call.start() : first]
+            yield opener, first, re.compile(rb"\]" if is_array else rb"\)"), 0.3 * (opener == b"[")
+        keys = list(_KEY.finditer(data, max(0, start - 60), start))
+        if keys and not re.search(rb"[<>]", data[keys[-1].end() : start]):
+            yield keys[-1][0], keys[-1].end(), _CLOSER, 0
+        if mark := _OPENER.search(data, window, start):
+            yield mark[0], mark.end(), _CLOSER, 0.3
+
+    def _words_before(self, start: int) -> Iterator[Anchor]:
+        data = self._document.data
+        window = max(0, start - _WINDOW)
+        for distance, found in enumerate(reversed(list(_WORDS.finditer(data, window, start)))):
+            group = found.lastindex or 0
+            text = self._document.decode(found[group])
+            if doubt(text) == 0 and not _IN_TAG.search(data, window, found.start(group)):
+                risk = distance / 50 + 0.3 * (not text.endswith(":"))
+                yield from self._anchors.after(found[group], *found.span(group), risk)
+
+    def _offsets(self, opener: bytes, closer: bytes) -> list[int]:
+        if (opener, closer) not in self._matches:
+            data = self._document.data
+            offsets = self._matches[opener, closer] = []
+            at = data.find(opener)
+            while at >= 0 and (end := data.find(closer, at + len(opener))) >= 0:
+                offsets.append(at)
+                at = data.find(opener, end + len(closer))
+        return self._matches[opener, closer]

@@ -1,0 +1,109 @@
+"""Draft a profile: every offer that is proved to work, as far as one page's limits hold them."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from htmlparse_mp import Extractor, LimitError, Limits, SpecError
+
+from .._terminal import to_json
+from ._candidate import Field
+from ._offers import Offer, Offers, identifier, unused
+from ._proof import Prover
+from ._survey import Survey
+
+_MOST_FIELDS = 128
+_VALUE_OVERHEAD = 8  # what a value counts against limits.results besides its bytes
+_ROOM = Limits().results * 7 // 8  # so that the values may grow
+_LONGEST_COMMENT = 100
+_SHAPING = ("type", "decimal", "publish")
+
+
+class Draft(NamedTuple):
+    profile: dict[str, Any]
+    left_out: list[str]  # for lack of room
+    is_whole: bool  # or else the page offers more than was looked at
+
+
+def draft(survey: Survey, charset: str | None) -> Draft:
+    page = survey.document.page
+    offers = list(islice(Offers(survey), _MOST_FIELDS + 1))
+    is_whole = len(offers) <= _MOST_FIELDS
+    del offers[_MOST_FIELDS:]
+    prover = Prover(page)
+    prover.run(offer.field for offer in offers)
+    # A text may look like a number, and yet be refused as one.
+    offers = [o if prover.value(o.field) is not None else _as_text(o) for o in offers]
+    prover.run(offer.field for offer in offers)
+
+    fields: dict[str, Field] = {}
+    comments, left_out, room = {}, [], _ROOM
+    for offer in offers:
+        value, name = prover.value(offer.field), unused(identifier(offer.name), fields)
+        if value is None or isinstance(value, str) and offer.text not in (None, value):
+            if prover.is_past_a_limit(offer.field):
+                left_out.append(name)
+        elif (size := _size(value, offer.text)) > room:
+            left_out.append(name)
+        else:
+            room -= size
+            fields[name], comments[name] = offer.field, _comment(offer.text or value)
+    while fields and not _work_together(survey, fields):
+        left_out += [fields.popitem()[0] for _ in range(1 + len(fields) // 4)]
+
+    titles = [survey.document.text_of(node) for node in survey.document.by_tag["title"][:1]]
+    profile: dict[str, Any] = {"description": (titles and titles[0][:100]) or "A drafted profile"}
+    if charset:
+        profile["charset"] = charset
+    if page.script:
+        profile["script"] = True
+    profile["fields"] = {name: fields[name] | {"comment": comments[name]} for name in fields}
+    return Draft(profile, left_out, is_whole)
+
+
+def _as_text(offer: Offer) -> Offer:
+    def plain(field: Field) -> Field:
+        return {key: value for key, value in field.items() if key not in _SHAPING}
+
+    field = plain(offer.field)
+    if "fields" in field:
+        field["fields"] = {name: plain(part) for name, part in field["fields"].items()}
+    return offer._replace(field=field)
+
+
+def _size(value: Any, text: str | None = None) -> int:
+    if isinstance(value, dict | list):
+        items: Iterable[Any] = value.values() if isinstance(value, dict) else value
+        return _VALUE_OVERHEAD + sum(map(_size, items))
+    return _VALUE_OVERHEAD + len((text or str(value)).encode())
+
+
+def _work_together(survey: Survey, fields: dict[str, Field]) -> bool:
+    page = survey.document.page
+    try:
+        extractor = Extractor(fields, charset=page.charset, script=page.script)
+        extractor.read(page.data)
+    except (LimitError, SpecError):
+        return False
+    return not extractor.errors
+
+
+def _comment(value: Any) -> str:
+    text = value if isinstance(value, str) else to_json(value).replace('"', "")
+    return "now: " + (text if len(text) <= _LONGEST_COMMENT else text[:_LONGEST_COMMENT] + "...")
+
+
+def layout(profile: dict[str, Any]) -> str:
+    """JSON with one field to a line, so that pruning is deleting lines."""
+
+    def entries(members: dict[str, Any], indent: str) -> str:
+        lines = (f"{indent}  {to_json(k)}: {member(k, v, indent)}" for k, v in members.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+    def member(key: str, value: Any, indent: str) -> str:
+        is_fields = key == "fields" and all(isinstance(part, dict) for part in value.values())
+        if is_fields or isinstance(value, dict) and "fields" in value:
+            return entries(value, indent + "  ")
+        return to_json(value)
+
+    return entries(profile, "")

@@ -1,0 +1,23 @@
+"""A page, with all that knows how to locate something in it."""
+
+from .._source import Page
+from ._anchors import Anchors
+from ._between import Between
+from ._controls import Controls
+from ._document import Document
+from ._labels import Labels
+from ._scripts import Scripts
+from ._selectors import Selectors
+from ._tables import Tables
+
+
+class Survey:
+    def __init__(self, page: Page) -> None:
+        self.document = document = Document(page)
+        self.tables = Tables(document)
+        self.labels = Labels(document, self.tables)
+        self.selectors = Selectors(document)
+        self.anchors = Anchors(document, self.labels, self.selectors)
+        self.controls = Controls(document)
+        self.scripts = Scripts(document, self.anchors)
+        self.between = Between(document, self.anchors)

@@ -1,0 +1,90 @@
+"""Tell the texts that stay as they are from those that are a device's readings."""
+
+import re
+from functools import lru_cache
+
+from ._candidate import DOUBT
+
+NUMBER = r"(?:[-+−–] ?)?(?:\d+(?:[.,']\d+)*|\.\d+)"
+UNIT = (
+    r"(?:[pnµumckKMGT]?(?:Wh?|VAr?|V|Ah?|Hz|i?B|bps|[Bb]it|b|Pa|bar|Ω|m|g|l|L|s)(?:/\w+|[²³23])?"
+    r"|dB\w*|[°º] ?[CF]?|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
+    r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?)"
+)
+MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
+
+_UNIT = re.compile(UNIT)
+_STATES = frozenset(
+    """on off up down yes no true false ok good bad fair poor excellent high low normal none n/a
+    enable enabled disable disabled active inactive idle busy ready running stopped standby sleep
+    connected disconnected connecting online offline linked locked unlocked open closed auto manual
+    available unavailable unknown failed fault error warning alarm critical success charging
+    discharging full half empty operational allowed denied complete completed delivering searching
+    heating cooling ein aus an ja nein aktiv inaktiv verbunden getrennt""".split()
+)
+# Words that go with a state, as in "Link Down", but are no state alone.
+_STATE_COMPANIONS = frozenset("not link duplex power is nicht".split())
+_COLOURS = frozenset(
+    "color red green yellow orange amber grey gray danger warn selected collapsed".split()
+)
+_READING = re.compile(
+    rf"""[<>~]?\ ?{NUMBER}\ ?{UNIT}(?:[ ,:/]*{NUMBER}\ ?{UNIT})*
+    | .*\d:\d\d.* | .*\d+[./-]\d+[./-]\d+.*            # a time, date, address or version
+    | (?:[0-9a-fA-F]{{2}}[:-])+[0-9a-fA-F]{{2}}
+    | (?=\S*\d\S*\d\S*\d\S*\d)\S+ | [vV]\d+\.\d\S*     # a serial number or version
+    | .*:\ .+                                          # a label with its value
+    """,
+    re.VERBOSE,
+)
+_FIGURE = re.compile(rf"(?<![\w.])(?:\d\d\d|\d+[.,]\d|\d+\ ?{UNIT}(?!\w))|^\d+ ")
+_ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}|\d+(?:\.\d+){3}")
+_LETTER = re.compile(r"[^\W\d_]")
+_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_GENERATED = re.compile(r"\d{5}|(?=[a-f]*\d)[0-9a-f]{8}")
+_SECRET = re.compile(r"pass|pwd|psk|secret|token|session|(?:wpa|wep|api|shared).?key", re.I)
+
+
+def is_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text))
+
+
+def is_state(text: str) -> bool:
+    words = set(text.lower().rstrip(".!").split()) - _STATE_COMPANIONS
+    return bool(words) and words <= _STATES
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+def is_secret(name: str) -> bool:
+    return bool(_SECRET.search(name))
+
+
+@lru_cache(maxsize=4096)
+def doubt(text: str, marked: bool = False) -> float | None:
+    """The risk of leaning on this text, or None if it is a reading.
+
+    A `marked` text is set as a label or a heading, so "Online" and "Rain 24 h" are names there.
+    """
+    marked = marked or text.endswith(":")
+    if "\ufffd" in text or not _LETTER.search(text) or _READING.fullmatch(text.rstrip(": ")):
+        return None
+    words = text.split()
+    is_sentence = len(words) > 7 or len(words) > 3 and text[-1] in ".!"
+    if is_sentence and not marked or sum(word.isdigit() for word in words) > 2:
+        return None
+    if is_state(text):
+        return 0 if marked else None
+    if _FIGURE.search(text):
+        return 0 if text.endswith(":") else DOUBT
+    return 0
+
+
+@lru_cache(maxsize=4096)
+def name_doubt(name: str) -> float | None:
+    """The same for an id or a class, which may be generated, or may show a state."""
+    if not name or len(name) > 60 or "\ufffd" in name or _GENERATED.search(name):
+        return None
+    words = {word.lower() for word in _NAME_PARTS.findall(name)}
+    return 2 * DOUBT if words & (_STATES | _COLOURS) else 0
