@@ -43,14 +43,15 @@ def children_of(element):
     return [child for child in element if isinstance(child.tag, str)]
 
 
-def browser_outline(page):
-    def spelt(element):
-        if not isinstance(element.tag, str):
-            return ""
-        inside = "".join(spelt(child) + (child.tail or "") for child in element)
-        return f"<{name_of(element)}>{element.text or ''}{inside}</{name_of(element)}>"
+def spelt_out(element):
+    if not isinstance(element.tag, str):
+        return ""
+    inside = "".join(spelt_out(child) + (child.tail or "") for child in element)
+    return f"<{name_of(element)}>{element.text or ''}{inside}</{name_of(element)}>"
 
-    return spelt(browser_tree(page))
+
+def browser_outline(page):
+    return spelt_out(browser_tree(page))
 
 
 def in_body(spelt):

@@ -21,7 +21,7 @@ VOID = "area base basefont bgsound br embed hr img input keygen link meta param 
 AS_IN_HTML5LIB = [
     # Void elements
     *[f"<p>a<{name}>b<{name}/>c" for name in VOID.split()],
-    "a<image>b</img></input></br>c",
+    "a<img>b</img></input></br>c",
     "<div/>a<span/>b",
     # Implied html, head and body
     "",
@@ -106,10 +106,13 @@ AS_IN_HTML5LIB = [
     "<svg><title>a</title><link>b</svg>c",
     "<svg><foreignObject><p>a</p><div/>b</div></foreignObject><g/></svg>",
     "<div><svg><g></div>a",
+    "<svg><g></body>a",
+    "<math></html>a",
     "<math><mi><b>a</b></mi><mspace/>b</math>",
     "<table><td><svg><g></td><td>a",
     # Text
     "<pre>\na</pre><pre>\n\nb</pre><textarea>\r\nc</textarea><listing>\nd",
+    "<pre>\r\n<b>a</b>\r\n<b>c</b>\r</pre>",
     "a\0b<svg>\0",
     "<p>a<plaintext></p>",
 ]
@@ -147,10 +150,9 @@ def folded(spelt):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_tree_of_a_saved_page(runtime, shared, name):
+def test_tree_of_a_saved_page(micropython, shared, name):
     page = saved_page(shared, name)
-    sizes = (0, 1) if runtime.is_micropython else (0,)
-    heard = events(runtime, page, sizes=sizes, limits=ROOMY)
+    heard = events(micropython, page, limits=ROOMY)
     assert folded(outline(heard)) == folded(browser_outline(page))
 
 

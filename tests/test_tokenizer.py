@@ -80,7 +80,7 @@ def assert_tokens(runtime, cases):
 
 
 @pytest.mark.parametrize("name", HTML5LIB_FILES)
-def test_html5lib_data_state(runtime, shared, name):
+def test_html5lib_data_state(micropython, shared, name):
     cases = []
     for case in html5lib_cases(shared, name):
         if "Data state" in case.get("initialStates", ["Data state"]):
@@ -88,7 +88,7 @@ def test_html5lib_data_state(runtime, shared, name):
             if case["input"].startswith("\ufeff"):
                 output = [["Character", output[0][1][1:]], *output[1:]]
             cases.append((case["input"], expected_tokens(output)))
-    assert_tokens(runtime, cases)
+    assert_tokens(micropython, cases)
 
 
 @pytest.mark.parametrize("state", ELEMENTS)
@@ -98,7 +98,7 @@ def test_html5lib_text_mode(runtime, shared, state):
     for name in ("contentModelFlags", "escapeFlag", *HTML5LIB_FILES[:1], "test3"):
         for case in html5lib_cases(shared, name):
             if state in case.get("initialStates", ()):
-                # The tests end every mode with whichever tag they name; a page can use only its own.
+                # The tests end a mode with whichever tag they name; a page can use only its own.
                 last = case.get("lastStartTag", element)
                 if state != "PLAINTEXT state" and last != element:
                     case = json.loads(re.sub(f"(?i){last}", element, json.dumps(case)))
@@ -123,14 +123,14 @@ def test_every_named_reference_in_text(runtime):
     assert_tokens(runtime, cases)
 
 
-def test_every_named_reference_in_an_attribute(runtime):
+def test_every_named_reference_in_an_attribute(micropython):
     cases = []
     for name, value in NAMED_REFERENCES.items():
         cases.append((f'<a b="&{name}">', [start("a", ("b", value))]))
         if not name.endswith(";"):
             for after in "=x1":
                 cases.append((f"<a b=&{name}{after}>", [start("a", ("b", f"&{name}{after}"))]))
-    assert_tokens(runtime, cases)
+    assert_tokens(micropython, cases)
 
 
 TAGS = [
@@ -177,6 +177,7 @@ DECLARATIONS = [
 CHARACTERS = [
     ("a\r\nb\rc\n\rd\r", [text("a\nb\nc\n\nd\n")]),
     ("<a\rb='\r\n'><!--\r\n\r-->", [start("a", ("b", "\n")), comment("\n\n")]),
+    ("\r\n<b> \r<i>\r\na", [text("\n"), start("b"), text(" \n"), start("i"), text("\na")]),
     ("a\0b", [text("a\0b")]),
     ("<a\0 b\0=\0><!--\0-->", [start("a\ufffd", ("b\ufffd", "\ufffd")), comment("\ufffd")]),
     ("\ufeff\ufeffa", [text("\ufeffa")]),

@@ -12,16 +12,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from heap_support import Case, Heap, budgets, library_heap, parser_heap, shared_cases
+
 import build
-from heap_support import (
-    Case,
-    Heap,
-    budgets,
-    library_heap,
-    parser_heap,
-    shared_cases,
-    with_machine_code,
-)
 
 # The tests' harness, which has no type annotations.
 _runtimes: Any = import_module("runtimes")
@@ -216,21 +209,10 @@ def _floods(_: list[Case], options: argparse.Namespace) -> None:
     )
 
 
-def _gateway_heap(arm: Any) -> Heap:
-    """With the devices that the gateway's budget is tested on, and a real broker."""
-    site = import_module("test_gateway_memory")
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        site.Broker(Path(scratch)) as broker,
-        site.Device(site.PAGES) as device,
-    ):
-        profiles = ("omnik", "arris-sb8200", "stiebel-isg")
-        devices = [{"name": name, "url": device.url, "profile": name} for name in profiles]
-        mqtt = {"host": "127.0.0.1", "port": broker.port}
-        with site.booted(arm, Path(scratch), mqtt=mqtt, devices=devices, keep_log=False) as gateway:
-            gateway.run(polls=6)
-            data = gateway.heap() - gateway.heap_before
-            return with_machine_code(arm, data, list(gateway.modules().values()))
+def _gateway_heap(arm: Any) -> Any:
+    site = import_module("gateway_heap")
+    with tempfile.TemporaryDirectory() as scratch, site.three_devices(Path(scratch)) as (_, config):
+        return site.measure(arm, Path(scratch), config)
 
 
 def _heap(cases: list[Case], options: argparse.Namespace) -> None:
@@ -245,8 +227,10 @@ def _heap(cases: list[Case], options: argparse.Namespace) -> None:
         for heap, name in pages if options.pages else (pages[0], pages[-1]):
             rows.append((f"Fields of {name}", heap, "library_heap"))
         gateway = _gateway_heap(arm)
-    rows.append(("Gateway, three devices", gateway, "gateway_heap"))
-    rows.append(("  less its machine code", Heap(gateway.data, 0), "gateway_data_heap"))
+    for when, data in ("between polls", gateway.at_rest), ("at its busiest", gateway.busiest):
+        whole = Heap(data, gateway.machine_code)
+        rows.append((f"Gateway, three devices, {when}", whole, "gateway_heap"))
+        rows.append(("  less its machine code", Heap(data, 0), "gateway_data_heap"))
     _table(
         "Heap in bytes: armv6m files, 32-bit ARM under qemu",
         ("data", "machine code", "total", "budget"),

@@ -1,53 +1,136 @@
-"""What reading a page allocates, as opposed to what the library keeps."""
+"""What reading a page takes of MicroPython's heap and stack."""
 
 import gc
 
 import micropython
-from htmlparse_mp import Extractor, Parser
+from htmlparse_mp import Extractor
+
+CHUNK = 256
 
 
-def _fed_under_lock(reader, start, markup):
-    """Whether `markup` goes by with the heap locked, in whole chunks and a short one."""
-    chunks = [markup[at : at + 256] for at in range(0, len(markup), 256)]
-    feed = reader.feed
-    feed(start)
+def _chunks(data, size):
+    return [data[at : at + size] for at in range(0, len(data), size)]
+
+
+def locked(fields, start, unwanted, end, size):
+    """Feed `unwanted` with the heap locked. Returns the chunk that needed it, or the values."""
+    extractor = Extractor(fields)
+    extractor.feed(start)
+    chunks = _chunks(unwanted, size)
+    chunk = None
     micropython.heap_lock()
     try:
         for chunk in chunks:
-            feed(chunk)
+            extractor.feed(chunk)
     except MemoryError:
-        return False
+        return chunk
     finally:
         micropython.heap_unlock()
-    return True
-
-
-def extractor_under_lock(fields, start, markup, end):
-    extractor = Extractor(fields)
-    if not _fed_under_lock(extractor, start, markup):
-        return "allocated"
     extractor.feed(end)
     return extractor.close()
 
 
-def parser_under_lock(tags, start, markup, end):
-    names = []
-    parser = Parser(lambda name, attrs: names.append(name), tags=tags)
-    if not _fed_under_lock(parser, start, markup):
-        return "allocated"
-    parser.feed(end)
-    return names
+class _Page:
+    """A stream of `start`, `middle` over and over, and `end`, each padded to whole chunks."""
+
+    def __init__(self, start, middle, end, size):
+        start, middle, end = (
+            _chunks(part + b" " * (-len(part) % CHUNK), CHUNK) for part in (start, middle, end)
+        )
+        self.chunks = self.each(start, middle, end, size // CHUNK // len(middle))
+        self.whole = self[:]
+
+    def __getitem__(self, key):
+        return key
+
+    def each(self, start, middle, end, repeats):
+        yield from start
+        for _ in range(repeats):
+            yield from middle
+        yield from end
+        yield b""
+
+    def readinto(self, buffer):
+        chunk = next(self.chunks)
+        if chunk:
+            buffer[self.whole] = chunk
+        return len(chunk)
 
 
-def allocated_by_reading(fields, path):
-    """The values on a page, and the bytes allocated by reading it a second time."""
+def allocated(fields, start, middle, end, sizes):
+    """For a page of each size, its values and all the bytes allocated, garbage included."""
     extractor = Extractor(fields)
-    for _ in range(2):
-        with open(path, "rb") as page:
-            gc.collect()
-            gc.disable()
+    results = []
+    for size in sizes:
+        page = _Page(start, middle, end, size)
+        extractor.reset()
+        gc.collect()
+        gc.disable()
+        try:
             before = gc.mem_alloc()
             values = extractor.read(page)
-            allocated = gc.mem_alloc() - before
+            used = gc.mem_alloc() - before
+        finally:
             gc.enable()
-    return values, allocated
+        results.append((values, used))
+    return results
+
+
+def live_at_rows(fields, start, row, end, marks):
+    """The heap in use when on_row hears each of the rows numbered in `marks`."""
+    live = [0] * len(marks)
+    count = 0
+
+    def on_row(name, record):
+        nonlocal count
+        count += 1
+        if count in marks:
+            gc.collect()
+            live[marks.index(count)] = gc.mem_alloc()
+
+    extractor = Extractor(fields, on_row=on_row)
+    extractor.feed(start)
+    for _ in range(marks[-1] + 100):
+        extractor.feed(row)
+    streamed = count >= marks[-1]
+    extractor.feed(end)
+    extractor.close()
+    return live if streamed else None
+
+
+def in_fragments(fields, page, largest):
+    """Read a page in a heap that has no free run much longer than `largest`."""
+    extractor = Extractor(fields)
+    blocks = [None] * (gc.mem_free() // 64)
+    gc.collect()
+    count = 0
+    try:
+        while True:
+            blocks[count] = bytes(largest - 64)
+            count += 1
+    except MemoryError:
+        pass
+    for at in range(0, count, 2):
+        blocks[at] = None
+    gc.collect()
+    try:
+        bytes(2 * largest)
+    except MemoryError:
+        return extractor.read(page)
+    return "the heap was not fragmented"
+
+
+def with_calls_left(fields, page, calls):
+    """Compile the fields and read the page, with stack left for only so many plain calls."""
+
+    def descend(depth, job):
+        reached[0] = depth
+        return job() if depth == bottom else descend(depth + 1, job)
+
+    reached = [0]
+    bottom = -1
+    try:
+        descend(0, None)
+    except RuntimeError:
+        bottom = reached[0] - calls
+    return descend(0, lambda: Extractor(fields).read(page))

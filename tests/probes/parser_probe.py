@@ -1,6 +1,6 @@
 """Parser, as the tests drive it in each interpreter."""
 
-from htmlparse_mp import Limits, Parser, extract
+from htmlparse_mp import HtmlParseError, Limits, Parser, extract
 
 
 def _fed(parser, page, size):
@@ -20,9 +20,9 @@ def events(pages, sizes, limits=None, **options):
 
     def on_text(data):
         if heard and heard[-1][0] == "text":
-            heard[-1] = ("text", heard[-1][1] + bytes(data))
+            heard[-1][1].append(bytes(data))
         else:
-            heard.append(("text", bytes(data)))
+            heard.append(("text", [bytes(data)]))
 
     parser = Parser(
         lambda name, attrs: heard.append(("start", name, attrs.items(), parser.self_closing)),
@@ -39,9 +39,46 @@ def events(pages, sizes, limits=None, **options):
         for size in sizes:
             heard = []
             _fed(parser, page, size)
+            heard = [("text", b"".join(it[1])) if it[0] == "text" else it for it in heard]
             runs.append(None if runs and heard == runs[0] else heard)
         results.append(runs)
     return results
+
+
+class Recorder:
+    """A Parser that notes (kind, data, attributes, *properties) at each callback."""
+
+    def __init__(self, properties=(), limits=None, listen=None, **options):
+        self.heard = []
+        self.after_each = None
+        self._properties = properties
+        for kind in listen or ("start", "end", "text", "comment", "doctype"):
+            options["on_" + kind] = self._callback(kind)
+        self.parser = Parser(limits=Limits(**limits or {}), **options)
+
+    def _callback(self, kind):
+        def callback(data, attrs=None):
+            shown = tuple(getattr(self.parser, name) for name in self._properties)
+            self.heard.append((kind, bytes(data), attrs and attrs.items()) + shown)
+            if self.after_each:
+                self.after_each()
+
+        return callback
+
+    def hear(self, page, size=0):
+        """The page's events, and last any error."""
+        self.heard = []
+        try:
+            _fed(self.parser, page, size)
+        except HtmlParseError as error:
+            self.heard.append((type(error).__name__, str(error)))
+        return self.heard
+
+
+def traces(page, sizes, properties=(), **options):
+    """Every callback as it came, at each chunk size, from one Parser."""
+    recorder = Recorder(properties, **options)
+    return [recorder.hear(page, size) for size in sizes]
 
 
 def texts_at(page, passes):
