@@ -43,18 +43,18 @@ def test_library_with_a_saved_pages_fields_fits_its_budget(arm, shared, case):
 )
 def test_markup_that_no_field_wants_allocates_nothing(compiled, field):
     values = compiled.call(
-        "allocation_probe.extractor_under_lock", {"power": field}, START, UNWANTED * 9, END
+        "heap_lock_probe.extractor_under_lock", {"power": field}, START, UNWANTED * 9, END
     )
     assert values == {"power": "219 W"}
 
 
 def test_markup_outside_a_parsers_tags_allocates_nothing(compiled):
-    names = compiled.call("allocation_probe.parser_under_lock", ["h6"], START, UNWANTED * 9, END)
+    names = compiled.call("heap_lock_probe.parser_under_lock", ["h6"], START, UNWANTED * 9, END)
     assert names == [b"h6"]
 
 
 def test_the_lock_notices_a_value_being_made(compiled):
-    outcome = compiled.call("allocation_probe.extractor_under_lock", FIELDS, START, END, b"")
+    outcome = compiled.call("heap_lock_probe.extractor_under_lock", FIELDS, START, END, b"")
     assert outcome == "allocated"
 
 
@@ -65,7 +65,7 @@ def test_10_mb_page_allocates_no_more_than_10_kb_in_a_small_heap(compiled, tmp_p
         for size in 10_000, longest:
             page = tmp_path / "page.html"
             page.write_bytes(START + UNWANTED * (size // len(UNWANTED)) + END)
-            values, used = small.call("allocation_probe.allocated_by_reading", FIELDS, str(page))
+            values, used = small.call("heap_lock_probe.allocated_by_reading", FIELDS, str(page))
             assert values == {"power": 219}
             allocated.append(used)
     assert allocated[1] <= allocated[0]
