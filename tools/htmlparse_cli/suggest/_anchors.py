@@ -3,6 +3,7 @@
 import re
 import sys
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -48,10 +49,18 @@ class Anchors:
         for distance, heading in enumerate(reversed(self._headings[max(0, count - 12) : count])):
             text = self._document.label_of(heading)
             risk = doubt(text, heading.tag == "th")
-            if risk is not None and self._first_headings[label_key(text)] is heading:
+            if risk is not None and self._is_section(heading, text, node):
                 # A table's title says more than a column's heading.
                 risk += 0.08 * (heading.tag == "th" and heading.nth > 1) + distance / 200
                 yield Anchor({"section": text.rstrip(": ")}, SECTION + risk, heading.end, closes)
+
+    def _is_section(self, heading: Node, text: str, node: Node) -> bool:
+        """A heading that comes again, or is in another table, may belong to another record."""
+        if self._heading_counts[label_key(text)] > 1 or self._document.is_compound(heading):
+            return False
+        table = heading.closest("table") if heading.tag == "th" else None
+        is_title = heading.parent is not None and len(heading.parent.children) == 1
+        return not table or table.end > node.start or is_title
 
     def _own_labels(self, node: Node) -> Iterator[Anchor]:
         for distance, (parent, piece) in enumerate(self._labels.around(node, node.text_start)):
@@ -72,7 +81,10 @@ class Anchors:
             if other.end <= node.start and self._is_caption(other):
                 tried += 1
                 text = self._document.label_of(other)
-                yield from self._after_text(text, other, tried / 50 + 0.2 * (text[-1] > "9"))
+                shared = next((up for up in node.lineage() if up.start <= other.start), node)
+                risk = tried / 50 + (0 if _NUMBERED.fullmatch(text) else 0.2)
+                for anchor in self._after_text(text, other, risk):
+                    yield anchor._replace(closes=shared.end)
                 if tried == _CAPTIONS_TRIED:
                     return
 
@@ -82,10 +94,15 @@ class Anchors:
             return False
         if not (is_marked(node) or is_emphasised(node) or _NUMBERED.fullmatch(text)):
             return False
+        namesakes = self._document.by_label[label_key(text)][:20]
+        if any(other is not node and not other.children for other in namesakes):
+            return False
         start, end = self._document.span(node)
         for parent, piece in self._labels.around(node, start):
             if (piece.start, piece.end) != (start, end):
                 break
+            if piece.under_heading:
+                return piece.is_label
             if parent is not node and piece.label and not piece.is_label:
                 return piece.label.node is not None and is_emphasised(piece.label.node)
         return True
@@ -105,5 +122,5 @@ class Anchors:
         return sorted(headings, key=lambda node: node.end)
 
     @cached_property
-    def _first_headings(self) -> dict[str, Node]:
-        return {label_key(self._document.label_of(n)): n for n in reversed(self._headings)}
+    def _heading_counts(self) -> Counter[str]:
+        return Counter(label_key(self._document.label_of(node)) for node in self._headings)

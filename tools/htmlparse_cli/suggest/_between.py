@@ -11,11 +11,11 @@ from ._wording import doubt
 
 _WINDOW = 300
 _OPEN_CALL = re.compile(
-    rb"""(?:(?<![\w$])[\w$]+\(|\[)(?P<first>\s*(?:"[^"\n]*"|'[^'\n]*')\s*,)?[^()\[\]<>;]*\Z"""
+    rb"""(?:(?<![\w$])[\w$]+\(|\[(?:\s*\[)*)(?P<first>\s*(?:"[^"\n]*"|'[^'\n]*')\s*,)?[^()\[\]<>;]*\Z"""
 )
 _KEY = re.compile(rb"""(?<![\w\x80-\xff])[A-Za-z\x80-\xff][\w\x80-\xff]*["']? ?[:=]["' ]?""")
 _OPENER = re.compile(rb"""(?:<\w+>|[>"'\n(\[,=])(?=[^>"'\n(\[,=]*\Z)""")
-_CLOSER = re.compile(rb"""</\w+>|[<"'\r\n,;)\]}|\\]""")
+_CLOSER = re.compile(rb"""</\w+>|-->|[<"'\r\n,;)\]}|\\]""")
 _WORDS = re.compile(
     rb"""(?<=[>"'])\s*([A-Za-z][^<>"'\n=;()]{2,40}?)\s*(?=[<"'])|\b([A-Za-z]\w+)\s*[=(]"""
 )
@@ -51,14 +51,19 @@ class Between:
         window = max(0, start - _WINDOW)
         if call := _OPEN_CALL.search(data, window, start):
             is_array = call[0].startswith(b"[")
-            first = call.start() + 1 if is_array else data.index(b"(", call.start()) + 1
+            first = data.rindex(b"[" if is_array else b"(", call.start(), start) + 1
             name = self._document.decode(call["first"] or b"").strip("\"', \r\n")
             if doubt(name) is not None:
                 first = call.end("first")
             opener = data[call.start() : first]
-            yield opener, first, re.compile(rb"\]" if is_array else rb"\)"), 0.3 * (opener == b"[")
+            yield (
+                opener,
+                first,
+                re.compile(rb"\]" if is_array else rb"\)"),
+                0.3 * opener.endswith(b"["),
+            )
         keys = list(_KEY.finditer(data, max(0, start - 60), start))
-        if keys and not re.search(rb"[<>]", data[keys[-1].end() : start]):
+        if keys and not re.search(rb"[<>\[(\n]", data[keys[-1].end() : start]):
             yield keys[-1][0], keys[-1].end(), _CLOSER, 0
         if mark := _OPENER.search(data, window, start):
             yield mark[0], mark.end(), _CLOSER, 0.3

@@ -11,8 +11,8 @@ from ._patterns import best_pattern
 from ._wording import UNIT, is_state
 
 _LONGEST = Limits().value
-_SEPARATORS = (*"\n|;?\t&#@~^*\"'", ", ", ",", " / ", " - ", "/")
-_WEAK_SEPARATORS = (" ", ":", "-", "_", "=", ".")
+_SEPARATORS = (*"\n|;?\t&@~^*\"'", ", ", ",", " / ", " - ", "/")
+_WEAK_SEPARATORS = tuple(" :#-_=.")
 
 _KEY_BEFORE = re.compile(r"(?:^|[^\W\d][\w ]{0,3}[:=] *)$")
 _UNIT_AFTER = re.compile(rf" ?(?:{UNIT})?$")
@@ -102,4 +102,6 @@ def _split(text: str, start: int, end: int, folded: bool) -> Iterator[Candidate]
         if (first, last) == (start, end) or is_list:
             for way in _matched(text[first:last], start - first, end - first):
                 keys = {"split": separator, "part": part} | way.field
-                yield Candidate(keys, risk + way.risk + min(part, 50) / 500)
+                yield Candidate(
+                    keys, risk + way.risk + min(part, 50) / (25 if separator == "\n" else 500)
+                )

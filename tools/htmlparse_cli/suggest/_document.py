@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import webencodings
@@ -26,6 +27,7 @@ TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr")
 LONGEST_LABEL = 80
 
 _CODE = ("script", "style")
+_ORNAMENTS = ("sub", "sup", "small", "abbr", "table")  # a label may have these in it
 _VERBATIM = ("pre", "textarea")
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.IGNORECASE)
@@ -117,6 +119,22 @@ class Document:
         if sum(end - start for start, end in spans) > LONGEST_LABEL:
             return ""
         return fold(" ".join(self.text[start:end] for start, end in spans))
+
+    def is_compound(self, node: Node) -> bool:
+        """Whether its text is made of several elements' texts, or of a control's."""
+        while node.tag not in ("select", "button", "textarea"):
+            parts = [
+                child
+                for child in node.children
+                if child.tag not in _ORNAMENTS and self.span(child)[0] < self.span(child)[1]
+            ]
+            if len(parts) != 1:
+                return bool(parts)
+            node = parts[0]
+        return True
+
+    def lines(self) -> Iterator[tuple[int, int]]:
+        return (self.trimmed(*span) for span in pairwise(self._edges))
 
     def holder(self, start: int, end: int) -> Node:
         """The innermost element that holds this much of the text."""

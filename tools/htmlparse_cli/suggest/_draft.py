@@ -9,7 +9,7 @@ from htmlparse_mp import Extractor, LimitError, Limits, SpecError
 from .._terminal import to_json
 from ._candidate import Field
 from ._offers import Offer, Offers, identifier, unused
-from ._proof import Prover
+from ._proof import Prover, without_comments
 from ._survey import Survey
 
 _MOST_FIELDS = 128
@@ -37,17 +37,17 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     prover.run(offer.field for offer in offers)
 
     fields: dict[str, Field] = {}
-    comments, left_out, room = {}, [], _ROOM
+    left_out, room = [], _ROOM
     for offer in offers:
         value, name = prover.value(offer.field), unused(identifier(offer.name), fields)
-        if value is None or isinstance(value, str) and offer.text not in (None, value):
+        if value is None or offer.is_single and isinstance(value, str) and value != offer.shown:
             if prover.is_past_a_limit(offer.field):
                 left_out.append(name)
-        elif (size := _size(value, offer.text)) > room:
+        elif (size := _size(offer.shown if offer.is_single else value)) > room:
             left_out.append(name)
         else:
             room -= size
-            fields[name], comments[name] = offer.field, _comment(offer.text or value)
+            fields[name] = offer.field | {"comment": _comment(offer.shown)}
     while fields and not _work_together(survey, fields):
         left_out += [fields.popitem()[0] for _ in range(1 + len(fields) // 4)]
 
@@ -57,7 +57,7 @@ def draft(survey: Survey, charset: str | None) -> Draft:
         profile["charset"] = charset
     if page.script:
         profile["script"] = True
-    profile["fields"] = {name: fields[name] | {"comment": comments[name]} for name in fields}
+    profile["fields"] = fields
     return Draft(profile, left_out, is_whole)
 
 
@@ -71,25 +71,25 @@ def _as_text(offer: Offer) -> Offer:
     return offer._replace(field=field)
 
 
-def _size(value: Any, text: str | None = None) -> int:
+def _size(value: Any) -> int:
     if isinstance(value, dict | list):
         items: Iterable[Any] = value.values() if isinstance(value, dict) else value
         return _VALUE_OVERHEAD + sum(map(_size, items))
-    return _VALUE_OVERHEAD + len((text or str(value)).encode())
+    return _VALUE_OVERHEAD + len(str(value).encode())
 
 
 def _work_together(survey: Survey, fields: dict[str, Field]) -> bool:
     page = survey.document.page
+    runnable = {name: without_comments(field) for name, field in fields.items()}
     try:
-        extractor = Extractor(fields, charset=page.charset, script=page.script)
+        extractor = Extractor(runnable, charset=page.charset, script=page.script)
         extractor.read(page.data)
     except (LimitError, SpecError):
         return False
     return not extractor.errors
 
 
-def _comment(value: Any) -> str:
-    text = value if isinstance(value, str) else to_json(value).replace('"', "")
+def _comment(text: str) -> str:
     return "now: " + (text if len(text) <= _LONGEST_COMMENT else text[:_LONGEST_COMMENT] + "...")
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ._candidate import DOUBT, LABEL, Anchor, Candidate, Field, narrowed
 from ._document import BLOCKS, CELLS, LONGEST_LABEL, TABLE_PARTS, Document, Node, label_key
@@ -29,6 +30,7 @@ class Piece:
     text: str  # "" if too long for a label
     label: "Piece | None" = None  # what names it; a label names itself
     risk: float = 0  # of leaning on a label
+    under_heading: bool = False
 
     @property
     def is_label(self) -> bool:
@@ -62,6 +64,9 @@ class Labels:
             pieces = self._pieces[parent] = list(self._cut(parent))
             if not (parent.tag == "tr" and self._name_by_key(pieces)):
                 self._name_in_turn([piece for piece in pieces if piece.end > piece.start])
+                for previous, piece in pairwise(pieces):
+                    if piece.end == piece.start:  # it may hold an image or a control
+                        piece.label = previous.label
         return self._pieces[parent]
 
     def piece_at(self, parent: Node, at: int) -> Piece | None:
@@ -170,6 +175,8 @@ class Labels:
         if cells[0].node not in table.places:
             return False
         number = table.places[cells[0].node][0]
+        if table.is_heading_row(number):
+            return True
         headings = table.headings_over(number)
         if not headings:
             return False
@@ -177,7 +184,7 @@ class Labels:
         for piece, cell in zip(cells, table.rows[number], strict=True):
             if cell.column == column and (doubt(cell.text) is not None or is_address(cell.text)):
                 key = piece
-            piece.label = key
+            piece.label, piece.under_heading = key, True
         return True
 
     def _name_in_turn(self, pieces: list[Piece]) -> None:
@@ -206,7 +213,7 @@ class Labels:
             return True
         if node.tag in _ITEM_TAGS or node.tag in TABLE_PARTS:
             return False
-        if _VALUE_CLASS.search(node.attrs.get("class", "")):
+        if _VALUE_CLASS.search(node.attrs.get("class", "")) or self._document.is_compound(node):
             return False
         # An element that holds a label and its value is no label.
         return node.tag in CELLS or not any(p.label and not p.is_label for p in self.pieces(node))

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from ._candidate import ID, NAMED, Candidate, Field, narrowed
+from ._candidate import ID, Candidate, Field, narrowed
+from ._cuts import cuts
 from ._document import CELLS, Node, label_key
 from ._labels import Piece
+from ._places import Search
 from ._survey import Survey
 from ._tables import Table, covering
 from ._types import decimal_marks, shapings
@@ -14,13 +17,17 @@ from ._wording import MEASURE, doubt, is_secret, is_unit
 
 _LONGEST_VALUE = 120
 _ROWS_SAMPLED = 200
+_LITERALS_WEIGHED = 2000
+_CODE_NAME = re.compile(r"serial|version|firmware|model|hash|(?:^|_)(?:sn|s_n|ver|id|mac)(?:_|$)")
+_LINE = re.compile(r"^ *([^\W\d][^:\n]{0,40}?) ?: +([^\s:](?:(?!: ).){0,80}?)\s*$", re.MULTILINE)
 _NOT_READINGS = ("a", "button", "option", "select", "textarea", "label", "script", "style", "th")
 
 
 class Offer(NamedTuple):
     name: str
     field: Field
-    text: str | None = None  # what it must give, where that is one text
+    shown: str  # what the page shows now
+    is_single: bool = False  # then `shown` is what it must give
 
 
 def identifier(text: str) -> str:
@@ -47,7 +54,7 @@ def typed(texts: list[str], unit: str = "") -> Field:
     ways = [decimal_marks(number) for number in numbers]
     marks = {way[0].get("decimal") for way in ways if len(way) == 1} - {None}
     unit = units.pop()
-    is_code = not unit and any(re.match(r"0\d|\d{10}", number) for number in numbers)
+    is_code = not unit and any(re.match(r"0\d", number) for number in numbers)
     if is_code or len(marks) > 1 or any(len(way) != 1 for way in ways):
         return {}
     # 5 dBmV may be 5.5 tomorrow, and the gateway publishes a float with the page's own digits.
@@ -59,6 +66,14 @@ def _best(candidates: Iterable[Candidate]) -> Candidate | None:
     return min(candidates, key=lambda candidate: candidate.risk, default=None)
 
 
+def _is_operated(node: Node) -> bool:
+    return any(inner.tag in ("select", "button") for inner in node.descendants())
+
+
+def _has_one_head(table: Table) -> bool:
+    return all(later == row + 1 for row, later in pairwise(table.heading_rows))
+
+
 class Offers:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
@@ -67,13 +82,21 @@ class Offers:
 
     def __iter__(self) -> Iterator[Offer]:
         """Those that the user sees come first, in case there is no room for all."""
-        for offers in self._tables(), self._labelled(), self._controls(), self._named(), self._js():
-            yield from (offer for offer in offers if not is_secret(offer.name))
+        for offers in (
+            self._tables,
+            self._labelled,
+            self._controls,
+            self._named,
+            self._lines,
+            self._js,
+        ):
+            yield from (offer for offer in offers() if not is_secret(offer.name))
 
     def _tables(self) -> Iterator[Offer]:
         for node in self._document.by_tag["table"]:
             table = self._survey.tables.around(node)
-            for number in table.heading_rows:
+            # `table` would take a later row of headings for a record.
+            for number in table.heading_rows[-1:] if _has_one_head(table) else ():
                 if offer := self._records(table, number):
                     self._taken.update(cell.node for cell in table.rows[number])
                     self._taken.update(c.node for row in table.rows_under(number) for c in row)
@@ -81,6 +104,8 @@ class Offers:
 
     def _records(self, table: Table, number: int) -> Offer | None:
         rows = table.rows_under(number)[:_ROWS_SAMPLED]
+        widest = max(map(len, rows), default=0)
+        rows = [row for row in rows if 2 * len(row) > widest]
         key_column = table.key_column(number)
         if not rows or len(rows[0]) == 2 and doubt(rows[0][0].text) is not None:
             return None
@@ -88,10 +113,13 @@ class Offers:
         key, headings = {}, []
         for column in range(min(rows[0][-1].end, 64)):
             heading = table.heading(table.places[rows[0][0].node][0], column)
-            texts = [cell.text for row in rows if (cell := covering(row, column)) and cell.text]
+            cells = [cell for row in rows if (cell := covering(row, column)) and cell.text]
+            texts = [cell.text for cell in cells if not _is_operated(cell.node)]
             if heading and texts and not is_secret(heading.field["column"]):
-                name = unused(identifier(heading.field["column"]), fields)
-                fields[name] = heading.field | ({} if column == key_column else typed(texts))
+                name = unused(identifier(heading.field["column"].replace("#", " number")), fields)
+                is_code = column == key_column or _CODE_NAME.search(name)
+                fields[name] = heading.field | ({} if is_code else typed(texts))
+                fields[name]["comment"] = f"now: {texts[0]}"
                 headings.append(heading.field["column"])
                 if column == key_column and len(set(texts)) == len(rows):
                     key = {"key": name}
@@ -106,7 +134,11 @@ class Offers:
         locator = Candidate({"table": heading_text}, 0)
         best = _best(narrowed(locator, matches, top.end, self._survey.anchors.before(top)))
         assert best
-        return Offer(self._title(table, top), best.field | key | {"fields": fields})
+        return Offer(
+            self._title(table, top),
+            best.field | key | {"fields": fields},
+            f"{len(table.rows_under(number))} row(s)",
+        )
 
     def _tables_with(self, heading: str) -> int:
         return len(self._document.by_label[label_key(heading)])
@@ -126,7 +158,7 @@ class Offers:
             if parent.children and not parent.closest(*_NOT_READINGS, "head"):
                 named: dict[Piece, list[Piece]] = {}
                 for piece in self._survey.labels.pieces(parent):
-                    if piece.label and not piece.is_label and piece.label.risk == 0:
+                    if piece.text and piece.label and not piece.is_label and not piece.label.risk:
                         named.setdefault(piece.label, []).append(piece)
                 for label, values in named.items():
                     if label.node and label.node not in self._taken and self._is_reading(values[0]):
@@ -136,11 +168,10 @@ class Offers:
         node = piece.node
         if not node or not piece.text:
             return bool(piece.text)
-        inner = (
-            inner for inner in (node, *node.descendants()) if inner.text_end > inner.text_start
-        )
-        pairs = (p.label and not p.is_label for p in self._survey.labels.pieces(node))
-        return not any(n.tag in (*_NOT_READINGS, "table") for n in inner) and not any(pairs)
+        if self._document.is_compound(node) and not MEASURE.fullmatch(piece.text):
+            return False
+        written = (n for n in (node, *node.descendants()) if n.text_end > n.text_start)
+        return not any(inner.tag in (*_NOT_READINGS, "table") for inner in written)
 
     def _by_label(self, label: Piece, node: Node, values: list[Piece]) -> Iterator[Offer]:
         labels, first = self._survey.labels, values[0]
@@ -148,19 +179,19 @@ class Offers:
         if not ways:
             return
         best, span = min(ways, key=lambda way: way[0].risk)
-        self._taken.update(piece.node for piece in values if piece.node)
+        self._taken.update([node], (piece.node for piece in values if piece.node))
         name = f"{best.field.get('section', '')} {label.text}"
         unit = values[1].text if values[1:] and is_unit(values[1].text) else ""
         if node.tag in CELLS and len(values) > 1 and not unit and "offset" not in best.field:
             texts = [self._document.text[slice(*span)] for span, _ in labels.followers(node)]
             if len(texts) == len(values):
-                yield Offer(name, best.field | {"offset": "all"} | typed(texts))
+                yield Offer(name, best.field | {"offset": "all"} | typed(texts), ", ".join(texts))
                 return
         yield self._single(name, best, self._document.text[slice(*span)], unit)
 
     def _single(self, name: str, locator: Candidate, text: str, unit: str = "") -> Offer:
-        is_code = re.search(r"serial|version|firmware|model|\bs/?n\b|_(?:sn|ver)\b", name, re.I)
-        return Offer(name, locator.field | ({} if is_code else typed([text], unit)), text)
+        shaping = {} if _CODE_NAME.search(identifier(name)) else typed([text], unit)
+        return Offer(name, locator.field | shaping, text, True)
 
     def _controls(self) -> Iterator[Offer]:
         survey = self._survey
@@ -171,9 +202,13 @@ class Offers:
                 ):
                     name = best.field["input"]
                     if control.kind == "checkbox":
-                        yield Offer(name, best.field | {"type": "bool"})
+                        yield Offer(name, best.field | {"type": "bool"}, control.value)
                     elif any(value != text for value, text in control.choices.items()):
-                        yield Offer(name, best.field | {"map": control.choices})
+                        yield Offer(
+                            name,
+                            best.field | {"map": control.choices},
+                            control.choices[control.value],
+                        )
                     else:
                         yield self._single(name, best, control.value)
 
@@ -181,26 +216,56 @@ class Offers:
         """Elements with an id, the title, and the leaves of an XML file."""
         survey = self._survey
         for node in self._document.nodes:
-            size = node.text_end - node.text_start
-            if not 0 < size <= _LONGEST_VALUE or not (text := self._document.text_of(node)):
+            if not 0 < node.text_end - node.text_start <= _LONGEST_VALUE or not self._is_free(node):
                 continue
-            if any(self._document.text_of(child) not in ("", text) for child in node.children):
+            text = self._document.text_of(node)
+            if (
+                not text
+                or text.endswith(":")
+                or _LINE.match(text)
+                or self._document.is_compound(node)
+            ):
                 continue
-            if node.closest(*_NOT_READINGS) or not self._taken.isdisjoint(node.lineage()):
-                continue
-            best = _best(survey.selectors.locators(node, ()))
-            piece = node.parent and survey.labels.piece_at(
-                node.parent, self._document.span(node)[0]
-            )
-            names_another = piece and piece.is_label and text.endswith(":")
-            is_number = bool(MEASURE.fullmatch(text))
-            if best and not names_another and best.risk <= (NAMED + 1 if is_number else ID + 0.1):
+            selector = survey.selectors.unique(node)
+            # A class is as likely to be a matter of style.
+            if (
+                selector
+                and node.tag != "table"
+                and ("." not in selector or MEASURE.fullmatch(text))
+            ):
                 self._taken.add(node)
-                yield self._single(best.field["css"], best, text)
+                name = node.attrs.get("id") or selector
+                yield self._single(name, Candidate({"css": selector}, 0), text)
+
+    def _is_free(self, node: Node) -> bool:
+        return not node.closest(*_NOT_READINGS) and self._taken.isdisjoint(node.lineage())
+
+    def _lines(self) -> Iterator[Offer]:
+        """Lines of plain text that go "Name: value"."""
+        document = self._document
+        for first, last in document.lines():
+            found = last - first <= _LONGEST_VALUE and _LINE.match(document.text[first:last])
+            if found and doubt(found[1], True) is not None:
+                start, end = first + found.start(2), first + found.end(2)
+                node = document.holder(start, end)
+                if (
+                    node.tag != "pre"
+                    and self._is_free(node)
+                    and self._is_free(document.holder(first, first + 1))
+                ):
+                    search = Search(self._survey, found[2])
+                    if best := _best(search.text_candidates(node, start, end)):
+                        yield self._single(found[1], best, found[2])
+        for node in document.by_tag["pre"]:
+            text = document.verbatim.get(node, "")
+            best = min(self._survey.selectors.locators(node, ()), key=lambda way: way.risk)
+            for found in islice(_LINE.finditer(text), _ROWS_SAMPLED):
+                for cut in cuts(text, *found.span(2))[:1]:
+                    yield self._single(found[1], best.plus(*cut), found[2])
 
     def _js(self) -> Iterator[Offer]:
         scripts, arrays = self._survey.scripts, set()
-        for literal in scripts.literals:
+        for literal in scripts.literals[:_LITERALS_WEIGHED]:
             best = _best(scripts.locators(literal))
             # A name that is given again and again, with nothing to tell by, is a working variable.
             if not best or best.risk >= ID or not literal.text or literal.given_at in arrays:
@@ -208,9 +273,13 @@ class Offers:
             name = f"{best.field.get('after', '').removeprefix('function')} {literal.name}"
             if literal.part is not None:
                 arrays.add(literal.given_at)
-                yield Offer(name, {k: v for k, v in best.field.items() if k != "part"})
+                yield Offer(
+                    name,
+                    {k: v for k, v in best.field.items() if k != "part"},
+                    f"{literal.text}, ...",
+                )
             elif separator := next((s for s in "|;?" if literal.text.count(s) > 2), None):
-                yield Offer(name, best.field | {"split": separator})
+                yield Offer(name, best.field | {"split": separator}, literal.text)
             elif len(literal.text) <= _LONGEST_VALUE and "<" not in literal.text:
                 if not literal.in_block:
                     yield self._single(name, best, literal.text)

@@ -9,7 +9,8 @@ from ._wording import NUMBER, UNIT, is_state, is_unit
 _TOKEN = re.compile(
     r"""(?P<colour>\#[0-9a-fA-F]{3,8}\b) | (?P<space>\s+)
     | (?P<key>(?:[^\W\d]\w*(?:[-./]\w+)*\)?|(?<![\w.:])\d\d?(?=:\s|:$))["']?\ ?[:=：])
-    | (?P<number>(?:(?<!\w)[-+])?\d+(?:[.,:]\d+)*) | (?P<word>[^\W\d]+(?:[.-][^\W\d]+)*) | .""",
+    | (?P<number>(?:(?<!\w)[-+])?\d+(?:[.,:]\d+)*)
+    | (?P<word>[^\W\d]+(?:[.-][^\W\d]+)*(?:\d\d?(?=\s))?) | .""",
     re.VERBOSE,
 )
 _NEXT_KEY = re.compile(r" (?:[^\W\d]\w* ){0,2}(?:[^\W\d]\w*|\d\d?) ?[:=]")
@@ -79,7 +80,7 @@ def _heads(before: str) -> Iterator[_Choice]:
             elif kind == "number" and not (keep_counts and len(token) < 3):
                 piece = r"[-+\d.,:]+" if as_written[:1] not in (",", ":", "-") else r"[\d.]+"
             elif kind == "word" and is_state(token):
-                piece = r"\w+"
+                piece, risk = r"\w+", risk + 0.3  # another state may have more words
             as_written = piece + as_written
             if kind == "word" and not is_unit(token):
                 opened = (r"\S+" if opened[:1] == " " else "[^ ]+?") + opened

@@ -153,9 +153,10 @@ class Search:
         document = self._document
         for node, text in document.verbatim.items():
             if node.tag == "pre":
-                locators = partial(self._element_locators, node)
                 for span in _occurrences(text, self._value):
-                    yield self._place(node.start, "<pre>", text, span, 0, locators)
+                    find = partial(self._pre_candidates, node, text, span)
+                    context = _context(text, *span)
+                    yield Place(node.start, "<pre>", context, fit(text, *span), 0, find)
         chosen = {c.chosen: c for c in self._survey.controls.all if c.chosen}
         for start, end in _occurrences(document.text, self._value):
             node = document.holder(start, end)
@@ -164,8 +165,12 @@ class Search:
                 continue
             line, own = document.line(start, end), document.span(node)
             how = fit(document.text, start, end, max(line[0], own[0]), min(line[1], own[1]))
-            if node.tag == "pre":
-                how = max(how, Fit.WORD)
+            if (
+                node.tag == "pre"
+                and own != (start, end)
+                and self._value in document.verbatim.get(node, "")
+            ):
+                continue
             is_fixture = node.tag in ("th", "button", "option", "label") and not control
             yield Place(
                 node.inner,
@@ -173,14 +178,18 @@ class Search:
                 _context(document.text, start, end),
                 how,
                 _A_FIXTURE * is_fixture,
-                partial(self._text_candidates, node, start, end, control),
+                partial(self.text_candidates, node, start, end, control),
             )
+
+    def _pre_candidates(self, node: Node, text: str, span: tuple[int, int]) -> Iterator[Candidate]:
+        yield from _with_cuts(self._element_locators(node), cuts(text, *span))
+        yield from self._from_source(node, text, span[0])
 
     def _element_locators(self, node: Node) -> Iterator[Candidate]:
         return self._survey.selectors.locators(node, list(self._survey.anchors.before(node)))
 
-    def _text_candidates(
-        self, node: Node, start: int, end: int, control: Control | None
+    def text_candidates(
+        self, node: Node, start: int, end: int, control: Control | None = None
     ) -> Iterator[Candidate]:
         survey, document = self._survey, self._document
         if control:
@@ -193,7 +202,7 @@ class Search:
                 ways[span] = cuts(text, start - span[0], end - span[0], folded=True)
                 # An outer element's text has other values in it, which move this one about.
                 if span[1] - span[0] > node.text_end - node.text_start + 12:
-                    ways[span] = [way.plus({}, 2 * DOUBT) for way in ways[span]]
+                    ways[span] = [way.plus({}, 3 * DOUBT) for way in ways[span]]
             return _with_cuts(locators, ways.get(span, []))
 
         for _, piece in islice(survey.labels.around(node, start), 8):
@@ -206,14 +215,14 @@ class Search:
             locators = survey.tables.locators(cell, survey.anchors.before(cell))
             yield from reading(locators, document.span(cell))
         for outer in islice(node.lineage(), 3):
-            if outer is node or outer.text_end - outer.text_start <= end - start + 12:
-                span = document.span(outer)
-                risk = DOUBT / 2 * (span != document.span(node))
-                yield from reading(
-                    (way.plus({}, risk) for way in self._element_locators(outer)), span
-                )
+            span = document.span(outer)
+            if outer is node or fit(document.text, start, end, *span) <= Fit.READING:
+                risk = 0 if span == document.span(node) else DOUBT / 2
+                locators = (way.plus({}, risk) for way in self._element_locators(outer))
+                yield from reading(locators, span)
         if document.span(node) != (start, end):
-            yield from self._from_source(node, start)
+            text = document.text[node.text_start : node.text_end]
+            yield from self._from_source(node, text, start - node.text_start)
 
     def _shown_choice(self, control: Control, option: Node) -> Iterator[Candidate]:
         """The browser shows an option's text, while `input` gives its value."""
@@ -226,14 +235,13 @@ class Search:
         if "selected" in option.attrs and (select := survey.selectors.unique(control.node)):
             yield Candidate({"css": f"{select} option[selected]"}, CONTROL + 0.3)
 
-    def _from_source(self, node: Node, start: int) -> Iterator[Candidate]:
+    def _from_source(self, node: Node, text: str, start: int) -> Iterator[Candidate]:
         """`between`, if the element's source spells the value as often as its text does."""
         document, source = self._document, self._document.encode(self._value)
-        times = document.text.count(self._value, node.text_start, node.text_end)
-        if times > 100 or times != document.data.count(source, node.inner, node.end):
+        if text.count(self._value) != document.data.count(source, node.inner, node.end):
             return
         at = node.inner - len(source)
-        for _ in range(document.text.count(self._value, node.text_start, start) + 1):
+        for _ in range(text.count(self._value, 0, start) + 1):
             at = document.data.find(source, at + len(source))
         yield from self._survey.between.candidates(at, at + len(source))
 

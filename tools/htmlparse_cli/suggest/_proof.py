@@ -28,7 +28,7 @@ class Prover:
         return "limits." in self.errors.get(json.dumps(field), "")
 
     def run(self, fields: Iterable[Field]) -> None:
-        fresh = {json.dumps(field): field for field in fields}
+        fresh = {json.dumps(field): without_comments(field) for field in fields}
         batch = [(name, field) for name, field in fresh.items() if name not in self._values]
         self._values |= dict.fromkeys(name for name, _ in batch)
         for at in range(0, len(batch), _FIELDS_A_PASS):
@@ -39,7 +39,7 @@ class Prover:
         try:
             extractor = Extractor(dict(batch), charset=page.charset, script=page.script)
         except SpecError as error:
-            valid = [(name, field) for name, field in batch if is_valid(field)]
+            valid = [(name, field) for name, field in batch if _is_valid(field)]
             return self._pass(valid) if 0 < len(valid) < len(batch) else self._halve(batch, error)
         try:
             values = extractor.read(page.data)
@@ -63,7 +63,15 @@ class Prover:
             self._pass(batch[len(batch) // 2 :])
 
 
-def is_valid(field: Field) -> bool:
+def without_comments(field: Field) -> Field:
+    """A profile may have them, but the library knows no such key."""
+    plain = {key: value for key, value in field.items() if key != "comment"}
+    if "fields" in plain:
+        plain["fields"] = {name: without_comments(part) for name, part in plain["fields"].items()}
+    return plain
+
+
+def _is_valid(field: Field) -> bool:
     try:
         Extractor({"field": field})
     except SpecError:

@@ -69,8 +69,9 @@ class Selectors:
     ) -> Iterator[Candidate]:
         reads: Field = {"attr": attr} if attr else {}
         for handle in _handles(node, attr):
-            locator = Candidate({"css": handle.selector} | reads, handle.risk)
             matches = self._matches(handle, attr)
+            risk = handle.risk if handle.key or len(matches) == 1 else TAG
+            locator = Candidate({"css": handle.selector} | reads, risk)
             is_name = handle.risk < TAG and len(matches) == 1
             for way in narrowed(locator, matches, node.start, anchors, is_name):
                 if outer := way.field.pop("within", None):
@@ -95,7 +96,9 @@ class Selectors:
         steps = []
         for step in node.lineage():
             root = (
-                step.tag if step.tag in ("body", "head") else step is not node and self.unique(step)
+                step.tag
+                if step.tag in ("html", "body", "head")
+                else step is not node and self.unique(step)
             )
             steps.append(root or f"{_type(step)}:nth-of-type({step.nth})")
             if root:

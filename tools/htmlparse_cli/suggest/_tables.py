@@ -88,7 +88,7 @@ class Table:
 
     def _heads_columns(self, number: int) -> bool:
         """Two titles over a row of six cells head groups of labelled values, and no columns."""
-        below = next((row for row in self.rows[number + 1 : number + 9] if _written(row)[1:]), [])
+        below = max(self.rows[number + 1 : number + 9], key=lambda r: len(_written(r)), default=[])
         over = [covering(self.rows[number], cell.column) for cell in _written(below)[1:_WIDEST]]
         return 3 * sum(bool(cell and cell.text) for cell in over) >= 2 * len(over)
 
@@ -102,6 +102,14 @@ class Table:
             return []
         numbered = all(row[0].text.isdecimal() for row in rows[1:])
         return wide[:1] if len(_written(rows[0])) > 2 or numbered else []
+
+    def is_heading_row(self, number: int) -> bool:
+        """Also where a script has yet to write the rows under it."""
+        row = self.rows[number]
+        at = bisect_left(self.heading_rows, number)
+        is_known = self.heading_rows[at : at + 1] == [number]
+        is_likely = len(_written(row)) > 2 and _reads_as_headings(row, False)
+        return (is_known or is_likely) and _is_set_as_headings(row)
 
     def headings_over(self, number: int) -> list[int]:
         """The rows that head this one, nearest first."""
@@ -168,6 +176,11 @@ def _reads_as_headings(row: Row, marked: bool) -> bool:
     )
 
 
+def _is_a_series(row: Row) -> bool:
+    """Whether it is a label and readings of one kind. Then the plain row above may be so too."""
+    return len({re.sub(r"[-+.,\d]+", "0", cell.text) for cell in row[1:]}) == 1
+
+
 def _are_pairs(rows: list[Row]) -> bool:
     """Whether the rows go label, value, label, value."""
     written = [_written(row) for row in rows]
@@ -223,8 +236,11 @@ class Tables:
         matches = self._matches(locator.field["column"], locator.field.get("offset", 0))
         if len(row) == 2:  # "Name | Value" says less than the row's own label
             locator = locator.plus({}, 0.2)
+        top = table.headings_over(number)[0]
+        if not _is_set_as_headings(table.rows[top]) and _is_a_series(row):
+            locator = locator.plus({}, 0.5)
         key = row[0]
-        key_column = table.key_column(table.headings_over(number)[0])
+        key_column = table.key_column(top)
         if key is not cell and key.text and key.column == key_column:
             keyed = locator.plus({"row": key.text.rstrip(": ")})
             yield from narrowed(keyed, matches[label_key(key.text)], node.start, anchors)

@@ -24,9 +24,7 @@ _STATES = frozenset(
 )
 # Words that go with a state, as in "Link Down", but are no state alone.
 _STATE_COMPANIONS = frozenset("not link duplex power is nicht".split())
-_COLOURS = frozenset(
-    "color red green yellow orange amber grey gray danger warn selected collapsed".split()
-)
+_COLOURS = frozenset("red green yellow orange amber grey gray danger warn selected".split())
 _READING = re.compile(
     rf"""[<>~]?\ ?{NUMBER}\ ?{UNIT}(?:[ ,:/]*{NUMBER}\ ?{UNIT})*
     | .*\d:\d\d.* | .*\d+[./-]\d+[./-]\d+.*            # a time, date, address or version
@@ -41,7 +39,7 @@ _ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}|\d+(?:\.\d+){3}"
 _LETTER = re.compile(r"[^\W\d_]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _GENERATED = re.compile(r"\d{5}|(?=[a-f]*\d)[0-9a-f]{8}")
-_SECRET = re.compile(r"pass|pwd|psk|secret|token|session|(?:wpa|wep|api|shared).?key", re.I)
+_SECRET = re.compile(r"pass|pwd|psk|secret|token|session|\bpin\b|(?:wpa|wep|api|shared).?key", re.I)
 
 
 def is_unit(text: str) -> bool:
