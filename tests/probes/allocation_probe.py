@@ -34,27 +34,27 @@ class _Page:
     """A stream of `start`, `middle` over and over, and `end`, each padded to whole chunks."""
 
     def __init__(self, start, middle, end, size):
-        start, middle, end = (
+        self.start, self.middle, self.end = (
             _chunks(part + b" " * (-len(part) % CHUNK), CHUNK) for part in (start, middle, end)
         )
-        self.chunks = self.each(start, middle, end, size // CHUNK // len(middle))
-        self.whole = self[:]
+        self.length = size // CHUNK // len(self.middle) * len(self.middle)
+        self.at = 0
+        self.whole = self[:]  # made once, as older firmware allocates a slice at each use
 
     def __getitem__(self, key):
         return key
 
-    def each(self, start, middle, end, repeats):
-        yield from start
-        for _ in range(repeats):
-            yield from middle
-        yield from end
-        yield b""
-
     def readinto(self, buffer):
-        chunk = next(self.chunks)
-        if chunk:
-            buffer[self.whole] = chunk
-        return len(chunk)
+        if self.start:
+            buffer[self.whole] = self.start.pop(0)
+        elif self.at < self.length:
+            buffer[self.whole] = self.middle[self.at % len(self.middle)]
+            self.at += 1
+        elif self.end:
+            buffer[self.whole] = self.end.pop(0)
+        else:
+            return 0
+        return CHUNK
 
 
 def allocated(fields, start, middle, end, sizes):
@@ -121,7 +121,12 @@ def in_fragments(fields, page, largest):
 
 
 def with_calls_left(fields, page, calls):
-    """Compile the fields and read the page, with stack left for only so many plain calls."""
+    """Read the page with stack left for only so many plain calls.
+
+    Imports are got out of the way first, as on the unix port each puts a 4 KB path on the stack.
+    """
+    extractor = Extractor(fields)
+    extractor.read(page)
 
     def descend(depth, job):
         reached[0] = depth
@@ -133,4 +138,4 @@ def with_calls_left(fields, page, calls):
         descend(0, None)
     except RuntimeError:
         bottom = reached[0] - calls
-    return descend(0, lambda: Extractor(fields).read(page))
+    return descend(0, lambda: extractor.read(page))
