@@ -9,7 +9,7 @@ options.defaults(gateway=True)
 
 library = Path("../lib")
 for source in sorted(library.rglob("*.py")):
-    if source.name not in ("_standin.py", "_cpython.py"):
+    if not source.name.startswith(("_standin", "_cpython")):
         module(source.relative_to(library).as_posix(), base_path=str(library))
 
 # Only modules can be frozen, so the file of packed tables becomes one.

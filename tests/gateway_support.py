@@ -1,10 +1,13 @@
 """What the gateway's tests share."""
 
+import functools
 import json
 from contextlib import contextmanager
 from decimal import Decimal
 
-from runtimes import ROOT
+from runtimes import MPY_LIB, ROOT
+
+from build import compile_module
 
 PROFILES = ROOT / "firmware" / "profiles"
 BOARDS = ROOT / "boards"
@@ -31,6 +34,10 @@ def write_config(folder, **config):
     return path
 
 
+class NotStarted(Exception):
+    """With what the gateway logged."""
+
+
 class Running:
     """Calls gateway_probe's functions as methods."""
 
@@ -44,12 +51,29 @@ class Running:
 
 
 @contextmanager
-def booted(runtime, folder, *, board="RPI_PICO_W", heap="1M", keep_log=True, **config):
-    """The gateway in a process of its own, on the stand-in board."""
+def booted(runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, **config):
+    """The gateway in a process of its own, on the stand-in board, with `heap` bytes to itself."""
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
-    with runtime.fresh("-X", f"heapsize={heap}") as process:
+    with runtime.fresh("-X", f"heapsize={heap + _probe_heap(runtime)}") as process:
+        if runtime.name != "micropython":
+            _add_compiled_umqtt(process, folder)
         gateway = Running(process)
         gateway.heap_before = gateway.heap()
-        taken = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
-        assert taken, gateway.take_log()
+        refusal = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
+        if refusal:
+            raise NotStarted(refusal)
         yield gateway
+
+
+def _add_compiled_umqtt(process, folder):
+    """A board never compiles it, which would take heap."""
+    compiled = compile_module(MPY_LIB / "umqtt/simple.py", "umqtt/simple.py", "host")
+    (folder / "umqtt").mkdir(exist_ok=True)
+    (folder / "umqtt/simple.mpy").write_bytes(compiled)
+    process.env = {**process.env, "MICROPYPATH": f"{folder}:{process.env['MICROPYPATH']}"}
+
+
+@functools.cache
+def _probe_heap(runtime):
+    with runtime.fresh() as process:
+        return Running(process).heap()

@@ -18,7 +18,7 @@ from pathlib import Path
 import runtimes
 import standin_devices as standins
 from broker import Broker
-from gateway_support import BOARDS, booted, exact
+from gateway_support import BOARDS, NotStarted, booted, exact
 from standin_devices import FAULTS, PASSWORD, STATUS, STATUS_FIELDS, USER
 
 BOARD = "ESP32_GENERIC"
@@ -171,15 +171,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--polls", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--heap", type=int, default=BUDGET, help="in bytes")
     options = parser.parse_args()
 
     def progress(outcome):
         print(
-            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {BUDGET:,} bytes in use", flush=True
+            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {options.heap:,} bytes in use",
+            flush=True,
         )
 
-    with tempfile.TemporaryDirectory() as folder, runtimes.start("arm") as runtime:
-        outcome = soak(runtime, Path(folder), options.polls, BUDGET, options.seed, progress)
+    with tempfile.TemporaryDirectory() as folder, runtimes.start("arm") as arm:
+        try:
+            outcome = soak(arm, Path(folder), options.polls, options.heap, options.seed, progress)
+        except NotStarted as refusal:
+            sys.exit(f"In {options.heap:,} bytes the gateway {refusal}")
     print("Faults:", ", ".join(f"{count} {kind}" for kind, count in outcome.faults.items()))
     print(f"{outcome.states} states checked.")
     sys.exit("\n".join(outcome.failures) or None)

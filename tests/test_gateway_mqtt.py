@@ -326,7 +326,7 @@ def test_a_config_that_never_fitted_does_not_restart_the_board(micropython, tmp_
 
 def test_a_full_heap_is_survived(compiled, tmp_path, broker, roof):
     with booted(
-        compiled, tmp_path, **settings(broker, roof), heap="300K", keep_log=False
+        compiled, tmp_path, **settings(broker, roof), heap=300 * 1024, keep_log=False
     ) as gateway:
         gateway.run(polls=1)
         gateway.fill_heap_for_a_while(130)

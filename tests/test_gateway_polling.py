@@ -166,6 +166,21 @@ def test_a_wrong_password_backs_off_until_it_is_right(guarded, kind):
     assert poll(45 * 60) == GOOD
 
 
+@pytest.mark.parametrize("kind", ["basic", "computed cookie"])
+def test_a_403_to_credentials_backs_off(guarded, kind):
+    device, poll = guarded(kind)
+    device.answer = lambda request: Reply("", 403)
+    assert [poll(60)["kind"] for _ in range(4)] == ["auth"] * 4
+    assert len(device.requests) == 1
+
+
+def test_a_403_without_credentials_is_tried_again(device_with):
+    device, poll = device_with(Device({"/": Reply("", 403)}), fields=STATUS_FIELDS)
+    assert poll()["kind"] == "status"
+    device.pages["/"] = STATUS
+    assert poll() == GOOD
+
+
 def test_a_refusal_that_no_field_recognises_backs_off_too(guarded):
     device, poll = guarded("form", login_page=None)
     device.password = "changed"
@@ -229,12 +244,59 @@ def test_netgear_firmware_without_a_salt_takes_the_plain_password(guarded):
     assert poll() == GOOD
 
 
-def test_a_form_is_not_posted_to_another_origin(guarded):
+@pytest.mark.parametrize(
+    "action",
+    [
+        "http://127.0.0.1:{other}/login",
+        " //127.0.0.1:{other}/login",
+        "http://127.0.0.1:{own}@127.0.0.1:{other}/login",
+        "https://127.0.0.1:{own}/login",
+        "javascript:send()",
+    ],
+)
+def test_a_form_is_not_posted_to_another_origin(guarded, action):
     with Device() as elsewhere:
         device, poll = guarded("form")
-        device.action = elsewhere.url + "/login"
-        assert "not the device's url" in poll()["problem"]
+        device.action = action.format(own=device.port, other=elsewhere.port)
+        assert "not to the device's url" in poll()["problem"]
         assert not elsewhere.requests
+        assert [request.method for request in device.requests] == ["GET"]
+
+
+def test_a_form_that_came_from_another_origin_is_not_posted(guarded):
+    with standins.FormDevice() as elsewhere:
+        device, poll = guarded("form")
+        device.answer = lambda request: Reply("", 302, {"Location": elsewhere.url})
+        assert "not to the device's url" in poll()["problem"]
+        assert [request.method for request in device.requests + elsewhere.requests] == ["GET"] * 2
+
+
+@pytest.mark.parametrize("status", [302, 307])
+def test_a_redirect_takes_no_credentials_to_another_origin(device_with, status):
+    with Device() as elsewhere:
+        device, poll = device_with(
+            Device({"/": Reply("", status, {"Location": elsewhere.url})}),
+            auth=["me", "hunter2", "basic"],
+            headers={"X-Key": "${password}"},
+            cookies={"key": "${password}"},
+            login=[{"data": {"key": "${password}"}}],
+            fields=STATUS_FIELDS,
+        )
+        assert ("problem" in poll()) == (status == 307)
+    assert device.requests[0].form == {"key": "hunter2"}
+    assert bool(elsewhere.requests) == (status == 302)
+    for request in elsewhere.requests:
+        assert not (request.body or {"Authorization", "X-Key", "Cookie"} & set(request.headers))
+
+
+@pytest.mark.parametrize(("action", "path"), [("action=go", "/in/go"), ("", "/in/form?x=1")])
+def test_a_forms_action_is_relative_to_the_page_that_had_it(device_with, action, path):
+    pages = {"/": STATUS, path: "", "/in/form?x=1": f"<form {action}><input name=a value=1></form>"}
+    pages["/login"] = Reply("", 302, {"Location": "/in/form?x=1"})
+    login = [{"path": "/login", "form": "form"}]
+    device, poll = device_with(Device(pages), login=login, fields=STATUS_FIELDS)
+    assert poll() == GOOD
+    assert device.requests[2][:3] == ("POST", path, {"a": "1"})
 
 
 def test_variables_and_functions_fill_paths_data_headers_and_cookies(device_with):

@@ -248,3 +248,12 @@ def test_plain_http_loads_only_what_it_needs(arm):
     print("resident:", resident)
     assert not {"_digest", "_gzip", "_tls", "_join", "_redirect", "_chunked"} & set(loaded)
     assert resident <= 18 * 1024
+
+
+def test_unloading_frees_the_heap_and_keeps_pages_logins_and_cookies(micropython):
+    page = reply(200, b"Set-Cookie: a=1", body=b"page")
+    with Device(BASIC, page, page, page) as device, micropython.fresh() as fresh:
+        bodies, freed = fresh.call("http_probe.unload_while_reading", device.url)
+    assert bodies == [b"page"] * 2
+    assert (device.sent("cookie")[2], device.sent("authorization")[2]) == (b"a=1", b"Basic YTpi")
+    assert freed > 8000

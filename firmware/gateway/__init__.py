@@ -3,7 +3,7 @@
 The heap decides how the package is divided. Modules that only set things up are dropped once
 they have run, and those for a feature load only when the config uses it.
 
-    set-up       _boot, config, _schema, _files, build, _entities, _templates, _tls
+    set-up       _boot, _schema, config, _files, build, _entities, _templates, _extractors, _tls
     resident     _system, _loop, _device, _values
     if used      _mqtt and _link or _console, _totals, _requests, _login, _hook, hooks
     for a moment _board, _broker, _discovery
@@ -11,25 +11,13 @@ they have run, and those for a feature load only when the config uses it.
 
 import sys
 
-from ._system import unload
-
-if False:
-    from ._loop import Gateway
+from ._system import call_and_unload
 
 
 def run() -> None:
     """Run for ever, unless the config is bad or Ctrl-C is pressed."""
-    gateway = _start(sys.argv[1:])
+    gateway = call_and_unload("_boot", "start", sys.argv[1:])
     if gateway:
         gateway.run()
     elif sys.argv:  # On a board, which has no arguments, exiting would start main.py again.
         sys.exit(2)
-
-
-def _start(arguments: "list[str]") -> "Gateway | None":
-    from ._boot import start
-
-    gateway = start(arguments)
-    del start
-    unload("_boot config _schema _files build _entities _templates _tls _board _broker _discovery")
-    return gateway

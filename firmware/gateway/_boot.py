@@ -1,47 +1,64 @@
 """Turn the files on a board, or those named on the command line, into a gateway.
 
-All that has machine code is imported here, before Wi-Fi takes its share of the heap.
+Each stage imports what it needs, and is unloaded before the next, so that starting takes little
+more heap than running. All that has machine code is imported before Wi-Fi takes its share.
 """
 
 import binascii
+import gc
 import hashlib
 import os
 
+import htmlparse_http
 from htmlparse_mp import Buffers, Limits, SpecError
 
-from ._board import pause, unique_id
-from ._entities import Entities
-from ._files import find, folder_of, read_bytes, read_json
-from ._loop import Board, Gateway, Job
 from ._schema import ConfigError
-from ._system import log
-from .build import build_device
-from .config import load
+from ._system import call_and_unload, const, log, unload
 
 if False:
     from typing import Any
 
+    from ._extractors import Unfinished
+    from ._loop import Board, Gateway
     from .config import Settings
 
-_FIRMWARE = folder_of(folder_of(__file__))
+_COLLECT_AFTER = const(4096)  # bytes allocated
 
 
 def start(arguments: "list[str]") -> "Gateway | None":
     """None if the gateway cannot run, once the reason has been logged."""
+    # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
+    # those that last all over it, with no room between them for anything large.
+    gc.threshold(_COLLECT_AFTER)
     try:
-        return _assemble(*arguments[:2])
+        config, buffers = _read(*arguments[:2])
+        htmlparse_http.unload()
+        unload("config _files")
+        unfinished: "Unfinished" = []
+        jobs = [_draft_job(device, unfinished) for device in config.pop("devices")]
+        unload("build _entities _templates")
+        call_and_unload("_extractors", "add_extractors", unfinished, buffers)
+        gateway = _assemble(config, jobs)
+        call_and_unload("_board", "pause", gateway.board)
+        return gateway
     except ConfigError as error:
         log("cannot start", error)
     except MemoryError:
         log("cannot start", "the config needs more memory than there is; read fewer devices")
+    finally:
+        unload("config _files build _entities _templates _extractors _tls _schema")
     return None
 
 
-def _assemble(path: str = "config.json", board_path: "str | None" = None) -> Gateway:
+def _read(path: str = "config.json", board_path: "str | None" = None) -> "tuple[Settings, Buffers]":
+    """The config, with what the board adds to it."""
+    from ._files import find, folder_of, read_json
+
+    firmware = folder_of(folder_of(__file__))
     board_path = (
         board_path
         or find("board.json", [folder_of(path)])
-        or find("unix.json", [_FIRMWARE + "/../boards"])
+        or find("unix.json", [firmware + "/../boards"])
         or "board.json"
     )
     pinned = read_json(board_path)
@@ -49,34 +66,25 @@ def _assemble(path: str = "config.json", board_path: "str | None" = None) -> Gat
         buffers = Buffers(Limits(**pinned["limits"]))
     except (KeyError, TypeError, SpecError) as error:
         raise ConfigError('%s: the "limits" are missing or wrong: %s' % (board_path, error))
-    config = load(path, pinned, [_FIRMWARE + "/profiles"])
-    board = Board({"watchdog_ms": pinned.get("watchdog_ms"), "wifi": config.get("wifi")})
-    mqtt = config.get("mqtt")
+    from .config import load
+
+    config = load(path, pinned, [firmware + "/profiles"])
+    board = config["board"] = {"watchdog_ms": pinned.get("watchdog_ms"), "wifi": config.get("wifi")}
     secure = any(device["url"].startswith("https") for device in config["devices"])
-    if secure or mqtt and mqtt.get("tls"):
-        board.settings["ntp"] = config.get("ntp", "pool.ntp.org")
-
-    jobs = []
-    while config["devices"]:  # each one's JSON is freed as soon as it is compiled
-        jobs.append(_job(config["devices"].pop(0), buffers))
-    output: "Any"
-    if mqtt:
-        identity = binascii.hexlify(unique_id() or _unix_id(path)).decode()
-        output = _publisher(mqtt, config.get("name", identity), identity, board)
-    else:
-        from ._console import Console
-
-        output = Console()
-    gateway = output.gateway = Gateway(board, output, jobs)
-    for job in jobs:
-        job.device.on_wait = gateway.on_wait
-    pause(board)
-    return gateway
+    if secure or config.get("mqtt", {}).get("tls"):
+        board["ntp"] = config.get("ntp", "pool.ntp.org")
+    identity = call_and_unload("_board", "unique_id") or _unix_id(path)
+    config["id"] = binascii.hexlify(identity).decode()
+    return config, buffers
 
 
-def _job(settings: "Settings", buffers: "Any") -> Job:
+def _draft_job(settings: "Settings", unfinished: "Unfinished") -> "tuple[Any, ...]":
+    """The arguments of the device's Job."""
+    from ._entities import Entities
+    from .build import _draft_device
+
     entities = Entities()
-    device = build_device(settings, buffers, entities)
+    device = _draft_device(settings, entities, unfinished)
     interval_ms = max(1, int(settings.get("interval", 60) * 1000))
     hold_ms = settings.get("hold_zero", 600) * 1000
     totals = None
@@ -88,19 +96,41 @@ def _job(settings: "Settings", buffers: "Any") -> Job:
     about.update(
         {key: settings[key] for key in ("name", "manufacturer", "model") if key in settings}
     )
-    return Job(settings["name"], device, interval_ms, totals, entities.pack(about))
+    return settings["name"], device, interval_ms, totals, entities.pack(about)
 
 
-def _publisher(mqtt: "Settings", name: str, identity: str, board: Board) -> "Any":
+def _assemble(config: "Settings", jobs: "list[tuple[Any, ...]]") -> "Gateway":
+    # Every name in a module stays on the heap, in a table that grows by ever larger blocks. So
+    # load for a moment what the first poll would, while there is still room for such a block.
+    __import__("htmlparse_http._exchange")
+    htmlparse_http.unload()
+    from ._loop import Board, Gateway, Job
+
+    board = Board(config["board"])
+    output: "Any"
+    if "mqtt" in config:
+        output = _publisher(config["mqtt"], config.get("name", config["id"]), config["id"], board)
+    else:
+        from ._console import Console
+
+        output = Console()
+    gateway = output.gateway = Gateway(board, output, [Job(*job) for job in jobs])
+    for job in gateway.jobs:
+        job.device.on_wait = gateway.on_wait
+    return gateway
+
+
+def _publisher(mqtt: "Settings", name: str, identity: str, board: "Board") -> "Any":
     try:
         from umqtt import simple
     except ImportError:
         raise ConfigError('"mqtt" needs umqtt.simple, which `make flash` installs')
-    # The names in a module stay on the heap, in a table that grows by large blocks: grow it now.
-    from . import _broker, _discovery  # noqa: F401
     from ._link import Link
     from ._mqtt import Publisher
 
+    for module in ("_broker", "_discovery"):  # for their names, as in _assemble
+        __import__("gateway." + module)
+        unload(module)
     tls = None
     if mqtt.get("tls"):
         from ._tls import context_for
@@ -126,6 +156,8 @@ def _publisher(mqtt: "Settings", name: str, identity: str, board: Board) -> "Any
 
 def _unix_id(path: str) -> bytes:
     """The same at every start, and different for each computer and config."""
+    from ._files import find, read_bytes
+
     digest = hashlib.sha256((path if path.startswith("/") else os.getcwd() + "/" + path).encode())
     for name in ("machine-id", "hostname"):
         if find(name, ["/etc"]):

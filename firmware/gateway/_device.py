@@ -1,7 +1,7 @@
 """Read a device's pages. This needs no board and no broker, so the desktop command uses it too."""
 
 from htmlparse_core import LimitError, SourceError
-from htmlparse_http import HttpError
+from htmlparse_http import HttpError, unload
 
 from ._system import const, now
 
@@ -13,7 +13,7 @@ if False:
 
     Errors = dict[str, str]
     # A URL (or for a subclass, more), the Extractor if there are fields, and the fields' names.
-    Request = tuple[Any, Any, tuple[str, ...]]
+    Request = list[Any]
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
 _FIRST_BAR_MS = const(300_000)
@@ -50,7 +50,7 @@ class Device:
         try:
             self.read_pages(values, errors)
         except DeviceError as error:
-            if error.kind != "auth":
+            if error.kind != "auth" and not (error.status == 403 and self.session.auth):
                 raise
             # Trying again soon could lock the account.
             self._bar_ms = min(self._bar_ms * 3 or _FIRST_BAR_MS, _LONGEST_BAR_MS)
@@ -84,7 +84,11 @@ class Device:
     def read(self, request: "Request", values: "Values", errors: "Errors") -> None:
         target, extractor, names = request
         try:
-            with self.open(target, values) as page:
+            try:
+                page = self.open(target, values)
+            finally:
+                unload()  # the values need its room
+            with page:
                 if not extractor:
                     return
                 try:

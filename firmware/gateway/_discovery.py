@@ -17,13 +17,13 @@ _REPEAT_MS = const(15_000)
 _MOST_ANNOUNCED = const(3072)  # bytes of fingerprints
 
 # Options are written as JSON text, since short strings in code would stay on the heap for good.
-_FREE_HEAP = """{"name": "Free heap", "unit_of_measurement": "B", "device_class": "data_size",
-    "state_class": "measurement", "entity_category": "diagnostic"}"""
-_UPTIME = """{"name": "Uptime", "unit_of_measurement": "s", "device_class": "duration",
-    "entity_category": "diagnostic"}"""
-_PROBLEM = """{"name": "Problem", "entity_category": "diagnostic", "value_template":
-    "{{ (value_json.problem or value_json.errors.values() | join('; ') or 'OK')[:255] }}"}"""
-_TRUE_OR_FALSE = """{"payload_on": "True", "payload_off": "False"}"""
+_FREE_HEAP = const("""{"name": "Free heap", "unit_of_measurement": "B", "device_class": "data_size",
+    "state_class": "measurement", "entity_category": "diagnostic"}""")
+_UPTIME = const("""{"name": "Uptime", "unit_of_measurement": "s", "device_class": "duration",
+    "entity_category": "diagnostic"}""")
+_PROBLEM = const("""{"name": "Problem", "entity_category": "diagnostic", "value_template":
+    "{{ (value_json.problem or value_json.errors.values() | join('; ') or 'OK')[:255] }}"}""")
+_TRUE_OR_FALSE = const("""{"payload_on": "True", "payload_off": "False"}""")
 
 
 def announce_gateway(publisher: "Publisher") -> None:

@@ -3,18 +3,19 @@
 import json
 
 from ._schema import ConfigError, check
+from ._system import const
 
 if False:
     from typing import Any
 
-_PUBLISH = """
+_PUBLISH = const("""
     name:text unit:text device_class:text icon:text entity_category:=diagnostic
     state_class:=measurement|=measurement_angle|=total|=total_increasing
     suggested_display_precision:count enabled_by_default:flag force_update:flag
     expire_after:count options:list
-"""
-_SEVERAL = "fields table form each all stride any"
-_METERS = "energy gas water"
+""")
+_SEVERAL = const("fields table form each all stride any")
+_METERS = const("energy gas water")
 
 
 def for_library(spec: "Any", where: str) -> "Any":
@@ -43,17 +44,17 @@ class Entities:
         self._groups: "list[tuple[Any, list[str]]]" = []  # fields with equal options share them
 
     def add_field(self, name: str, spec: "Any", where: str) -> None:
-        spec = spec if isinstance(spec, dict) else {}
-        choices = [spec] + [choice for choice in spec.get("any", ()) if isinstance(choice, dict)]
+        """What is malformed in `spec` is passed over here, and refused by the library."""
+        spec = _or_empty(spec, dict)
+        choices = [spec] + [_or_empty(choice, dict) for choice in _or_empty(spec.get("any"), list)]
         publish = next((choice["publish"] for choice in choices if "publish" in choice), None)
         self.add(name, publish, where, spec.get("type") == "bool")
         if _is_one_value(spec):
             self._declared.append(name)
         for choice in choices:
-            for sub_name, sub in choice.get("fields", {}).items():
-                sub = sub if isinstance(sub, dict) else {}
+            for sub_name, sub in _or_empty(choice.get("fields"), dict).items():
                 # The key is in every entity's name, and needs none of its own.
-                publish = sub.get("publish", sub_name != choice.get("key"))
+                publish = _or_empty(sub, dict).get("publish", sub_name != choice.get("key"))
                 self.add(name + "." + sub_name, publish, where + ', "%s"' % sub_name)
 
     def add(self, field: str, publish: "Any", where: str, binary: bool = False) -> None:
@@ -83,6 +84,10 @@ class Entities:
     def pack(self, device: "dict[str, str]") -> str:
         """What _discovery needs."""
         return json.dumps((device, self._declared, self._groups), separators=(",", ":"))
+
+
+def _or_empty(value: "Any", kind: type) -> "Any":
+    return value if isinstance(value, kind) else kind()
 
 
 def _is_one_value(spec: "dict[str, Any]") -> bool:

@@ -7,13 +7,14 @@ import re
 import struct
 
 from ._schema import ConfigError
+from ._system import const
 
 if False:
     from typing import Any
 
-_UTF8_MARK = b"\xef\xbb\xbf"
+_UTF8_MARK = const(b"\xef\xbb\xbf")
 _UTF16_ORDERS = {b"\xff\xfe": "<", b"\xfe\xff": ">"}
-_SURROGATE_PAIR = r"\\u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)"
+_SURROGATE_PAIR = const(r"\\u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)")
 
 
 def folder_of(path: str) -> str:

@@ -4,7 +4,7 @@ import binascii
 import hashlib
 import json
 
-from htmlparse_http import join_url, quote, split_url
+import htmlparse_http as http  # a name imported from it would keep its module on the heap
 
 from ._device import Device, DeviceError
 
@@ -20,8 +20,11 @@ class ScriptedDevice(Device):
     _last_url = ""
 
     def open(self, target: "Any", values: "Values") -> "Any":
-        if isinstance(target, str):
-            return self.session.get(target)
+        page = self.session.get(target) if isinstance(target, str) else self._send(target, values)
+        self._last_url = page.url  # what a form's action, or a link, is relative to
+        return page
+
+    def _send(self, target: "Any", values: "Values") -> "Any":
         path, post, data, headers, cookies, submits = target
         known = dict(self.variables)
         known.update(values)
@@ -30,11 +33,9 @@ class ScriptedDevice(Device):
             for name in form:
                 known["form." + name] = form[name]
             path = known["form_action"] or ""
-        url = join_url(self._last_url or self.url, self._expand(path, known, True))
+        url = http.join_url(self._last_url or self.url, self._expand(path, known, True))
         if _origin(url) != _origin(self.url):
-            raise DeviceError(
-                "url", "the page leads to %s://%s:%d, which is not the device's url" % _origin(url)
-            )
+            raise DeviceError("url", "the page leads to %s, not to the device's url" % _origin(url))
         for name, value in cookies:
             self.session.cookies[name] = self._expand(value, known)
         headers = {name: self._expand(value, known) for name, value in headers}
@@ -46,18 +47,13 @@ class ScriptedDevice(Device):
         else:
             data = self._expand(data, known)
         if post:
-            page = self.session.post(url, data, headers)
-        else:
-            if data:
-                from htmlparse_http import encode_form
-
-                url = url.partition("#")[0]
-                if submits:
-                    url = url.partition("?")[0]  # as in a browser
-                url += ("&" if "?" in url else "?") + encode_form(data)
-            page = self.session.get(url, headers)
-        self._last_url = page.url
-        return page
+            return self.session.post(url, data, headers)
+        if data:
+            url = url.partition("#")[0]
+            if submits:
+                url = url.partition("?")[0]  # as in a browser
+            url += ("&" if "?" in url else "?") + http.encode_form(data)
+        return self.session.get(url, headers)
 
     def _expand(self, template: "Any", known: "Values", in_url: bool = False) -> str:
         """Fill in what _templates compiled. In a URL, a value cannot change the structure."""
@@ -76,7 +72,7 @@ class ScriptedDevice(Device):
                 else:
                     part = str(_lookup(known, argument))
                 if in_url and function not in ("raw", "url"):
-                    part = quote(part)
+                    part = http.quote(part)
             text += part
         return text
 
@@ -93,7 +89,7 @@ def _apply(function: str, text: str) -> str:
     if function == "upper":
         return text.upper()
     if function == "url":
-        return quote(text)
+        return http.quote(text)
     if function == "json":
         return json.dumps(text)
     if function == "base64":
@@ -105,6 +101,9 @@ def _apply(function: str, text: str) -> str:
     return binascii.hexlify(getattr(hashlib, function)(text.encode()).digest()).decode()
 
 
-def _origin(url: str) -> "tuple[str | None, str | None, int]":
-    parts = split_url(url)
-    return parts.scheme, parts.host, parts.port or (443 if parts.scheme == "https" else 80)
+def _origin(url: str) -> str:
+    parts = http.split_url(url)
+    if not parts.host:
+        return "a %s: link" % parts.scheme
+    usual_port = 443 if parts.scheme == "https" else 80
+    return "%s://%s:%d" % (parts.scheme, parts.host, parts.port or usual_port)

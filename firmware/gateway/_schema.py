@@ -3,10 +3,12 @@
 Messages name a key and never quote its value, which may be a password.
 """
 
+from ._system import const
+
 if False:
     from typing import Any
 
-_LONGEST_SECONDS = 7 * 24 * 3600
+_LONGEST_SECONDS = const(7 * 24 * 3600)
 _TYPES = {
     "text": (str, "text in quotes"),
     "flag": (bool, "true or false"),

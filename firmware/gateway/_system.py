@@ -4,6 +4,9 @@ import gc
 import sys
 import time
 
+if False:
+    from typing import Any
+
 _elapsed = 0
 
 if sys.implementation.name == "micropython":
@@ -38,9 +41,10 @@ def unload(names: str) -> None:
     gc.collect()
 
 
-def call_and_unload(module: str, function: str, *arguments: object) -> None:
+def call_and_unload(module: str, function: str, *arguments: object) -> "Any":
     """Run code that is needed too seldom to earn a place on the heap."""
     try:
-        getattr(__import__("gateway." + module, None, None, (function,)), function)(*arguments)
+        name = "gateway." + module
+        return getattr(__import__(name, None, None, (function,)), function)(*arguments)
     finally:
         unload(module)

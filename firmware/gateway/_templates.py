@@ -5,12 +5,13 @@ argument), where a variable's function is "" and a hook's is the callable.
 """
 
 from ._schema import ConfigError, suggest
+from ._system import const
 
 if False:
     from typing import Any
 
-_FUNCTIONS = "md5 sha256 base64 upper url json raw"
-_DEEPEST = 4
+_FUNCTIONS = const("md5 sha256 base64 upper url json raw")
+_DEEPEST = const(4)
 
 
 def compile_template(text: str, known: "list[str]", hook: object, where: str) -> "Any":

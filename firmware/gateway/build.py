@@ -7,19 +7,20 @@ values, errors = device.poll()      # or DeviceError
 import sys
 
 from htmlparse_http import Session
-from htmlparse_mp import Buffers, Extractor, Limits, SpecError
+from htmlparse_mp import Buffers, Limits
 
 from ._device import LOGIN_PAGE, Device
 from ._device import DeviceError as DeviceError
 from ._entities import Entities, for_library
+from ._extractors import add_extractors
 from ._schema import ConfigError
 from ._templates import compile_template
-from ._values import Number
 
 if False:
     from typing import Any
 
     from ._device import Request
+    from ._extractors import Unfinished
     from .config import Settings
 
 
@@ -27,7 +28,15 @@ def build_device(
     settings: "Settings", buffers: "Any" = None, entities: "Entities | None" = None
 ) -> Device:
     """Raises ConfigError. Devices may share `buffers`; `entities` collects `publish` options."""
-    compiler = _Compiler(settings, buffers or Buffers(Limits()), entities or Entities())
+    unfinished: "Unfinished" = []
+    device = _draft_device(settings, entities or Entities(), unfinished)
+    add_extractors(unfinished, buffers or Buffers(Limits()))
+    return device
+
+
+def _draft_device(settings: "Settings", entities: Entities, unfinished: "Unfinished") -> Device:
+    """All but the device's Extractors, which are left in `unfinished`."""
+    compiler = _Compiler(settings, entities, unfinished)
     login = compiler.requests("login")
     pages = compiler.requests("pages")
     logout = compiler.requests("logout") if login else []
@@ -62,10 +71,10 @@ def build_device(
 
 
 class _Compiler:
-    def __init__(self, settings: "Settings", buffers: "Any", entities: Entities) -> None:
+    def __init__(self, settings: "Settings", entities: Entities, unfinished: "Unfinished") -> None:
         self.settings = settings
-        self.buffers = buffers
         self.entities = entities
+        self.unfinished = unfinished
         self.variables = {"origin": settings["origin"]}
         self.variables.update(zip(("user", "password"), settings.get("auth", ())))
         self.known = list(self.variables)  # grows by each request's fields
@@ -90,8 +99,8 @@ class _Compiler:
                     "form_action": {"css": selector, "attr": "action"},
                 }
                 fetch = {"path": request.get("path", ""), "headers": request.get("headers", {})}
-                extractor = self._extractor(form, request, where, passwords=True)
-                compiled.append((self._target(fetch, where), extractor, tuple(form)))
+                compiled.append([self._target(fetch, where), None, tuple(form)])
+                self._read_later(compiled[-1], form, request, where, passwords=True)
             target = self._target(request, where)
             fields = request.get("fields", {})
             specs = {
@@ -106,28 +115,24 @@ class _Compiler:
                     raise ConfigError('%s: a field cannot be named "%s"' % (where, name))
             if key == "pages" and "login_page" in settings:
                 specs[LOGIN_PAGE] = settings["login_page"]
-            extractor = self._extractor(specs, request, where) if specs else None
-            compiled.append((target, extractor, tuple(fields)))
+            compiled.append([target, None, tuple(fields)])
+            if specs:
+                self._read_later(compiled[-1], specs, request, where, passwords=False)
             self.known += list(fields)
             for name in fields if key == "pages" else ():
                 if not name.startswith("_"):
                     self.entities.add_field(name, fields[name], '%s, field "%s"' % (where, name))
         return compiled
 
-    def _extractor(
-        self, fields: "Settings", request: "Settings", where: str, passwords: bool = False
-    ) -> "Any":
-        try:
-            return Extractor(
-                fields,
-                charset=request.get("charset", self.settings.get("charset")),
-                script=request.get("script", self.settings.get("script", False)),
-                buffers=self.buffers,
-                parse_float=Number,
-                passwords=passwords,
-            )
-        except SpecError as error:
-            raise ConfigError("%s: %s" % (where, error))
+    def _read_later(
+        self, request: "Request", fields: "Settings", given: "Settings", where: str, passwords: bool
+    ) -> None:
+        options = {
+            "charset": given.get("charset", self.settings.get("charset")),
+            "script": given.get("script", self.settings.get("script", False)),
+            "passwords": passwords,
+        }
+        self.unfinished.append((request, fields, options, where))
 
     def _target(self, request: "Settings", where: str) -> "Any":
         """A URL if that says it all, or else what ScriptedDevice.open takes."""

@@ -10,30 +10,31 @@ from htmlparse_http import HttpError, split_url
 from ._files import find, folder_of, read_json
 from ._schema import ConfigError as ConfigError
 from ._schema import check, suggest
+from ._system import const
 
 if False:
     from typing import Any
 
     Settings = dict[str, Any]
 
-_CONFIG = "name:name wifi:object|flag mqtt:object ntp:text devices:list!"
-_WIFI = "ssid:text! password:text country:text hostname:text"
-_MQTT = """
+_CONFIG = const("name:name wifi:object|flag mqtt:object ntp:text devices:list!")
+_WIFI = const("ssid:text! password:text country:text hostname:text")
+_MQTT = const("""
     host:text! port:count user:text password:text tls:object|flag keepalive:count
     discovery:flag|text retain:flag
-"""
-_TLS = "ca:name verify:flag certificate:name key:name"
-_PROFILE = """
+""")
+_TLS = const("ca:name verify:flag certificate:name key:name")
+_PROFILE = const("""
     description:text manufacturer:text model:text
     fields:object pages:list login:list logout:list login_page:text|object keep_session:flag
     headers:object cookies:object charset:text script:flag hook:name computed:object
     interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag
-"""
-_DEVICE = "name:name! url:text! auth:list profile:name" + _PROFILE
-_REQUEST = """
+""")
+_DEVICE = const("name:name! url:text! auth:list profile:name")  # and those of a profile
+_REQUEST = const("""
     path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
     form:text fields:object charset:text script:flag
-"""
+""")
 
 
 def load(path: str, board: "Settings", profiles: "list[str]") -> "Settings":
@@ -71,7 +72,7 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
 
     `folder` holds the user's own files, and `where` begins every message.
     """
-    own = _check_requests(check(entry, _DEVICE, where), where)
+    own = _check_requests(check(entry, _DEVICE + _PROFILE, where), where)
     folders = [folder + "/profiles", folder] + profiles
     files: "dict[str, str]" = {}
     device: "Settings" = {"login": [], "pages": [], "logout": [], "where": where, "files": files}

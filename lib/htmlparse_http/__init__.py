@@ -1,5 +1,7 @@
 """URLs, and an HTTP session for devices on a LAN. Each name loads its module on first use."""
 
+import sys
+
 from ._base import HttpError as HttpError
 
 if False:
@@ -23,3 +25,17 @@ def __getattr__(name: str) -> object:
     else:
         raise AttributeError(name)
     return getattr(__import__(__name__ + "." + module, None, None, (name,)), name)
+
+
+def unload() -> None:
+    """Give back the heap that the code for requests holds, until the next request loads it again.
+
+    Sessions keep their state, and a page that is open can still be read.
+    """
+    if sys.implementation.name == "micropython":
+        for name in list(sys.modules):
+            package, _, module = name.partition(".")
+            # A session holds objects of these, so a second copy of their code would be a loss.
+            if package == __name__ and module not in ("", "_base", "_session", "_digest", "_tls"):
+                del sys.modules[name]
+                globals().pop(module, None)

@@ -36,6 +36,7 @@ class Connection:
     """
 
     def __init__(self, session: "Session") -> None:
+        self._session = session
         self._on_wait = session.on_wait
         self._timeout_ms = int((session.timeout or _UNLIMITED_SECONDS) * 1000)
         self._deadline_ms = int((session.deadline or _UNLIMITED_SECONDS) * 1000)
@@ -70,6 +71,7 @@ class Connection:
                     raise
 
     def _connect(self, address: "Any", host: str) -> None:
+        self._session._connection = self
         try:
             self._socket = socket.socket(address[0], socket.SOCK_STREAM)
             self._socket.setblocking(False)
@@ -167,3 +169,5 @@ class Connection:
             if opened:
                 opened.close()
         self.stream = self._socket = self._poller = None
+        if self._session._connection is self:
+            self._session._connection = None  # or it would keep this code from being unloaded

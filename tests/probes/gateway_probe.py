@@ -1,23 +1,35 @@
 """Boot the whole gateway on the stand-in board, and step it by a clock that skips every sleep."""
 
 import gc
+import os
 import struct
 import sys
 import time
+
+import micropython
 
 sys.path.insert(0, __file__.rsplit("/", 2)[0] + "/standins")
 import machine  # noqa: E402
 import network  # noqa: E402
 
+# Each module's path stays on the heap: make it about as short as on a board.
+_firmware = [folder for folder in sys.path if folder.endswith("/firmware")][0]
+os.chdir(_firmware)
+sys.path.insert(sys.path.index(_firmware) - 1, "../lib")
+sys.path[sys.path.index(_firmware)] = ""
+
 gateway = None
 logged = []
+_keep_log = True
+_kept = []
 _pins = None
 
 
 class _Time:
-    """Has `time` for the board module, without the wait for Ctrl-C."""
+    """Stands in for `time` during start-up, to skip the wait for Ctrl-C."""
 
-    gmtime = time.gmtime
+    gmtime, ticks_ms, ticks_diff = time.gmtime, time.ticks_ms, time.ticks_diff
+    sleep_ms = time.sleep_ms
     sleep = id
 
 
@@ -26,19 +38,57 @@ def heap():
     return gc.mem_alloc()
 
 
+def print_names():
+    micropython.qstr_info()
+
+
 def boot(config, board, keep_log=True):
-    """Gives the heap that the gateway took, or None if it did not start."""
-    global gateway
-    before = heap()
-    import gateway as package
+    """Gives the reason, if the gateway did not start."""
+    global gateway, _keep_log
     from gateway import _system
 
-    _system.log = lambda *words: logged.append("%s: %s" % words) if keep_log else None
-    __import__("gateway._board")._board.time = _Time
-    gateway = package._start([config, board])
-    if gateway:
-        _system.call_and_unload("_board", "start", gateway.board)
-        return heap() - before
+    _system.log = lambda *words: logged.append("%s: %s" % words) if _keep_log else None
+    sys.modules["time"] = _Time
+    gateway = _system.call_and_unload("_boot", "start", [config, board])
+    del sys.modules["time"]
+    if not gateway:
+        return "\n".join(logged)
+    _keep_log = keep_log
+    _system.call_and_unload("_board", "start", gateway.board)
+
+
+def use_the_library(fields, pages):
+    """As the gateway does, but with nothing else loaded. `fields` is a JSON list, one to a page."""
+    from json import loads
+
+    from htmlparse_mp import Buffers, Extractor
+
+    buffers = Buffers()
+    for one, page in zip(loads(fields), pages):
+        _kept.append(Extractor(one, buffers=buffers, parse_float=str))
+        _kept[-1].read(page)
+        _kept[-1].reset()
+
+
+def use_sessions(urls):
+    import htmlparse_http
+
+    for url in urls:
+        _kept.append(htmlparse_http.Session())
+        _kept[-1].get(url).close()
+    htmlparse_http.unload()
+
+
+def busiest_heap(polls):
+    """The most in use whenever the watchdog is fed, as it is at each read and each write."""
+    most = [0]
+
+    def feed():
+        most[0] = max(most[0], heap())
+
+    machine.watchdog.feed = feed
+    run(polls=polls)
+    return most[0]
 
 
 def run(seconds=0, polls=0, settle=True):

@@ -170,3 +170,16 @@ def resident(url):
     read(session.get(url))
     read(session.get(url))
     return heap() - before
+
+
+def unload_while_reading(url):
+    """Two bodies, and how much less heap is held after them than without unload()."""
+    session, bodies = htmlparse_http.Session(auth=("a", "b")), []
+    for _ in range(2):
+        page = session.get(url)
+        htmlparse_http.unload()
+        bodies.append(read(page))
+    del page
+    unloaded = heap()
+    read(session.get(url))
+    return bodies, heap() - unloaded
