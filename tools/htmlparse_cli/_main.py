@@ -1,8 +1,10 @@
 """Choose the command, and turn whatever goes wrong into one line and an exit status."""
 
 import argparse
+import difflib
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -10,7 +12,9 @@ from typing import NoReturn
 from htmlparse_http import HttpError
 from htmlparse_mp import HtmlParseError
 
+from . import __version__
 from ._errors import UserError
+from ._project import FIRMWARE
 from ._source import add_source_arguments
 from ._terminal import warn
 
@@ -22,44 +26,111 @@ _COMMANDS = {
     "url": ("._url", "show the parts of a URL"),
     "check": ("._check", "check a gateway's config, and the heap that it needs"),
 }
+_TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
 _WITHOUT_SOURCE = ("url", "check")
 
+_HELP = f"""\
+usage: htmlparse suggest SOURCE [VALUE]
+       htmlparse extract SOURCE FIELDS
+       htmlparse outline SOURCE
+       htmlparse url URL
+       htmlparse check CONFIG --board BOARD
+       htmlparse SOURCE -tag NAME [-attr NAME] [-o FILE]
+
+Read a device's web page with the code that runs on the board.
+
+{{commands}}
+  -tag       {_TAG_MODE[1]}
+  --version  show the version
+
+SOURCE is a file, - for standard input, or a URL. Each command has its own --help.
+Exit status: 0 for success, 1 if a value is missing or a config does not fit, 2 for bad input."""
+
 _BAD_INPUT = 2
-_INTERRUPTED = 130
+_BY_SIGNAL = 128
 _PIPE_CLOSED = 141
 
 
 class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message} (see {self.prog} --help)")
+        command = self.prog if self.prog != "htmlparse" else "htmlparse -tag"
+        raise UserError(f"{message} (see {command} --help)")
 
 
 def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Unwind, so that a half-written output file is removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_BY_SIGNAL + number))
+    sys.path.insert(0, str(FIRMWARE))
+    from gateway.config import ConfigError
+
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
-        return status
-    except (UserError, HtmlParseError, HttpError) as error:
+        try:
+            if sys.stdout is None:
+                raise UserError("standard output is closed")
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            _flush()
+    except (UserError, ConfigError, HtmlParseError, HttpError) as error:
         warn(f"htmlparse: {error}")
-        return _BAD_INPUT
     except BrokenPipeError:
-        # Or Python would try once more to flush, on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         warn("htmlparse: the output was closed before all of it was written")
         return _PIPE_CLOSED
+    except OSError as error:
+        warn(f"htmlparse: {error.filename or 'standard output'}: {error.strerror or error}")
+    except MemoryError:
+        warn("htmlparse: this computer has too little memory for that")
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return _BY_SIGNAL + signal.SIGINT
+    return _BAD_INPUT
+
+
+def _flush() -> None:
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        # Or Python would try once more on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _run(argv: list[str]) -> int:
-    name, *rest = argv
-    module, summary = _COMMANDS[name]
+    name = argv[0] if argv else ""
+    if name in _COMMANDS:
+        return _run_command(f"htmlparse {name}", *_COMMANDS[name], argv[1:])
+    if any(word.partition("=")[0] in ("-tag", "--tag") for word in argv):
+        asks_for_help = {"-h", "--help"} & set(argv)
+        return _run_command("htmlparse", *_TAG_MODE, ["--help"] if asks_for_help else argv)
+    if name in ("--version", "-V"):
+        print(f"htmlparse {__version__}")
+    elif name == "help" or {"-h", "--help"} & set(argv):
+        commands = (f"  {command:<9}  {summary}" for command, (_, summary) in _COMMANDS.items())
+        print(_HELP.format(commands="\n".join(commands)))
+    elif close := difflib.get_close_matches(name, _COMMANDS, 1):
+        raise UserError(f"there is no such command; did you mean {close[0]}?")
+    else:
+        raise UserError(
+            f"name a command ({', '.join(_COMMANDS)}), or give -tag NAME (see htmlparse --help)"
+        )
+    return 0
+
+
+def _run_command(title: str, module: str, summary: str, words: list[str]) -> int:
     command = import_module(module, __package__)
-    parser = _ArgumentParser(f"htmlparse {name}", description=summary, allow_abbrev=False)
-    if name not in _WITHOUT_SOURCE:
+    parser = _ArgumentParser(title, description=summary, allow_abbrev=False)
+    if title.rpartition(" ")[2] not in _WITHOUT_SOURCE:
         add_source_arguments(parser)
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(rest))
+    arguments, unknown = parser.parse_known_intermixed_args(words)
+    if unknown:
+        # Only an option's name is repeated: its value may be a password.
+        option = unknown[0].partition("=")[0]
+        parser.error(
+            f"unknown option {option}"
+            if option.startswith("--") or option.startswith("-") and option[1:].islower()
+            else "too many arguments; quote one that has spaces"
+        )
+    status: int = command.run(arguments)
     return status

@@ -6,21 +6,24 @@ import io
 import os
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 import webencodings
-
 from htmlparse_http import Session
 
 from ._errors import UserError, file_error
 
 PASSWORD_VARIABLE = "HTMLPARSE_PASSWORD"
 LARGEST_PAGE = 60_000_000  # Limits.value goes up to 64 MiB
+DEEPEST = 4096  # elements within elements
 
 _CHUNK = 1 << 16
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_URL_WITH_LOGIN = re.compile(r"[^/]*//[^/]*@")
+_ADDRESS = re.compile(r"([^/]*:.*@|\d+\.\d+\.\d+\.\d+([:/]|$))")  # and no scheme
 _SCRIPT_FILES = {".js": "text/javascript", ".json": "application/json"}
 
 
@@ -44,6 +47,7 @@ class Source:
         self.charset = charset
         self.script = "script" in content_type or "json" in content_type
         self.url = url
+        self.size = os.fstat(stream.fileno()).st_size or None if not url else None
         self._stream = stream
 
     def read_some(self) -> bytes:
@@ -54,13 +58,18 @@ class Source:
         except OSError as error:
             raise file_error("read", self.name, error) from error
 
+    def chunks(self) -> Iterator[bytes]:
+        size = 0
+        while max(size, self.size or 0) <= LARGEST_PAGE:
+            chunk = self.read_some()
+            if not chunk:
+                return
+            size += len(chunk)
+            yield chunk
+        raise UserError(f"{self.name} is over {LARGEST_PAGE // 10**6} MB, the most allowed")
+
     def read_all(self) -> bytes:
-        data = io.BytesIO()
-        while chunk := self.read_some():
-            data.write(chunk)
-            if data.tell() > LARGEST_PAGE:
-                raise UserError(f"{self.name} is over {LARGEST_PAGE // 10**6} MB, the most allowed")
-        return data.getvalue()
+        return b"".join(self.chunks())
 
     def __enter__(self) -> "Source":
         return self
@@ -113,6 +122,8 @@ def open_source(arguments: argparse.Namespace) -> Source:
         content_type = content_type or _SCRIPT_FILES.get(PurePath(name).suffix.lower(), "")
         return Source(name, io.FileIO(name), charset, content_type, None)
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and _ADDRESS.match(name):
+            raise UserError("there is no such file; for a device, begin with http://") from error
         raise file_error("read", "standard input" if name == "-" else name, error) from error
 
 
@@ -130,16 +141,23 @@ def load_page(arguments: argparse.Namespace) -> Page:
 
 
 def credentials(arguments: argparse.Namespace) -> list[str] | None:
-    password = arguments.password
+    user, password = arguments.user, arguments.password
+    if user is None and password is None and _URL_WITH_LOGIN.match(arguments.source):
+        return None
+    if user and ":" in user and password is None:  # as curl takes it
+        user, password = user.split(":", 1)
     if password is None:
         password = os.environ.get(PASSWORD_VARIABLE)
-    if arguments.user is None and password is None:
+    if user is None and password is None:
         return None
     if password is None and sys.stdin and sys.stdin.isatty():
         from getpass import getpass
 
-        password = getpass()
-    return [arguments.user or "", password or ""]
+        try:
+            password = getpass()
+        except EOFError:
+            raise UserError("no password was given") from None
+    return [user or "", password or ""]
 
 
 def _session(arguments: argparse.Namespace) -> Session:

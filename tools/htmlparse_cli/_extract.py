@@ -1,0 +1,129 @@
+"""`htmlparse extract`: the values that a fields file or a profile reads."""
+
+import argparse
+import math
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from gateway.hooks import Number
+from htmlparse_mp import Extractor, LimitError, Limits, SpecError
+
+from ._errors import UserError
+from ._output import add_output_argument, open_output
+from ._page_stream import PageStream
+from ._profile import is_profile, poll
+from ._project import PROFILES, names_in
+from ._settings import load_board, make_limits, read_json
+from ._terminal import to_json, warn
+
+_LIMITS_IN_PYTHON = re.compile(
+    r"(take rows one at a time with on_row, or )?pass a greater Limits\((\w+)=\.\.\.\)"
+)
+
+
+class _Incomplete(Exception):
+    """Leaves the output file as it was."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "fields", metavar="FIELDS", help="a JSON file of fields, a profile, or a ready one's name"
+    )
+    add_output_argument(parser)
+    parser.add_argument("--page", type=int, metavar="N", help="which of a profile's pages to read")
+    parser.add_argument("--board", help="use this board's limits")
+    parser.add_argument(
+        "--limit",
+        type=_limit,
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help="change a limit, such as value=4096",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path = _find(arguments.fields)
+    document = read_json(path)
+    pinned = vars(load_board(arguments.board).limits) if arguments.board else {}
+    limits = make_limits(pinned | dict(arguments.limit), "--limit: ")
+    try:
+        with open_output(arguments.output, arguments.source, str(path)) as output:
+            if is_profile(document):
+                values, errors = poll(document, path, limits, arguments)
+            else:
+                values, errors = _read(document, path, limits, arguments)
+            text = _as_json(values)
+            if errors and output is not sys.stdout:
+                raise _Incomplete
+            print(text, file=output, flush=True)
+    except _Incomplete:
+        print(text)
+        warn(f"htmlparse: {arguments.output} was not written, because a field failed")
+    for name, sentence in errors.items():
+        sentence = _LIMITS_IN_PYTHON.sub(
+            r"raise it with --limit \2=N, and in the board's file", sentence
+        )
+        warn(sentence if sentence.startswith(f"{name}:") else f"{name}: {sentence}")
+    return int(bool(errors))
+
+
+def _find(name: str) -> Path:
+    path = Path(name)
+    if path.is_file() or not re.fullmatch(r"[\w-]+", name):
+        return path
+    if name not in names_in(PROFILES):
+        ready = ", ".join(names_in(PROFILES))
+        raise UserError(f"there is no file or ready profile {name}; the ready ones are {ready}")
+    return PROFILES / f"{name}.json"
+
+
+def _read(
+    fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace
+) -> tuple[dict[str, Any], dict[str, str]]:
+    if not isinstance(fields, dict) or not fields:
+        raise UserError(f'{path}: write an object of names and fields, as {{"model": "title"}}')
+    if isinstance(fields.get("devices"), list):
+        raise UserError(f"{path} is a gateway's config: give one device's fields, or its profile")
+    if arguments.page is not None:
+        raise UserError(f"--page is for a profile, and {path} holds only fields")
+    try:
+        extractor = Extractor(fields, limits, arguments.charset)
+    except SpecError as error:
+        raise UserError(f"{path}: {error}") from error
+    with PageStream(arguments) as page:
+        try:
+            found, errors = extractor.read(page), extractor.errors
+        except LimitError as error:
+            found = error.values or {}
+            errors = {name: str(error) for name in fields if found.get(name) is None}
+            if not errors:
+                raise
+    return {name: found.get(name) for name in fields}, errors
+
+
+def _as_json(value: Any, indent: str = "") -> str:
+    """The gateway's numbers are text, with more digits than a float keeps."""
+    if isinstance(value, Number):
+        return str(value)
+    if isinstance(value, bytes):
+        raise UserError('JSON cannot carry "type": "bytes"; use text')
+    if isinstance(value, float) and not math.isfinite(value):
+        return "null"
+    if not value or not isinstance(value, (dict, list, tuple)):
+        return to_json(value)
+    inner = indent + "  "
+    if isinstance(value, dict):
+        ends, items = "{}", [f"{to_json(str(k))}: {_as_json(v, inner)}" for k, v in value.items()]
+    else:
+        ends, items = "[]", [_as_json(item, inner) for item in value]
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
+
+
+def _limit(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(\w+)=(\d{1,10})", text)
+    if not found:
+        raise argparse.ArgumentTypeError("write it as value=4096")
+    return found[1], int(found[2])

@@ -1,0 +1,84 @@
+"""An outline as indented lines or as JSON. Both write each node as soon as it is known."""
+
+from typing import Protocol, TextIO
+
+from ._parsing import folded
+from ._terminal import printable, to_json
+
+_DEEPEST_INDENT = 40  # further in, a number says how deep, so that output grows only with the page
+_VOID = frozenset(
+    """area base basefont bgsound br col embed frame hr image img input keygen link meta param
+    source track wbr""".split()
+)
+
+
+class Format(Protocol):
+    def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None: ...
+    def end(self, implied: bool) -> None: ...
+    def leaf(self, kind: str, text: str, cut: bool) -> None: ...
+    def close(self) -> None: ...
+
+
+class Indented:
+    def __init__(self, output: TextIO) -> None:
+        self._output = output
+        self._open: list[tuple[str, bool]] = []
+
+    def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None:
+        pairs = "".join(f" {name}={to_json(value)}" for name, value in attributes.items())
+        self._line(f"<{tag}{pairs}>{' (implied)' * implied}", cut)
+        self._open.append((tag, implied))
+
+    def end(self, implied: bool) -> None:
+        tag, start_implied = self._open.pop()
+        if implied and not start_implied and tag not in _VOID:
+            self._line(f"</{tag}> (implied)", False)
+
+    def leaf(self, kind: str, text: str, cut: bool) -> None:
+        text = folded(text)
+        if kind == "comment":
+            self._line(f"<!-- {text} -->", cut)
+        elif kind == "doctype":
+            self._line(f"<!DOCTYPE {text}>", cut)
+        elif kind == "ignored":
+            self._line(f"</{text}> (ignored)", cut)
+        elif text:
+            self._line(to_json(text), cut)
+
+    def close(self) -> None:
+        pass
+
+    def _line(self, line: str, cut: bool) -> None:
+        depth = len(self._open)
+        indent = "  " * min(depth, _DEEPEST_INDENT) + f"[{depth}] " * (depth > _DEEPEST_INDENT)
+        self._output.write(f"{indent}{printable(line)}{' (cut short)' * cut}\n")
+
+
+class Nested:
+    def __init__(self, output: TextIO) -> None:
+        self._write = output.write
+        self._open: list[str] = []
+        self._separator = ""
+        self._write('{"type": "document", "children": [')
+
+    def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None:
+        node = {"type": "element", "tag": tag, "attrs": attributes, "implied": implied}
+        self._write(f'{self._begin(node, cut)[:-1]}, "children": [')
+        self._open.append(tag)
+        self._separator = ""
+
+    def end(self, implied: bool) -> None:
+        implied = self._open.pop() not in _VOID and implied
+        self._write(f'], "end_implied": {to_json(implied)}}}')
+        self._separator = ","
+
+    def leaf(self, kind: str, text: str, cut: bool) -> None:
+        self._write(self._begin({"type": kind, "tag" if kind == "ignored" else "text": text}, cut))
+        self._separator = ","
+
+    def close(self) -> None:
+        self._write("]}\n")
+
+    def _begin(self, node: dict[str, object], cut: bool) -> str:
+        indent = " " * min(len(self._open) + 1, _DEEPEST_INDENT)
+        return f"{self._separator}\n{indent}{to_json(node | {'cut': True} if cut else node)}"

@@ -1,0 +1,41 @@
+"""SOURCE as a page for an Extractor, which stops reading once it has its fields."""
+
+import argparse
+import io
+from contextlib import ExitStack, closing
+
+from ._progress import with_progress
+from ._source import open_source
+from ._transcode import Transcoder, byte_order_mark
+
+
+class PageStream:
+    """Has what the library and the gateway expect of a Session's page.
+
+    The bytes stay as a board would get them, unless they are UTF-16, as editors may save a file.
+    """
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        with ExitStack() as opened:
+            source = opened.enter_context(open_source(arguments))
+            progress = opened.enter_context(closing(with_progress(source.chunks(), source.size)))
+            marked, chunks = byte_order_mark(progress)
+            self.close = opened.pop_all().close
+        self.content_type = "text/javascript" if source.script else "text/html"
+        self.charset = arguments.charset or marked or source.charset
+        if self.charset and self.charset.lower().startswith("utf-16"):
+            chunks, self.charset = Transcoder(self.charset, None).to_utf8(chunks), "utf-8"
+        self._chunks = filter(None, chunks)
+        self._chunk = io.BytesIO()
+
+    def readinto(self, buffer: memoryview) -> int:
+        if count := self._chunk.readinto(buffer):
+            return count
+        self._chunk = io.BytesIO(next(self._chunks, b""))
+        return self._chunk.readinto(buffer)
+
+    def __enter__(self) -> "PageStream":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

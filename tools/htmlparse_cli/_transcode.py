@@ -1,0 +1,134 @@
+"""A page in any declared charset as UTF-8, so that no byte of a character is taken for markup."""
+
+import codecs
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import webencodings
+from htmlparse_mp import Limits, Parser
+
+from ._errors import UserError
+from ._source import DEEPEST
+from ._terminal import warn
+
+_BOMS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16le",
+    codecs.BOM_UTF16_BE: "utf-16be",
+}
+_SUPERSETS = {"gbk": "gb18030"}
+_LIMITS = Limits(depth=DEEPEST)
+_LOOKAHEAD = 1 << 20  # how far past its first non-ASCII byte a page may declare its charset
+_NOT_ASCII = re.compile(rb"[\x1b\x80-\xff]")  # ISO-2022-JP shifts by an escape
+_CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([^\s"';]+)""", re.IGNORECASE)
+
+# Stands for bytes that the charset lacks. It is half a surrogate pair, so no decoder gives it.
+_UNDECODABLE = "\udcff"
+_MARK = _UNDECODABLE.encode(errors="surrogatepass")
+
+
+def _mark(error: Any) -> tuple[str, int]:
+    byte = error.object[error.start]
+    is_control = error.encoding == "charmap" and 0x80 <= byte < 0xA0  # as windows-1252's gaps are
+    return chr(byte) if is_control else _UNDECODABLE, error.end
+
+
+codecs.register_error("htmlparse.mark", _mark)
+
+
+def byte_order_mark(chunks: Iterable[bytes]) -> tuple[str | None, Iterator[bytes]]:
+    """The charset that the first bytes declare, and the chunks without those bytes."""
+    rest, head = iter(chunks), b""
+    while any(bom.startswith(head) and bom != head for bom in _BOMS) and (chunk := next(rest, b"")):
+        head += chunk
+    bom = next((bom for bom in _BOMS if head.startswith(bom)), b"")
+    return _BOMS.get(bom), itertools.chain(filter(None, [head[len(bom) :]]), rest)
+
+
+class Transcoder:
+    """`forced` comes from --charset, and `announced` from the Content-Type."""
+
+    def __init__(self, forced: str | None, announced: str | None) -> None:
+        self.charset = forced
+        self._announced = announced
+        self._damaged = False
+
+    def to_utf8(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        marked, chunks = byte_order_mark(chunks)
+        self.charset = self.charset or marked or self._announced
+        if not self.charset:
+            meta = _MetaFinder()
+            for chunk in chunks:
+                plain = match.start() if (match := _NOT_ASCII.search(chunk)) else len(chunk)
+                meta.add(chunk)
+                yield chunk[:plain]  # ASCII need not wait for the declaration
+                if match:
+                    chunks = itertools.chain(meta.await_charset(chunk[plain:], chunks), chunks)
+                    break
+            self.charset = meta.charset
+        encoding = webencodings.lookup(self.charset or "utf-8")
+        if not encoding or encoding.name == "replacement":
+            raise UserError(f"the charset {self.charset!r} is not known; name one with --charset")
+        codec = _SUPERSETS.get(encoding.name)
+        decoder = (codecs.lookup(codec) if codec else encoding.codec_info).incrementaldecoder
+        decode = decoder("htmlparse.mark").decode
+        for chunk in chunks:
+            yield decode(chunk).encode(errors="surrogatepass")
+        yield decode(b"", True).encode(errors="surrogatepass")
+
+    def text(self, data: bytes | bytearray) -> str:
+        """Part of the transcoded page as a str, with U+FFFD where a browser would show it."""
+        self._damaged |= _MARK in data
+        return data.replace(_MARK, "\ufffd".encode()).decode(errors="replace")
+
+    def report_damage(self, fatal_if_undeclared: bool) -> None:
+        if not self._damaged:
+            return
+        if self.charset:
+            warn(f"htmlparse: bytes that are not {self.charset} were replaced; try --charset")
+            return
+        cause = "the page declares no charset, and is not UTF-8: give --charset, as windows-1252"
+        if fatal_if_undeclared:
+            raise UserError(cause)
+        warn(f"htmlparse: {cause}")
+
+
+class _MetaFinder:
+    """Parsing is slow, so it is put off until the charset matters and the page mentions one."""
+
+    def __init__(self) -> None:
+        self.charset: str | None = None
+        self._unparsed = bytearray()
+        self._mentioned = False
+        self._parser = Parser(self._meta, tags=["meta"], recover=False, limits=_LIMITS)
+
+    def add(self, chunk: bytes) -> None:
+        self._unparsed += chunk
+        self._mentioned |= b"charset" in self._unparsed[-len(chunk) - len("charset") :].lower()
+
+    def await_charset(self, first: bytes, chunks: Iterator[bytes]) -> list[bytes]:
+        """Read on until the charset is known or cannot be expected. Gives what was read."""
+        held, size = [first], len(first)
+        while not self._found() and size < _LOOKAHEAD and (chunk := next(chunks, b"")):
+            self.add(chunk)
+            held.append(chunk)
+            size += len(chunk)
+        return held
+
+    def _found(self) -> bool:
+        if self._mentioned:
+            self._parser.feed(bytes(self._unparsed))
+            self._unparsed.clear()
+        return self.charset is not None
+
+    def _meta(self, _: bytes, attributes: Any) -> None:
+        label = attributes.get(b"charset", b"").strip()
+        if not label and attributes.get(b"http-equiv", b"").strip().lower() == b"content-type":
+            label = found[1] if (found := _CHARSET.search(attributes.get(b"content", b""))) else b""
+        if label:
+            name = label.decode("latin-1")
+            # A <meta> that could be read as ASCII is not in UTF-16, whatever it says.
+            self.charset = "utf-8" if name.lower().startswith("utf-16") else name
+            self._parser.stop()

@@ -1,0 +1,87 @@
+"""Start the gateway on CPython, as far as its first poll, to see what it loads and keeps."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from unittest.mock import MagicMock, patch
+
+from .._errors import UserError
+
+_PACKAGES = ("gateway", "htmlparse_mp", "htmlparse_core", "htmlparse_fields", "htmlparse_http")
+_DESKTOP_ONLY = ("_standin", "_cpython")
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    gateway: object
+    modules: dict[str, ModuleType]  # all that were ever loaded
+    resident: set[str]
+    stages: list[set[str]]  # what was loaded at each import, in order
+
+
+class _ImportLog:
+    """An import hook that finds nothing, and only looks on."""
+
+    def __init__(self) -> None:
+        self.stages: list[set[str]] = []
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if _goes_on_a_board(name):
+            self.stages.append(_loaded() | {name})
+
+
+class _Implementation(SimpleNamespace):
+    """A function asks for the name to learn whether to unload code, and here it should.
+
+    A module asks for it to choose its imports, which must be CPython's.
+    """
+
+    @property
+    def name(self) -> str:
+        caller = sys._getframe(1)
+        in_function = caller.f_code.co_name != "<module>"
+        ours = _goes_on_a_board(caller.f_globals["__name__"])
+        return "micropython" if ours and in_function else str(vars(self)["name"])
+
+
+@contextmanager
+def without_hardware() -> Iterator[None]:
+    """Stand in for the modules of a board's firmware, which the gateway and hooks import."""
+    names = ("umqtt", "tls", "network", "micropython", "esp32", "rp2")
+    modules = {name: MagicMock() for name in names}
+    modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
+    del modules["machine"].WDT  # or the gateway would pause for Ctrl-C
+    modules["umqtt.simple"] = modules["umqtt"].simple
+    with patch.dict(sys.modules, modules), patch.object(gc, "threshold", create=True):
+        yield
+
+
+def rehearse(config: Path, board: Path) -> Rehearsal:
+    log = _ImportLog()
+    with without_hardware():
+        for name in list(sys.modules):
+            if name.partition(".")[0] in _PACKAGES:
+                del sys.modules[name]
+        implementation = _Implementation(**vars(sys.implementation))
+        with patch.multiple(sys, meta_path=[log, *sys.meta_path], implementation=implementation):
+            start = import_module("gateway._system").call_and_unload
+            gateway = start("_boot", "start", [config.as_posix(), board.as_posix()])
+        if not gateway:
+            raise UserError(f"the gateway does not start with {config}")
+        resident = _loaded()
+        modules = {name: import_module(name) for name in sorted(resident.union(*log.stages))}
+    return Rehearsal(gateway, modules, resident, log.stages)
+
+
+def _loaded() -> set[str]:
+    return set(filter(_goes_on_a_board, sys.modules))
+
+
+def _goes_on_a_board(name: str) -> bool:
+    package, _, module = name.partition(".")
+    return package in _PACKAGES and not module.startswith(_DESKTOP_ONLY)
