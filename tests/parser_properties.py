@@ -154,7 +154,7 @@ def check_tree(events, page):
         return
     browser = Browser(page)
     if not browser.moved_nodes:
-        [[heard]] = events([page.encode()], [0])
+        [[heard]] = events([page.encode()], [0], limits={"depth": ROOMY["depth"]})
         got, expected = (spelt.replace(" ", "") for spelt in (outline(heard), browser.outline))
         assert got == expected, f"{page!r} gave {got}, not {expected}"
 
