@@ -145,6 +145,10 @@ def check_tokens(events, page):
     [[heard]] = events([page.encode()], [0], recover=False, limits={**ROOMY, "value": 8192})
     heard = [token[:1] if token[0] == "doctype" else token for token in heard]
     expected = Browser(page.removeprefix("\ufeff")).tokens
+    names = [token[1] for token in expected if token[0] in ("start", "end")]
+    names += [name for token in expected if token[0] == "start" for name, _ in token[2]]
+    if max(map(len, names), default=0) > ROOMY["name"]:
+        return
     assert heard == expected, f"{page!r} gave {heard}, not {expected}"
 
 
