@@ -26,7 +26,8 @@ def note_heap(*_: object) -> None:
 note_heap()
 from htmlparse_mp import extract  # noqa: E402  (only now, so that its code is counted)
 
-values = extract(requests.get(sys.argv[1]), FIELDS, on_field=note_heap)
+response = requests.get(sys.argv[1])  # type: ignore[no-untyped-call]
+values = extract(response, FIELDS, on_field=note_heap)
 
 for name in sorted(values):
     print("  %-12s%r" % (name, values[name]))

@@ -170,6 +170,10 @@ def test_a_port_without_a_board_is_one_line(home):
 
 
 def test_make_install_needs_no_board_name_and_outranks_old_source(tmp_path):
+    # Copying all of it is slow, and `home` has shown that to work.
+    shutil.copytree(runtimes.built("unix") / "lib", tmp_path / "lib")
+    for missing in ("htmlparse_mp.mpy", "htmlparse_core/tables.bin"):
+        (tmp_path / "lib" / missing).unlink()
     put(tmp_path, {"main.py": b"pass", "htmlparse_mp.py": b"old", "lib/htmlparse_mp.py": b"old"})
     with SimulatedBoard(tmp_path) as board:
         run("make", "install", "BOARD=", f"PORT={board.port}")

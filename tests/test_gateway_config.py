@@ -1,8 +1,9 @@
+import copy
 import json
 
 import pytest
 from gateway_support import BOARDS, PROFILES, WIFI, write_config
-from runtimes import ROOT, Raised
+from runtimes import ROOT, Raised, start
 
 # Nothing here is polled, so the addresses are never contacted.
 ROOF = {"name": "roof", "url": "http://127.0.0.1:9/status", "fields": {"watts": "#w"}}
@@ -108,6 +109,61 @@ BAD_CONFIGS = [
 @pytest.mark.parametrize(("change", "expected"), BAD_CONFIGS, ids=lambda value: str(value)[:40])
 def test_a_bad_config_names_the_key(runtime, tmp_path, change, expected):
     assert expected in refusal(runtime, write_config(tmp_path, **{"devices": [ROOF], **change}))
+
+
+EVERY_KEY = {
+    "name": "attic",
+    "wifi": {**WIFI, "country": "DE"},
+    "mqtt": {"host": "h", "user": "u", "discovery": "ha", "tls": {"verify": False}},
+    "devices": [
+        {
+            **ROOF,
+            "auth": ["admin", SECRET],
+            "login": [{"path": "/", "form": "form", "data": [["key", "${md5:${password}}"]]}],
+            "logout": [{"path": "/out", "method": "POST", "headers": {"A": "b"}}],
+            "login_page": {"css": "form"},
+            "cookies": {"a": "${user}"},
+            "computed": {"sum": {"unit": "W"}},
+            "charset": "utf-8",
+            "fields": {
+                "a": {"any": [{"css": "p", "publish": {"state_class": "total"}}]},
+                "b": {"each": "p", "key": "c", "fields": {"c": {"css": "i", "publish": {}}}},
+            },
+        }
+    ],
+}
+STRANGE_VALUES = (None, True, -1, "é${", [], [None, {}], {"": []})
+
+
+def places(holder, path=()):
+    for key in holder if isinstance(holder, dict) else range(len(holder)):
+        yield (*path, key)
+        if isinstance(holder[key], (dict, list)):
+            yield from places(holder[key], (*path, key))
+
+
+@pytest.fixture
+def cpython():
+    """The stricter about types, and the quicker at this."""
+    with start("cpython") as runtime:
+        yield runtime
+
+
+def test_any_value_in_any_place_is_taken_or_refused_in_words(cpython, tmp_path):
+    assert check(cpython, write_config(tmp_path, **EVERY_KEY))
+    crashes = []
+    for *outer, key in places(EVERY_KEY):
+        for value in STRANGE_VALUES:
+            holder = config = copy.deepcopy(EVERY_KEY)
+            for step in outer:
+                holder = holder[step]
+            holder[key] = value
+            try:
+                check(cpython, write_config(tmp_path, **config))
+            except Raised as error:
+                if error.type != "ConfigError" or SECRET in error.message:
+                    crashes.append((*outer, key, value, str(error)))
+    assert crashes == []
 
 
 def test_only_a_board_needs_wifi(runtime, tmp_path):

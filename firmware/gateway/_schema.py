@@ -16,7 +16,7 @@ _TYPES = {
     "seconds": ((int, float), "a number of seconds above 0 and up to a week, without quotes"),
     "list": (list, "a list in [ ]"),
     "object": (dict, "an object in { }"),
-    "name": (str, "text of 1 to 64 characters, without / \\ + # or a space at either end"),
+    "name": (str, "text of 1 to 64 printable characters, without / \\ + # or a space at an end"),
 }
 
 

@@ -3,7 +3,7 @@
 try:
     from micropython import const as const
 except ImportError:
-    from ._cpython import const as const  # type: ignore[assignment]
+    from ._cpython import const as const  # type: ignore[no-redef]
 
 # `text.strip(ALPHABET)` is empty only if all of the text is in that alphabet. The package checks
 # text this way because it runs in C and needs no `re`.

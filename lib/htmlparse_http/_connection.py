@@ -11,7 +11,7 @@ try:
 
     Stream = None  # MicroPython's sockets are streams already
 except ImportError:
-    from ._cpython import Stream, poll, ticks_diff, ticks_ms  # type: ignore[assignment,no-redef]
+    from ._cpython import Stream, poll, ticks_diff, ticks_ms  # type: ignore[no-redef]
 
 if False:
     from typing import Any

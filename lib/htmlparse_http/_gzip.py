@@ -27,7 +27,7 @@ class _Inflated:
             from deflate import DeflateIO
         except ImportError:
             try:
-                from ._cpython import DeflateIO  # type: ignore[assignment]
+                from ._cpython import DeflateIO  # type: ignore[no-redef]
             except ImportError:
                 raise connection.error("unsupported", "sent gzip, and this firmware has no deflate")
         self._connection = connection
