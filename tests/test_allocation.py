@@ -6,7 +6,8 @@ from runtimes import Raised
 
 START = b"<!doctype html><html><head><meta charset=utf-8></head><body>"
 UNWANTED = b"""<div class="wide box" id=main data-x='1 &amp; 2'><h2>Up Times</h2><!-- note -->
-<p>Text &lt; &nbsp;&#176;&deg; \xc2\xb0\r\n<b>Up</b> <i>Tim</i><br><a href="/a?b=1&copy=2">a</a></span>
+<p>Text &lt; &nbsp;&#176;&deg; \xc2\xb0\r\n<b>Up</b> <i>Tim</i><br>
+<a href="/a?b=1&copy=2">a</a></span>
 <ul><li>SN<li>SNRs</ul><img src=x.png alt=""><x-gauge @click=go></x-gauge><font><p>a</font></p>
 <table><tr><th colspan=2>Up Tim<tr><td rowspan=2>1<td><font>2<tr><td>3</table>
 <input name=ssi value=1><select name=s><option selected>a</select><textarea name=t>a</textarea>
