@@ -172,6 +172,7 @@ def main():
     parser.add_argument("--polls", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--heap", type=int, default=BUDGET, help="in bytes")
+    parser.add_argument("--runtime", default="arm", help="or mpy, which is 64-bit but far quicker")
     options = parser.parse_args()
 
     def progress(outcome):
@@ -180,9 +181,9 @@ def main():
             flush=True,
         )
 
-    with tempfile.TemporaryDirectory() as folder, runtimes.start("arm") as arm:
+    with tempfile.TemporaryDirectory() as folder, runtimes.start(options.runtime) as mpy:
         try:
-            outcome = soak(arm, Path(folder), options.polls, options.heap, options.seed, progress)
+            outcome = soak(mpy, Path(folder), options.polls, options.heap, options.seed, progress)
         except NotStarted as refusal:
             sys.exit(f"In {options.heap:,} bytes the gateway {refusal}")
     print("Faults:", ", ".join(f"{count} {kind}" for kind, count in outcome.faults.items()))

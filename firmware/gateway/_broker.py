@@ -8,7 +8,6 @@ from umqtt.simple import MQTTException
 
 from ._link import Json
 from ._system import call_and_unload, const, log, now
-from ._values import fingerprint
 
 if False:
     from ._loop import Job
@@ -45,7 +44,6 @@ def report_trouble(
 ) -> None:
     publisher.send(job.name + "/errors", Json({"problem": problem, "errors": errors}))
     publisher.send(job.name + "/availability", b"offline" if problem else b"online")
-    job.reported = fingerprint((problem, errors))
     log(job.name, "offline: " + problem if problem else "online")
     for sentence in errors.values():
         log(job.name, sentence)

@@ -52,7 +52,7 @@ def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> Non
         # Why a device is offline must stay readable while it is.
         shared = {"device": device, "availability": [status], "state_topic": topic + "/errors"}
         _publish(publisher, job.name, (), json.loads(_PROBLEM), shared)
-        job.announced = fingerprint(())
+        job.announced = fingerprint(("",))  # no field has that name
 
     shared = {
         "device": device,

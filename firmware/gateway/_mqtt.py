@@ -66,8 +66,10 @@ class Publisher:
                 call_and_unload("_discovery", "announce", self, job, values)
             if values is not None:
                 self.send(job.name + "/state", Json(values), self.retain)
-            if fingerprint((problem, errors)) != job.reported:
+            trouble = fingerprint((problem,)) + fingerprint(errors.items())
+            if trouble != job.reported:
                 call_and_unload("_broker", "report_trouble", self, job, problem, errors)
+                job.reported = trouble
         except Exception as error:
             self.close(error)  # a message may be half written
 

@@ -8,7 +8,7 @@ from ._system import const
 from ._values import field_of, fingerprint, leaves
 
 if False:
-    from ._values import Values
+    from ._values import Path, Values
 
 _MOST_TOTALS = const(256)
 
@@ -45,5 +45,5 @@ class Totals:
                 zeros.pop(key, None)
 
 
-def _key(path: object) -> int:
+def _key(path: "Path") -> int:
     return int.from_bytes(fingerprint(path), "big") >> 2  # 30 bits need no heap

@@ -4,11 +4,13 @@ import json
 from binascii import crc32
 
 if False:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
     Path = tuple[str | int, ...]
     Values = dict[str, Any]
+
+_HOLDERS = (dict, list, tuple)
 
 
 class Number:
@@ -27,7 +29,7 @@ class Number:
 def leaves(holder: "Any", path: "Path" = ()) -> "Iterator[tuple[Any, Path]]":
     """The list or dict that holds each plain value, and the keys that lead to the value."""
     for key in holder if isinstance(holder, dict) else range(len(holder)):
-        if isinstance(holder[key], (dict, list)):
+        if isinstance(holder[key], _HOLDERS):
             yield from leaves(holder[key], path + (key,))
         else:
             yield holder, path + (key,)
@@ -38,26 +40,31 @@ def field_of(path: "Path") -> str:
     return "%s.%s" % (path[0], path[2]) if len(path) > 2 else str(path[0])
 
 
-def fingerprint(value: object) -> bytes:
-    """Four bytes to remember a value by."""
+def fingerprint(parts: "Iterable[object]") -> bytes:
+    """Four bytes to remember a path, or any other few things, by."""
     checksum = 0
-    for piece in json_pieces(value):
-        checksum = crc32(piece.encode(), checksum)
+    for part in parts:
+        checksum = crc32((repr(part) + ",").encode(), checksum)
     return checksum.to_bytes(4, "big")
 
 
-def json_pieces(value: object) -> "Iterator[str]":
-    keyed = isinstance(value, dict)
-    if keyed or isinstance(value, (list, tuple)):
-        items: "Any" = value
-        yield "{" if keyed else "["
-        comma = ""
-        for item in items:
-            yield comma + json.dumps(str(item)) + ":" if keyed else comma
-            yield from json_pieces(items[item] if keyed else item)
-            comma = ","
-        yield "}" if keyed else "]"
-    elif isinstance(value, float) and value - value != 0:
-        yield "null"  # JSON has no infinity and no NaN, which a hook may compute
-    else:
-        yield value.text if isinstance(value, Number) else json.dumps(value)
+def json_pieces(holder: "Any") -> "Iterator[str]":
+    """A dict or list as JSON, with no more than one plain value in a piece."""
+    keyed = isinstance(holder, dict)
+    yield "{" if keyed else "["
+    before = ""
+    for value in holder:
+        if keyed:
+            before += json.dumps(str(value)) + ":"
+            value = holder[value]
+        if isinstance(value, _HOLDERS):
+            yield before
+            yield from json_pieces(value)
+        elif isinstance(value, Number):
+            yield before + value.text
+        elif isinstance(value, float) and value - value != 0:
+            yield before + "null"  # JSON has no infinity and no NaN, which a hook may compute
+        else:
+            yield before + json.dumps(value)
+        before = ","
+    yield "}" if keyed else "]"

@@ -12,7 +12,7 @@ device = None
 
 
 def as_json(value):
-    return "".join(json_pieces(value))
+    return "".join(json_pieces([value]))[1:-1]
 
 
 def check(path, board, profiles):
