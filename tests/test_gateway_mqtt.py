@@ -336,6 +336,17 @@ def test_a_full_heap_is_survived(compiled, tmp_path, broker, roof):
         assert exact(latest(broker, "roof/state").payload) == GOOD
 
 
+def test_no_memory_at_all_is_survived_with_back_off(micropython, tmp_path, broker, roof):
+    with booted(micropython, tmp_path, **settings(broker, roof), keep_log=False) as gateway:
+        gateway.run(polls=1)
+        # In 40 s: at once, and after resting for 2, 4, 8 and 16 s.
+        assert gateway.step_with_a_locked_heap(160) == 5
+        broker.settle()
+        broker.messages.clear()
+        gateway.run(polls=1)
+        assert exact(latest(broker, "roof/state").payload) == GOOD
+
+
 def test_user_and_password(micropython, tmp_path, roof):
     with Broker(tmp_path, login=("gäteway", PASSWORD)) as broker:
         wrong = settings(broker, roof, {"user": "gäteway", "password": "hunter2"})

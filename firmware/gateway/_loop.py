@@ -67,6 +67,7 @@ class Gateway:
         self.polls = 0
         self._faults = 0  # the gateway's own, such as MemoryError, since the last poll without one
         self._has_worked = False
+        self._rest_ms = 0  # counted down in naps, since the watchdog allows no long sleep
 
     def run(self) -> None:
         try:
@@ -84,6 +85,9 @@ class Gateway:
     def step(self) -> int:
         """Make at most one poll. Returns the milliseconds to sleep before the next step."""
         self.board.feed()
+        if self._rest_ms > 0:
+            self._rest_ms -= _NAP_MS
+            return _NAP_MS
         try:
             if not self.board.online():
                 self.output.close()
@@ -93,10 +97,10 @@ class Gateway:
                     self._poll(job)
                     return 0
                 return max(0, min(job.due - now(), _NAP_MS))
-        except Exception as error:
+        except Exception as error:  # nothing here may allocate after a MemoryError
             gc.collect()
-            log("gateway", repr(error))
-            self._count_fault()
+            log("gateway", _cause(error))
+            self._rest_ms = self._count_fault()
         return _NAP_MS
 
     def _poll(self, job: Job) -> None:
@@ -118,8 +122,7 @@ class Gateway:
                 job.due += self._count_fault()
         except Exception as error:
             gc.collect()
-            cause = "lack of memory" if isinstance(error, MemoryError) else repr(error)
-            problem = "the gateway failed with " + cause
+            problem = "the gateway failed with " + _cause(error)
             job.due += self._count_fault()
         if job.totals:
             if values is None:
@@ -135,3 +138,7 @@ class Gateway:
         if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked and self.board.restart:
             self.board.restart()
         return min(1000 << self._faults, _LONGEST_REST_MS)
+
+
+def _cause(error: Exception) -> str:
+    return "lack of memory" if isinstance(error, MemoryError) else repr(error)

@@ -38,16 +38,21 @@ def heap():
     return gc.mem_alloc()
 
 
+def _log(subject, sentence):
+    if _keep_log:
+        logged.append("%s: %s" % (subject, sentence))
+
+
 def print_names():
     micropython.qstr_info()
 
 
 def boot(config, board, keep_log=True):
     """Gives the reason, if the gateway did not start."""
-    global gateway, _keep_log
+    global gateway, _keep_log, _real_log
     from gateway import _system
 
-    _system.log = lambda *words: logged.append("%s: %s" % words) if _keep_log else None
+    _real_log, _system.log = _system.log, _log
     sys.modules["time"] = _Time
     gateway = _system.call_and_unload("_boot", "start", [config, board])
     del sys.modules["time"]
@@ -165,6 +170,21 @@ def fill_heap_for_a_while(seconds):
     except MemoryError:
         del reserve
     run(seconds, settle=False)
+
+
+def step_with_a_locked_heap(steps):
+    """Every allocation fails. The gateway's own log is used. Gives how many faults it counted."""
+    sys.modules["gateway._loop"].log = _real_log
+    gateway.jobs[0].due = 0
+    step = gateway.step
+    micropython.heap_lock()
+    try:
+        while steps:
+            steps -= 1
+            step()
+    finally:
+        micropython.heap_unlock()
+    return gateway._faults
 
 
 def fragment_heap(largest):
