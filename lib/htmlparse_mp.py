@@ -14,18 +14,18 @@ if False:
     from htmlparse_core._parser import Parser
     from htmlparse_fields._extractor import Extractor
 
-    __all__ = [
-        "Buffers",
-        "Extractor",
-        "FieldError",
-        "HtmlParseError",
-        "LimitError",
-        "Limits",
-        "Parser",
-        "SourceError",
-        "SpecError",
-        "extract",
-    ]
+__all__ = (
+    "Buffers",
+    "Extractor",
+    "FieldError",
+    "HtmlParseError",
+    "LimitError",
+    "Limits",
+    "Parser",
+    "SourceError",
+    "SpecError",
+    "extract",
+)
 
 
 def __getattr__(name: str) -> "Any":

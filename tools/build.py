@@ -15,7 +15,7 @@ import mpy_cross
 
 ROOT = Path(__file__).resolve().parent.parent
 
-_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "_cpython_labels.py", "manifest.py")
+_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "manifest.py")
 _KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
 _DATA_SUFFIXES = (".bin", ".json")
 
@@ -72,7 +72,9 @@ def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, by
         if source.suffix in _DATA_SUFFIXES or f"{folder}/{name}" == _KEPT_AS_SOURCE:
             files[name] = source.read_bytes()
         elif source.suffix == ".py":
-            compiled = compile_module(source, name, board.architecture)
+            # A board interns this name for good, and has the dotted one already.
+            dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            compiled = compile_module(source, dotted, board.architecture)
             files[name.removesuffix(".py") + ".mpy"] = compiled
     return files
 

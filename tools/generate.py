@@ -21,7 +21,7 @@ def _with_constants(source: str, constants: dict[str, tuple[int, str]]) -> str:
     lines = []
     for name, (value, comment) in constants.items():
         if name in used:
-            line = f"_{name} = const({value:#x})" if value >> 13 else f"_{name} = const({value})"
+            line = f"_{name} = const(0x{value:X})" if value >> 13 else f"_{name} = const({value})"
             commented = f"{line}  # {comment}"
             lines.append(commented if comment and len(commented) <= 100 else line)
     return _BLOCK.sub(lambda _: HEADING + "".join(line + "\n" for line in lines), source)

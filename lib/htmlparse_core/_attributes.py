@@ -6,6 +6,9 @@ next one starts at the next whole word.
 
 from ._viper import const, micropython, ptr8, ptr32
 
+if False:
+    from typing import Any as object  # viper accepts no other name for a Python object
+
 # Shared constants, written by `make generate` from tools/tables/.
 _RECORD_NAME = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
@@ -19,7 +22,7 @@ _OUT_LIMIT = const(20)
 _TRUNCATED = const(21)
 _WANTS = const(23)  # what the listener asks for
 _BYTES_AT = const(40)  # the word at which m[0] lies
-_WANT_RAW_VALUES = const(256)  # every attribute, undecoded
+_WANT_RAW_VALUES = const(1024)  # every attribute, undecoded
 _LETTER = const(4)
 
 
@@ -74,14 +77,19 @@ def add_attribute(m: ptr8, w: ptr32, wanted: ptr8, mark: int, stop: int) -> int:
 
 
 @micropython.viper
-def find_attribute(m: ptr8, w: ptr32, name: ptr8, length: int) -> int:
+def attribute(reader: object, name: object) -> int:
+    """Where the value of the tag's attribute starts, or 0. Sets ATTRIBUTE."""
+    m = ptr8(reader.bytes)
+    w = ptr32(reader.words)
+    letters = ptr8(name)
+    length = int(len(name))
     record = w[_AREA]
     while record < w[_OUT]:
         w[_ATTRIBUTE] = _BYTES_AT + (record >> 2)
         record += _RECORD_NAME
         if m[record] == length:
             left = length
-            while left and m[record + left] == name[left - 1]:
+            while left and m[record + left] == letters[left - 1]:
                 left -= 1
             if not left:
                 return record + 1 + length

@@ -12,7 +12,7 @@ def read_limits(path: str) -> "dict[str, int]":
         # Windows editors put a byte order mark first.
         text = file.read().lstrip(b"\xef\xbb\xbf")
     try:
-        board = json.loads(text)
+        board = json.loads(text.decode())
     except ValueError as error:
         raise SpecError(f"{path} is not JSON in UTF-8: {error}")
     limits = board.get("limits") if isinstance(board, dict) else None

@@ -4,7 +4,8 @@ The kernels work in one arena, so that a call needs one pointer and no attribute
 
     registers | tables | tag name | stack of frames | formatting to reopen | carry, chunk | area
 
-They see it as the words `w`, and from the tables on as the bytes `m`. The tables are read straight from flash into it, and are nowhere else in RAM.
+They see it as the words `w`, and from the tables on as the bytes `m`. The tables are read straight
+from flash into it, and are nowhere else in RAM.
 """
 
 from array import array
@@ -32,9 +33,8 @@ _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
 _BYTES_AT = const(40)  # the word at which m[0] lies
-_LETTER = const(4)
-_NAME = const(5674)  # the tag's length, then its name
-_TABLES_SIZE = const(5674)
+_NAME = const(5702)  # the tag's length, then its name
+_TABLES_SIZE = const(5702)
 
 _LONGEST_KNOWN_NAME = const(16)
 _OTHER_ATTRIBUTES = const(512)
@@ -66,14 +66,13 @@ def copy(target: ptr8, at: int, source: ptr8, start: int, stop: int) -> int:
 
 
 @micropython.viper
-def copy_lowered(target: ptr8, size: int, m: ptr8, start: int, stop: int) -> int:
-    """Fill `target` with m[start:stop] in lower case, and then with spaces."""
-    at = 0
-    while at < size:
-        byte = m[start + at] if start + at < stop else 32
-        target[at] = byte | 32 if m[byte] == _LETTER else byte
-        at += 1
-    return at
+def copy_lowered(target: ptr8, size: int, source: ptr8, start: int, stop: int) -> int:
+    """Fill `target` with source[start:stop] in lower case, and then with spaces."""
+    while size:
+        size -= 1
+        byte = source[start + size] if start + size < stop else 32
+        target[size] = byte | 32 if byte >= 65 and byte <= 90 else byte
+    return 0
 
 
 class Buffers:
@@ -82,7 +81,7 @@ class Buffers:
     def __init__(self, limits: "Limits | None" = None) -> None:
         self.limits = limits = limits or Limits()
         name = max(limits.name, _LONGEST_KNOWN_NAME)
-        stack = _BYTES_AT + (_NAME + name + 4 >> 2)
+        stack = _BYTES_AT + (_NAME + name + 8 >> 2) & ~1  # even, to leave a frame a spare bit
         stack_end = stack + _FRAME_SIZE * limits.depth
         owed = 4 * (stack_end + _FRAME_SIZE - _BYTES_AT)
         chunk = owed + 1 + _MOST_OWED + limits.depth + name + _LONGEST_REFERENCE + _OVERRUN
@@ -105,4 +104,4 @@ class Buffers:
         self._chunk = m[chunk : chunk + limits.chunk]
         self._doctype = bytearray(_DOCTYPE_KEPT)  # its start; a zero first if the page has none
         self._lanes: list[Any] = []  # the capture area, which an Extractor adds
-        self._user: object = None
+        self._user: Any = None

@@ -1,5 +1,7 @@
 """Turn the kernels' events into a Parser's callbacks."""
 
+from . import SourceError
+from ._attributes import attribute
 from ._buffers import Buffers
 from ._reader import Reader
 from ._text import decoded
@@ -30,6 +32,7 @@ _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _IMPLIED = const(29)  # the element just opened was not in the page
+_BOM = const(33)  # the keyword that matched at the page's start
 _BYTES_AT = const(40)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
@@ -46,17 +49,18 @@ _IN_ATTRIBUTE = const(2)
 _START_NAME = const(7)
 _COMMENT = const(11)
 _DOCTYPE = const(12)
-_WANT_COMMENTS = const(128)
-_WANT_RAW_VALUES = const(256)  # every attribute, undecoded
-_WANT_TOKENS = const(512)  # tags and text as written
-_WANT_STRAYS = const(1024)  # tags that nesting ignores
-_WANT_VERBATIM = const(0x4000)
-_WANT_TEXT = const(126)  # a bit for each span
-_LETTER_BITS = const(1616)
-_UNKNOWN_TAG = const(1963)
-_INPUT_TAG = const(2430)
-_ENTRIES_END = const(2867)
-_NAME = const(5674)  # the tag's length, then its name
+_WANT_PRE = const(2)
+_WANT_CODE = const(4)
+_WANT_COMMENTS = const(512)
+_WANT_RAW_VALUES = const(1024)  # every attribute, undecoded
+_WANT_TOKENS = const(2048)  # tags and text as written
+_WANT_STRAYS = const(4096)  # tags that nesting ignores
+_UTF_8_BOM = const(1)
+_LETTER_BITS = const(1643)
+_UNKNOWN_TAG = const(1991)
+_INPUT_TAG = const(2458)
+_ENTRIES_END = const(2895)
+_NAME = const(5702)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)
@@ -73,7 +77,7 @@ class Attributes:
         events = self._events
         if isinstance(name, str):
             raise TypeError("an attribute's name is bytes, such as b'href'")
-        start = events.place == _START_TAG and events.attribute(name.lower())
+        start = events.place == _START_TAG and attribute(events, name.lower())
         return self._value(start, events.words[_ATTRIBUTE]) if start else default
 
     def get(self, name: bytes, default: "Any" = None) -> "Any":
@@ -126,20 +130,26 @@ class Events(Reader):
             entry += _LETTERS + m[entry + _LENGTH]
         m[_INPUT_TAG + _INTEREST] |= m[_LETTER_BITS + (ord("t") & 31)]  # nesting needs its type
         self.place = _ELSEWHERE
+        self.bind("opened", "closing", "text")
 
     def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
         super().begin()
         self.words[_WANTS] = (
             _WANT_RAW_VALUES
-            | (_WANT_TEXT | _WANT_VERBATIM if self.on_text else 0)
+            | (_WANT_PRE | _WANT_CODE if self.on_text else 0)
             | (_WANT_COMMENTS if self.on_comment else 0)
             | (_WANT_TOKENS if self.as_written else _WANT_STRAYS if self.on_stray else 0)
         )
 
+    def end_page(self) -> None:
+        if self.words[_BOM] > _UTF_8_BOM:
+            raise SourceError("the page is in UTF-16: transcode it to UTF-8 first")
+        super().end_page()
+
     def name_at(self, at: int) -> bytes:
-        """The name that follows its length in the arena."""
+        """The name that follows its length in the arena. Those in the tables are never cut."""
         length = self.bytes[at]
-        if length > self.buffers.limits.name:
+        if length > self.buffers.limits.name and at >= _NAME:
             length = self.buffers.limits.name
             self.words[_TRUNCATED] = 1
         name = bytes(self.bytes[at + 1 : at + 1 + length])

@@ -38,8 +38,8 @@ _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
 _START_NAME = const(7)
 _END_NAME = const(8)
-_WANT_TOKENS = const(512)  # tags and text as written
-_WANT_STRAYS = const(1024)  # tags that nesting ignores
+_WANT_TOKENS = const(2048)  # tags and text as written
+_WANT_STRAYS = const(4096)  # tags that nesting ignores
 _INSERT = const(0)  # open the tag's element
 _CLOSE_P = const(1)  # CLOSE, skipped at once outside a paragraph
 _REOPEN = const(2)  # reconstruct the active formatting elements
@@ -73,16 +73,16 @@ _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_FOREIGN_CONTENT = const(16)
-_KINDS = const(452)
-_FOREIGN_GROUPS = const(1900)
-_FORMATTING_TAGS = const(789)
-_SETS = const(3056)
+_KINDS = const(459)
+_FOREIGN_GROUPS = const(1928)
+_FORMATTING_TAGS = const(796)
+_SETS = const(3084)
 _SAME_NAME = const(0)
-_START_COLUMNS = const(3265)
-_END_COLUMNS = const(3328)
+_START_COLUMNS = const(3293)
+_END_COLUMNS = const(3356)
 _COLUMN_COUNT = const(64)
-_PROGRAM = const(3391)
-_RULES = const(3796)
+_PROGRAM = const(3419)
+_RULES = const(3824)
 
 
 @micropython.viper

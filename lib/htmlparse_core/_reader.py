@@ -1,8 +1,15 @@
 """What Parser and Extractor share: the chunk loop, and the page's life from reset() to close().
 
-MicroPython takes a call's frame from the heap if its locals and operands need more than 11 words,
-or it has a `try`. The methods that run for every chunk or tag stay under that.
+Two habits of MicroPython shape the code that runs for every chunk, tag or value:
+
+- A call's frame comes from the heap if its locals and operands need more than 11 words, or it has
+  a `try`. So such functions stay small.
+- A name that is missing from a table is sought in every slot of it, at a division each. A method is
+  first sought in its instance, and a builtin in the module. So large objects have their busy
+  methods bound or use plain functions, and busy builtins are imported.
 """
+
+from builtins import len, type
 
 from . import HtmlParseError, LimitError, SourceError
 from ._buffers import Buffers, copy, copy_lowered
@@ -69,11 +76,11 @@ def _start_page(w: ptr32) -> int:
 
 
 @micropython.viper
-def _run(w: ptr32, kernel: object, a: object, b: object, c: object, d: object) -> int:
+def _run(w: ptr32, reader: object, count: object) -> int:
     """Viper checks no bounds, so a callback must not restart the page under a running kernel."""
     w[_RUNNING] = 1
     try:
-        kernel(a, b, c, d)
+        scan(reader.bytes, count, reader.words, reader)
     finally:
         w[_RUNNING] = 0
     return 0
@@ -98,11 +105,20 @@ class Reader(Recovery):
         self.buffers = buffers
         self.bytes = buffers._bytes
         self.words = buffers._words
+        self.chunk = buffers._chunk
         self.phase = _IDLE
+        self.bind("feed", "take")
+
+    def bind(self, *methods: str) -> None:
+        for name in methods:
+            setattr(self, name, getattr(self, name))
 
     def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
         """Take the buffers for a new page."""
         self.refuse_callback()
+        user = self.buffers._user
+        if user and user.phase == _READY:
+            user.phase = _BUSY
         self.buffers._user = self
         _start_page(self.words)
         self.form = self.forms = self.buffers._doctype[0] = 0
@@ -121,11 +137,9 @@ class Reader(Recovery):
 
     def enter(self) -> bool:
         """Whether the page takes more bytes."""
-        if self.phase == _READY and self.buffers._user is self:
-            return True
         if self.phase == _IDLE:
             self.begin()
-        elif self.phase != _ENDED:
+        elif self.phase == _BUSY:
             raise HtmlParseError(
                 "this page has failed, is still being fed, or has lost its shared buffers to"
                 " another: call reset() first"
@@ -135,33 +149,35 @@ class Reader(Recovery):
     def feed(self, data: "Any") -> None:
         if type(data) is str:
             raise TypeError("a page is bytes, not str: open it with 'rb', or encode it")
-        at = 0
+        if self.phase == _READY and len(data) == len(self.chunk):
+            self.chunk[_WHOLE] = data
+            self.take(len(data))
+        else:
+            self.feed_by_parts(data, 0)
+
+    def feed_by_parts(self, data: "Any", at: int) -> None:
         while at < len(data) and self.enter():
-            at += self.take(self.load(data, at))
+            count = min(len(data) - at, len(self.chunk))
+            copy(self.chunk, 0, data, at, at + count)
+            self.take(count)
+            at += count
 
-    def load(self, data: "Any", at: int) -> int:
-        """Copy as much of data[at:] into the chunk as fits."""
-        chunk = self.buffers._chunk
-        if len(data) == len(chunk):
-            chunk[_WHOLE] = data
-            return len(data)
-        stop = min(len(data), at + len(chunk))
-        return copy(chunk, 0, data, at, stop)  # type: ignore[no-any-return]
-
-    def take(self, count: int) -> int:
+    def take(self, count: int) -> None:
         """Tokenize the bytes that have been put in the chunk."""
         self.phase = _BUSY
-        _run(self.words, scan, self.bytes, count, self.words, self)
+        _run(self.words, self, count)
         if self.phase == _BUSY:
             self.phase = _READY
-        return count
 
     def finish(self) -> None:
         if self.enter():
             Reader.take(self, 0)
         if self.phase == _READY:
-            self.phase = _BUSY
-            self.end_page()
+            self.phase, self.words[_RUNNING] = _BUSY, 1
+            try:
+                self.end_page()
+            finally:
+                self.words[_RUNNING] = 0
             self.phase = _ENDED
 
     def end_page(self) -> None:
@@ -169,7 +185,7 @@ class Reader(Recovery):
         w[_TOKEN] = _END_OF_PAGE
         w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
         w[_OUT] = w[_AREA]
-        _run(w, nest, w, self.bytes, self, _END_OF_PAGE)
+        nest(w, self.bytes, self, _END_OF_PAGE)
 
     def read(self, source: "Any") -> None:
         """Read a whole page from its start."""
@@ -188,7 +204,7 @@ class Reader(Recovery):
         is_page = hasattr(source, "content_type")
         try:
             self.begin(is_page and source.charset, is_page and source.content_type)
-            chunk, readinto, take = self.buffers._chunk, source.readinto, self.take
+            chunk, readinto, take = self.chunk, source.readinto, self.take
             while self.phase == _READY:
                 try:
                     count = readinto(chunk)

@@ -4,7 +4,7 @@ None of this allocates. The methods in `recover`'s table return the frame above 
 is to be closed, or 0 to ignore the tag.
 """
 
-from ._attributes import find_attribute
+from ._attributes import attribute
 from ._nesting import find
 from ._viper import const
 
@@ -39,9 +39,9 @@ _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_TABLE = const(9)
 _IN_ROW = const(11)
 _GHOST_KIND = const(0xC4000)
-_INPUT_TAG = const(2430)
-_FORMATTING_TAGS = const(789)
-_SETS = const(3056)
+_INPUT_TAG = const(2458)
+_FORMATTING_TAGS = const(796)
+_SETS = const(3084)
 _SAME_NAME = const(0)
 _SCOPE_SET = const(65)
 _BUTTON_SCOPE_SET = const(49)
@@ -64,10 +64,6 @@ class Recovery:
     def recover(self, method: int) -> int:
         return _METHODS[method](self)
 
-    def attribute(self, name: "builtins.bytes") -> int:
-        """Where the value of the tag's attribute starts, or 0. Sets ATTRIBUTE."""
-        return find_attribute(self.bytes, self.words, name, len(name))  # type: ignore[no-any-return]
-
     def spells(self, at: int, word: "builtins.bytes", fold: int) -> bool:
         left = len(word)
         while left and self.bytes[at + left - 1] | fold == word[left - 1]:
@@ -78,13 +74,13 @@ class Recovery:
         """The frame that a browser makes the parent of an element written directly in a table."""
         w = self.words
         if tag == _INPUT_TAG:
-            value = self.attribute(b"type")
+            value = attribute(self, b"type")
             if value and w[w[_ATTRIBUTE]] == value + 6 and self.spells(value, _HIDDEN, 32):
                 return w[_TOP]
         return max(self._find(_TABLE_SET, _DOCUMENT_SET) - _FRAME_SIZE, w[_STACK])
 
     def owe(self, tag: int) -> None:
-        """Note a formatting element to reopen. A browser keeps three alike; this keeps three of a name."""
+        """Note formatting to reopen. A browser keeps three alike; this keeps three of a name."""
         m, w = self.bytes, self.words
         number = 1
         while w[_FORMATTING_TAGS + number] != tag:
@@ -182,7 +178,7 @@ class Recovery:
         for owner in b"html 3", b"//ietf/", b"4.0 tran", b"4.0 fram", b"//netscape", b"//softq":
             quirks = quirks or owner in doctype
         if b"4.01 tran" in doctype or b"4.01 fram" in doctype:
-            quirks = b"http" not in doctype and b".dtd" not in doctype
+            quirks = doctype.count(b'"') + doctype.count(b"'") < 3  # no system identifier
         return self.words[_TOP] if quirks else paragraph - _FRAME_SIZE
 
 

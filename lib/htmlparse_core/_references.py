@@ -1,19 +1,18 @@
-"""Numeric character references, and the named ones that are too rare to keep in RAM."""
+"""The character references that the kernel leaves to bytecode: numeric and rare ones."""
 
-from ._buffers import read_tables
 from ._viper import const
 
 if False:
+    from array import array
+
     from ._reader import Reader
 
 # Shared constants, written by `make generate` from tools/tables/.
-_REFERENCE_BUCKETS = const(128)
 _OVERRUN = const(16)  # what decoding may write past its limit
 _OUT = const(19)  # the end of what the area holds
 _MARKED = const(22)  # decoded text holds a marked character
 _MORE_TO_COME = const(4)
-_WINDOWS_1252 = const(2805)
-_TABLES_SIZE = const(5674)
+_WINDOWS_1252 = const(2819)
 
 _BEYOND_UNICODE = const(0x110000)
 
@@ -23,21 +22,14 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
 
     Returns where it ends, 0 if it is none, or minus where to try again once there are more bytes.
     """
-    m, w = reader.bytes, reader.words
-    out = w[_OUT]
+    m = reader.bytes
     if name_end > at + 1:
-        name = bytes(m[at : name_end + 1])
-        index = read_tables(_TABLES_SIZE + sum(name[1:-1]) % _REFERENCE_BUCKETS * 2, bytearray(4))
-        start = index[0] | index[1] << 8
-        bucket = bytes(read_tables(start, bytearray((index[2] | index[3] << 8) - start))) + b"&"
-        start = bucket.find(name) + len(name)
-        if start < len(name):
-            return 0
-        text = bucket[start : bucket.find(b"&", start)]
-        m[out : out + len(text)] = text
-        w[_OUT] += len(text)
-        w[_MARKED] = 1
-        return name_end + 1
+        from ._rare_references import code_points
+
+        codes = code_points(bytes(m[at + 1 : name_end]))
+        for code in codes:
+            _write(m, reader.words, code)
+        return name_end + 1 if codes else 0
 
     base = 16 if at + 2 < stop and m[at + 2] | 32 == 0x78 else 10  # x
     first = end = at + (3 if base == 16 else 2)
@@ -64,6 +56,12 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
     elif 0x80 <= code < 0xA0:
         entry = 2 * (_WINDOWS_1252 + code - 0x80)
         code = m[entry] | m[entry + 1] << 8
+    _write(m, reader.words, code)
+    return end + 1 if end < stop and m[end] == 0x3B else end  # ;
+
+
+def _write(m: memoryview, w: "array[int]", code: int) -> None:
+    out = w[_OUT]
     tail = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF)
     if tail:
         w[_MARKED] = 1
@@ -75,4 +73,3 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
         code |= 0xFF80 >> tail & 0xFF
     m[out] = code
     w[_OUT] = out + tail + 1
-    return end + 1 if end < stop and m[end] == 0x3B else end  # ;

@@ -16,7 +16,6 @@ _MODE_SHIFT = const(24)
 _SMALL = const(0x3FFFFFFF)  # the largest word
 _LONGEST_REFERENCE = const(32)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
-_SPACE_GAPS = const(3)
 _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _AREA_END = const(4)
@@ -29,7 +28,6 @@ _OUT_LIMIT = const(20)
 _TRUNCATED = const(21)
 _MARKED = const(22)  # decoded text holds a marked character
 _WANTS = const(23)  # what the listener asks for
-_GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
@@ -41,25 +39,28 @@ _MORE_TO_COME = const(4)
 _DROP_NUL = const(8)
 _KEEP_NUL = const(16)
 _UNCHANGED = const(32)
-_SPACE = const(1)  # text that is all white space
 _PLAIN = const(2)  # text with nothing to decode
 _CODED = const(3)  # text that may hold references, CR or NUL
 _RCDATA = const(4)
 _CDATA = const(6)
 _VALUE = const(10)
-_COMMENT = const(11)
-_WANT_COMMENTS = const(128)
-_WANT_RAW_VALUES = const(256)  # every attribute, undecoded
-_WANT_TOKENS = const(512)  # tags and text as written
-_WANT_SCRIPT = const(2048)  # the source of the script that is open
-_WANT_LABELS = const(4096)
-_WANT_FOLDED = const(0x2000)
-_WANT_VERBATIM = const(0x4000)
+_DOCTYPE = const(12)
+_WANT_FOLDED = const(1)
+_WANT_PRE = const(2)
+_WANT_CODE = const(4)
+_WANT_SCRIPT = const(16)  # the source of the script that is open
+_WANT_LABELS = const(32)
+_WANT_SPILL = const(256)  # what does not fit of an attribute's value
+_WANT_COMMENTS = const(512)
+_WANT_RAW_VALUES = const(1024)  # every attribute, undecoded
+_WANT_TOKENS = const(2048)  # tags and text as written
+_CODE = const(4)  # its text is no part of other elements' text
 _HOLDS_FOREIGN = const(0x2000)
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
+_LISTENERS = const(1480)
 _IN_BODY = const(8)
-_LEGACY_REFERENCES = const(4884)
+_LEGACY_REFERENCES = const(4912)
 
 _LF = const(10)
 _CR = const(13)
@@ -100,11 +101,11 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
         first = start = mark
         mark = end
         w[_MARKED] = 0
-        if not wants >> span & 1:
-            if span == _SPACE:
-                w[_GAP] = w[_GAP] | _SPACE_GAPS
-            end = start
-        elif span > _PLAIN:
+        listeners = wants & m[_LISTENERS + span]
+        if w[w[_TOP]] & _CODE:
+            listeners &= _WANT_CODE | _WANT_SCRIPT
+        # Plain text may hold a CR, which matters only where white space is kept.
+        if listeners & (~_WANT_SCRIPT if span > _PLAIN else _WANT_PRE | _WANT_CODE):
             if span <= _RCDATA:
                 rules |= _REFERENCES
             if span == _CODED or span == _CDATA:
@@ -120,17 +121,17 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
                 break
             end = w[_OUT]
 
-        if wants & _WANT_SCRIPT:
+        if listeners & _WANT_SCRIPT:
             reader.script(reader.bytes, first, mark)
         if w[_TOKEN_START] == w[_NEWLINE_AT] and m[start] == _LF and not wants & _WANT_TOKENS:
             start += 1 if w[_NEWLINE_AT] else 0
         if start < end:
-            w[_TOKEN_END] = (origin + mark) & _SMALL
-            if wants & _WANT_LABELS:
+            if listeners & _WANT_LABELS:
                 reader.match_labels(reader.words, reader.bytes, reader.trie, start, end)
-            if wants & _WANT_FOLDED:
-                reader.fold(reader.bytes, reader.words, reader.folded, start, end)
-            if wants & _WANT_VERBATIM:
+            if listeners & _WANT_FOLDED:
+                reader.fold(reader.bytes, reader.words, reader.lanes, start, end)
+            if listeners & (_WANT_PRE | _WANT_CODE):
+                w[_TOKEN_END] = (origin + mark) & _SMALL
                 reader.text(start, end)
     return mark
 
@@ -139,17 +140,20 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
 def keep(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int, rules: int) -> int:
     """Append m[mark:stop] to the value, comment or doctype. Returns how far it got."""
     record = w[_ATTRIBUTE]
-    if span != _VALUE:
-        if span == _COMMENT and not w[_WANTS] & _WANT_COMMENTS:
-            return stop
-        w[_OUT_LIMIT] = w[_AREA_END]
-    elif w[record] & _VALUE_CUT:
-        return stop
-    else:
+    cut = 0
+    if span == _VALUE:
+        cut = w[record] & _VALUE_CUT
         rules |= _UNCHANGED if w[_WANTS] & _WANT_RAW_VALUES else _REFERENCES | _IN_ATTRIBUTE
-    mark = int(decode(reader.bytes, reader.words, reader, mark, stop, rules))
+    elif span == _DOCTYPE or w[_WANTS] & _WANT_COMMENTS:
+        w[_OUT_LIMIT] = w[_AREA_END]
+    else:
+        return stop
+    if not cut:
+        mark = int(decode(reader.bytes, reader.words, reader, mark, stop, rules))
     end = w[_OUT]
-    if end > w[_OUT_LIMIT]:
+    if cut or end > w[_OUT_LIMIT]:
+        if w[_WANTS] & _WANT_SPILL and span == _VALUE:
+            stop = int(reader.spill(mark, stop, rules))
         w[_OUT] = w[_OUT_LIMIT]
         w[_TRUNCATED] = w[_TRUNCATED] | 1
         end = w[_OUT] | _VALUE_CUT

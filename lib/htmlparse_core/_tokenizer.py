@@ -59,28 +59,28 @@ _SLASHED = const(8)  # the tag ends in />
 _NEW_ATTRIBUTE = const(16)
 _LOOK = const(32)  # go one way if a keyword follows, else another
 _PAUSE = const(64)  # the bytes have run out
-_WANT_COMMENTS = const(128)
-_WANT_SCRIPT = const(2048)  # the source of the script that is open
+_WANT_COMMENTS = const(512)
 _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
-_ATTRIBUTE_NAME_STATE = const(71)
+_ATTRIBUTE_NAME_STATE = const(72)
 _SKIPPED = const(6)
-_FIRST_STEP = const(83)  # a smaller entry is just the next state
-_SPANS = const(1312)
-_HELD = const(1379)
+_FIRST_STEP = const(84)  # a smaller entry is just the next state
+_SPANS = const(1328)
+_HELD = const(1396)
+_LISTENERS = const(1480)
 _OPEN_NAME = const(0)
 _TWO_HYPHENS = const(11)
 _CDATA_KEYWORD = const(22)
-_KEYWORDS = const(1462)
-_ACTIONS = const(1409)
-_FOLLOWING = const(1458)
-_OTHERWISE = const(1471)
-_SOUGHT = const(1484)
-_LETTER_BITS = const(1616)
+_KEYWORDS = const(1487)
+_ACTIONS = const(1433)
+_FOLLOWING = const(1483)
+_OTHERWISE = const(1496)
+_SOUGHT = const(1509)
+_LETTER_BITS = const(1643)
 _IN_BODY = const(8)
-_UNKNOWN_TAG = const(1963)
-_BUCKETS = const(1434)
-_NAME = const(5674)  # the tag's length, then its name
+_UNKNOWN_TAG = const(1991)
+_BUCKETS = const(1448)
+_NAME = const(5702)  # the tag's length, then its name
 
 _FNV_PRIME = const(16777619)
 _UNDECIDED = const(-1)
@@ -141,15 +141,15 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                 mark = stop
             elif span < _START_NAME:
                 if mark < stop:
+                    if span == _SPACE:
+                        w[_GAP] = w[_GAP] | _SPACE_GAPS
                     if (
-                        w[_WANTS] & (1 << span | _WANT_SCRIPT)
+                        w[_WANTS] & m[_LISTENERS + span]
                         or w[w[_TOP]] < _IN_BODY << _MODE_SHIFT
                         or m[w[_OWED]]
                     ):
                         mark = int(emit_text(data, words, reader, mark, stop, span, more))
                     else:
-                        if span == _SPACE:
-                            w[_GAP] = w[_GAP] | _SPACE_GAPS
                         mark = stop
                 w[_TOKEN_START] = (origin + stop) & _SMALL
                 w[_OUT] = w[_AREA]

@@ -1,6 +1,12 @@
 """The `any` locator: the first of several fields that has a value."""
 
+from htmlparse_core._viper import const
+
 from ._field import Field
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FOUND = const(1)
+_FAILED = const(2)
 
 
 class FirstOf(Field):
@@ -17,20 +23,31 @@ class FirstOf(Field):
 
     def finish(self) -> None:
         for choice in self.choices:
-            choice.finish()
+            if not choice.outcome:
+                choice.finish()
 
     def part_settled(self, part: Field) -> None:
-        if self.settled:
+        if self.outcome:
             return
         for choice in self.choices:
-            if not choice.settled:
+            if not choice.outcome:
                 return
-            if not choice.failed:
-                self.size = choice.size
+            if choice.outcome == _FOUND:
+                self.size, choice.size = choice.size, 0
                 # With no parent, a field's records go to on_row.
                 choice.parent = self.parent
                 self.value = choice.records.final(choice) if choice.records else choice.value
                 choice.parent = self
                 self.error = choice.error
-                return self.settle(True)
+                return self.settle(_FOUND)
         self.fail("; or ".join(str(choice.error).split("; `")[0] for choice in self.choices))
+
+    def settle(self, outcome: int) -> None:
+        """What the other choices hold no longer counts against limits.results."""
+        self.outcome = outcome
+        for choice in self.choices:
+            if not choice.outcome:
+                choice.settle(_FAILED)
+            self.engine.room += choice.size
+            choice.size = 0
+        super().settle(outcome)

@@ -3,17 +3,17 @@
 from htmlparse_core._text import decoded
 from htmlparse_core._viper import const
 
-from . import Unreadable
-from ._field import Field
+from ._field import Field, claim, fill
 
 if False:
     from typing import Any
 
+    from ._engine import Engine
     from ._field import Match
     from ._finder import Needle
+    from ._shape import Shape
 
 # Shared constants, written by `make generate` from tools/tables/.
-_SOURCE = const(5)
 _REFERENCES = const(1)
 
 
@@ -21,49 +21,52 @@ class Between(Field):
     opener: "Needle"
     closer: "Needle"
     waits = False  # for an `after` text
-    numeric = False
-    open_match: "Match | None" = None
 
     def reset(self) -> None:
         super().reset()
-        self.open_match = None
-        self.closer.since = -1
+        self.match: Match | None = None
+        self.closer.since, self.closer.send = -1, None
         # Looking for the opener costs a stop at each, so that waits for the `after` text.
         self.opener.since = -1 if self.waits else 0
 
-    def opened(self) -> None:
-        finder = self.engine.finder
-        self.open_match = match = self.match(1)
+    def opened(self, at: int) -> None:
+        self.match = match = claim(self, False)
         if match:
-            finder.write(finder.at)
-            self.reading = self.clip(match, _SOURCE)
-            self.opener.since, self.closer.since = -1, finder.at
+            self.held = b""
+            self.splitter = self.pieces and self.pieces.splitter(self, match)
+            self.opener.since, self.closer.since, self.closer.send = -1, at, self.write
 
-    def closed(self) -> None:
-        finder = self.engine.finder
-        end = finder.at - len(self.closer.bytes or b"")
-        finder.write(end)
-        self.opener.since = finder.at
-        self.stop(finder.written - end, True)
+    def write(self, source: bytes) -> None:
+        source = source.replace(b"\0", b"\0\xef\xbf\xbd")
+        if self.splitter:
+            self.splitter(source)
+        else:
+            self.held += source
+            if len(self.held) > self.engine.buffers.limits.value:
+                self.closer.send = None
 
-    def stop(self, trim: int, is_match: bool) -> None:
-        match, self.open_match = self.open_match, None
-        self.closer.since = -1
+    def closed(self, at: int) -> None:
+        self.opener.since = at
+        if self.splitter:
+            self.stop(self.splitter(None))
+        else:
+            self.stop(self.held if self.closer.send else self.engine.too_much("piece"))
+
+    def stop(self, raw: "Any") -> None:
+        match, self.match = self.match, None
+        self.closer.since, self.closer.send = -1, None
         if match:
-            raw = self.reading.finish(trim)
-            if is_match:
-                self.fill(match, raw if match.shaped else self.prepared(raw))
-            self.confirm(match, is_match)
-
-    def prepared(self, raw: "Any") -> "Any":
-        if type(raw) is list:
-            return [self.prepared(piece) for piece in raw]
-        if isinstance(raw, Unreadable):
-            return raw
-        if self.numeric and b"&" in raw:
-            return decoded(self.engine, raw, _REFERENCES)
-        return raw.replace(b"\0", b"\0\xef\xbf\xbd")
+            fill(self, match, raw)
 
     def finish(self) -> None:
-        self.stop(0, False)
+        self.stop(None)
         super().finish()
+
+
+def decoding(engine: "Engine", shape: "Shape") -> "Shape":
+    """The shape of a number, with references decoded first."""
+
+    def prepare(raw: bytes, charset: "str | None", folded: bool) -> "Any":
+        return shape[0](decoded(engine, raw, _REFERENCES) if b"&" in raw else raw, charset, folded)
+
+    return (prepare,) + shape[1:]

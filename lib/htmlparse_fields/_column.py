@@ -2,81 +2,98 @@
 
 from htmlparse_core._viper import const
 
-from ._field import Field
+from ._field import Field, claim, fill, start_value
+from ._grid import later_rows
+from ._tasks import run
 
 if False:
-    from typing import Any
-
-    from ._field import Match
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
+_NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _FIRST_CELL = const(0x80000)
+_COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
+_FOLDED_TEXT = const(0)
 _CELL = const(1024)
+
+
+class _Heading:
+    def __init__(self, column: int, is_early: bool) -> None:
+        self.column = column
+        self.is_early = is_early  # it came before the `section` or `after`, so a later one wins
+        self.has_rows = False  # its own row has ended
 
 
 class Column(Field):
     offset = 0
     keyed = False  # it has a `row`
-    columns: "dict[int, int]"  # by the frame of each open table that has the heading
 
-    def begin(self) -> None:
+    def forget(self) -> None:
         # Headings outlast a record, since a record may be one row.
-        while self.columns:
-            self.columns.popitem()
-        self.key_cell = 0
+        self.headings: dict[int, _Heading] = {}  # by the frame of each open table's rows
+        self.named = False  # the row that is open is the one wanted
 
     def heading(self, cell: int) -> None:
         engine = self.engine
-        grid = engine.grid
+        row = cell - _FRAME_SIZE
         if not engine.words[cell] & _CELL or not engine.selectors[self.owner]:
             return
-        table = grid.table_of(cell)
-        if table in self.columns:
+        earlier = self.headings.get(row)
+        if earlier and not (earlier.is_early and earlier.has_rows):
             return
-        column = grid.columns(cell)[0] + self.offset
+        column = (engine.words[cell + _NOTES] >> _COLUMN_SHIFT) + self.offset
         if column >= engine.buffers.limits.columns:
-            return self.fail(engine.too_wide())
-        self.columns[table] = -1
-        engine.watch(table, lambda: self.columns.pop(table))
+            return self.fail(engine.too_much("columns").args[0])
+        outermost: Field = self
+        while outermost.parent and outermost.parent.records:
+            outermost = outermost.parent
+        self.headings[row] = _Heading(column, outermost.shut > 0)
+        run(engine, self.read_table(row, self.headings[row]))
 
-        def heading_row_closed() -> None:
-            self.columns[table] = column
-            if not self.keyed or not column:
-                self.listen(table, table, column)
+    def read_table(self, row: int, heading: _Heading) -> "Task":
+        def read(row: int) -> "Task | None":
+            is_wanted = self.headings.get(row) is heading and self.engine.selectors[self.owner]
+            return self.read_row(row, heading) if is_wanted else None
 
-        engine.watch(cell - _FRAME_SIZE, heading_row_closed)
-
-    def listen(self, table: int, until: int, column: int) -> None:
-        grid = self.engine.grid
-
-        def cell_opened(cell: int) -> None:
-            if not self.engine.selectors[self.owner]:
-                grid.ignore(listener)
-            elif self.engine.words[cell] & _CELL and grid.table_of(cell) == table:
-                self.read(cell, self.keyed and until == table)
-
-        listener = grid.listen(cell_opened, column)
-        self.engine.watch(until, lambda: grid.ignore(listener))
-
-    def read(self, cell: int, is_key: bool) -> None:
-        match = self.match(1 if is_key else 0)
-        if match:
-            self.read_text(match, self.fill_key if is_key else self.fill)
-
-    def fill_key(self, match: "Match", raw: "Any") -> None:
-        """The wanted cell is the one that names its row, so it had to be read on the off chance."""
-        is_match, self.key_cell = self.key_cell == self.engine.words[_TOP], 0
-        self.fill(match, raw)
-        self.confirm(match, is_match)
+        table = row - 2 * _FRAME_SIZE
+        yield row
+        heading.has_rows = True
+        if not (self.keyed and heading.column):
+            run(self.engine, later_rows(self.engine, row, table, read))
+        yield table
+        self.headings.pop(row, None)
 
     def row_named(self, cell: int) -> None:
-        if self.columns and self.engine.words[cell + _NOTES] & _FIRST_CELL:
-            table = self.engine.grid.table_of(cell)
-            column = self.columns.get(table, -1)
-            if column > 0:
-                self.listen(table, cell - _FRAME_SIZE, column)
-            elif column == 0:
-                self.key_cell = cell
+        w, row = self.engine.words, cell - _FRAME_SIZE
+        heading = self.headings.get(row)
+        if heading and heading.has_rows and w[cell + _NOTES] & _FIRST_CELL:
+            if heading.column >= w[row + _NOTES] >> _COLUMN_SHIFT:
+                run(self.engine, self.read_row(row, heading))
+            elif heading.column == w[cell + _NOTES] >> _COLUMN_SHIFT == 0:
+                self.named = True
+
+    def read_row(self, row: int, heading: _Heading) -> "Task":
+        w, column = self.engine.words, heading.column
+        while w[row + _NOTES] >> _COLUMN_SHIFT <= column:
+            yield row + _NEXT_CHILD
+            if w[_TOP] == row:
+                return
+        if w[w[_TOP] + _NOTES] >> _COLUMN_SHIFT > column:  # a cell above reaches into it
+            return
+        # Where the wanted cell is the one that names its row, it is read on the off chance.
+        is_key = self.keyed and not column
+        match = claim(self, not (is_key or heading.is_early))
+        if match:
+            end_value = start_value(self, match, _FOLDED_TEXT)
+            yield w[_TOP]
+            raw = end_value()
+            is_match, self.named = self.named or not is_key, False
+            if heading.is_early:
+                yield row
+            fill(self, match, raw if is_match and self.headings.get(row) is heading else None)
+        elif is_key:
+            yield w[_TOP]
+            self.named = False

@@ -1,8 +1,11 @@
 """The `css` and `each` locators."""
 
+from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
-from ._field import Field
+from ._capture import value_of
+from ._field import Field, claim, fill, read_text
+from ._tasks import run
 
 if False:
     from typing import Any
@@ -22,19 +25,20 @@ class Css(Field):
             self.selected(0)
 
     def selected(self, last_mode: int) -> None:
-        if self.attr and not self.shut:
-            # An element without the attribute is no match, so that `a` with `href` finds links.
-            if self.engine.words[_IMPLIED] or not self.engine.attribute(self.attr):
-                return
-        match = self.match(1 if last_mode else 0)
+        engine, attr = self.engine, self.attr
+        # An element without the attribute is no match, so that `a` with `href` finds links.
+        if attr and (engine.words[_IMPLIED] or not attribute(engine, attr)):
+            return
+        match = claim(self, not last_mode)
         if not match:
             return
         if last_mode:
-            self.await_siblings(self, match, last_mode)
+            run(engine, self.await_siblings(self, match, last_mode))
         if self.records and self.records.one_a_match:
             self.records.read_element(self, match)
-        elif self.attr:
-            raw = self.engine.value_of(self.attr)
-            self.fill(match, self.pieces.split(self, match, raw) if self.pieces else raw)
+        elif not attr:
+            run(engine, read_text(self, match))
+        elif self.pieces:
+            fill(self, match, self.pieces.split(self, match, value_of(engine, attr)))
         else:
-            self.read_text(match, self.fill)
+            fill(self, match, value_of(engine, attr))

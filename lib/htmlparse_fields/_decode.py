@@ -2,6 +2,8 @@
 
 import sys
 
+from ._shape import last_unusual
+
 # Dashes in the Windows charsets, GBK, EUC-JP, Shift JIS and Big5.
 _DASHES = (b"\x96", b"\x97", b"\xa3\xad", b"\xa1\xdd", b"\x81|", b"\xa1\xd0")
 
@@ -24,12 +26,17 @@ def _decode(data: bytes, charset: str) -> str:
     if charset == "windows-1252":
         from ._charset import WINDOWS_1252
 
-        return "".join(WINDOWS_1252[byte - 0x80] if byte >> 5 == 4 else chr(byte) for byte in data)
+        text, end = "", len(data)
+        while at := last_unusual(data, end):
+            byte = data[at - 1]
+            char = WINDOWS_1252[byte - 0x80] if byte < 0xA0 else chr(byte)
+            text, end = char + data[at:end].decode() + text, at - 1
+        return data[:end].decode() + text
     if charset != "utf-8" and sys.implementation.name != "micropython":
         from ._cpython import decode
 
-        if text := decode(data, charset):
-            return text
+        if whole := decode(data, charset):
+            return whole
     decoded = bytearray()
     start = at = 0
     while at < len(data):

@@ -1,11 +1,15 @@
 """extract(): one page, and an error unless every field has a value."""
 
 from htmlparse_core import FieldError
+from htmlparse_core._viper import const
 
 from ._extractor import Extractor
 
 if False:
     from typing import Any
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FAILED = const(2)
 
 
 def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") -> "dict[str, Any]":
@@ -17,7 +21,8 @@ def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") 
             source.close()
         raise
     values = extractor.read(source)
-    failed = [f.name for f in extractor._engine.fields if f.failed and not f.optional]
+    compiled = extractor._engine.fields
+    failed = [field.name for field in compiled if field.outcome == _FAILED and not field.optional]
     if failed:
         error = FieldError("\n".join(extractor.errors[name] for name in failed))
         error.values, error.errors = values, extractor.errors

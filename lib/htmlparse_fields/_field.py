@@ -1,59 +1,67 @@
 """What all locators share: which match counts, and how it becomes the field's value.
 
-A locator calls match() where it finds something, in page order, and fill() once it has read it.
-What it reads is *raw*: bytes as _shape.py describes them, a bool, an Unreadable, or a list of these.
+A locator calls claim() where it finds something, in page order, and fill() once it has read it.
+What it reads is *raw*: bytes as _shape.py has them, a bool, an Unreadable, or a list of these.
 """
+
+from builtins import bytes, len, list, type
 
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._capture import Clip
-from ._shape import convert
+from ._capture import clip, text_source
+from ._shape import convert, last_unusual
 
 if False:
     from collections.abc import Callable
     from typing import Any
 
     from ._engine import Engine
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
+_META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+_VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
 _TOP = const(25)  # the current element's frame
 _FOLDED_TEXT = const(0)
+_UNSETTLED = const(0)
+_FOUND = const(1)
+_FAILED = const(2)
 
 
 class Match:
-    raw: "Any" = None  # and still so, once read, if it turned out to be no match
+    raw: "Any" = None
+    due = 1  # how many reports it still waits for
+    sure = True  # none of them can show it to be no match
     folded = False
     shaped = False  # `raw` is the value itself, built by the locator
-    error: "str | None" = None  # of an item in it
+    error: "str | None" = None  # the first failure, of the whole or of an item
     size = 0  # as counted against limits.results
-    unsure = 0  # how many things may yet show it to be no match
-    unread = True
+    secret = False  # it is a password, which no message may show
 
 
 class Field:
-    # The defaults live in the class, so that a plain field takes little heap.
-    parent: "Any" = None  # the field whose record, or `any`, this one is part of
-    index: "int | None" = 0  # None for all
+    # What few fields have stays in the class, so that a plain field takes little heap.
     default: "Any" = None
     optional = False
-    shape: "Any" = None
-    pieces: "Any" = None  # what `split`, `part` and `stride` need
-    records: "Any" = None
     gates = 0  # `within`, `section`, `after` and a record each keep it shut until they open
     floor = 0  # the frame that its matches must be inside
     resets: "tuple[Callable[[], None], ...]" = ()
-    needs = 0  # bits of WANTS
-    narrowing = ""
-    # Set by _spec.py:
-    engine: "Engine"
-    name: str
-    sought: str
-    owner: int
+
+    def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
+        self.engine = engine
+        self.name = name
+        self.owner = owner  # the index of its flag among the selectors
+        self.parent = parent  # the field whose record, or `any`, this one is part of
+        self.sought = ""  # for messages
+        self.index: int | None = 0  # None for all
+        self.shape: Any = None
+        self.pieces: Any = None  # for `split`, `part` and `stride`
+        self.records: Any = None
 
     def reset(self) -> None:
         self.shut = self.gates
-        self.settled = False
+        self.outcome = _UNSETTLED
         self.count = self.size = 0
         self.queue: list[Match] = []
         self.value: Any = [] if self.index is None else None
@@ -66,135 +74,167 @@ class Field:
         self.shut -= 1
         self.floor = frame
 
-    def match(self, unsure: int = 0) -> "Match | None":
-        """A place in the order of matches, or None if this match cannot be the one wanted."""
-        if self.shut:
-            return None
-        index, queue = self.index, self.queue
-        if index is not None and index >= 0:
-            if not queue:
-                if self.count < index and not unsure:
-                    self.count += 1
-                    return None
-            elif self.count + sum(not earlier.unsure for earlier in queue) > index:
-                return None
-        match = Match()
-        if unsure:
-            match.unsure = unsure
-        queue.append(match)
-        return match
-
-    def clip(self, match: Match, source: int) -> Clip:
-        match.folded = source == _FOLDED_TEXT
-        if self.pieces:
-            return self.pieces.clip(self, match, source)  # type: ignore[no-any-return]
-        return Clip(self.engine, source)
-
-    def read_text(self, match: Match, then: "Callable[[Match, Any], None]") -> None:
-        """Read the element that has just opened."""
-        engine = self.engine
-        clip = self.clip(match, engine.text_source())
-        engine.watch(engine.words[_TOP], lambda: then(match, clip.finish()))
-
-    def fill(self, match: Match, raw: "Any") -> None:
-        if match in self.queue:
-            match.raw = raw
-            match.unread = False
-            self.flush()
-            if match in self.queue and not (match.shaped or match.size):
-                self.engine.spend(match, raw)
-
-    def confirm(self, match: Match, is_match: "Any") -> None:
-        if match in self.queue:
-            match.unsure -= 1
-            if not is_match:
-                self.queue.remove(match)
-                self.engine.kept -= match.size
-            self.flush()
-
-    def flush(self, final: bool = False) -> None:
-        """Take the matches at the head of the queue that nothing more can change."""
-        queue, index = self.queue, self.index
-        if index is not None and index < 0:
-            while sum(not later.unsure for later in queue[1:]) >= -index:
-                self.engine.kept -= queue.pop(0).size
-            if final and len(queue) == -index:
-                self.take(queue[0])
-            return
-        while queue and not (queue[0].unsure or queue[0].unread):
-            if self.engine.awaits_charset(self, queue[0].raw):
-                return
-            self.count += 1
-            if index is None or self.count > index:
-                self.take(queue.pop(0))
-            else:
-                self.engine.kept -= queue.pop(0).size
-
-    def take(self, match: Match) -> None:
-        value = raw = match.raw
-        self.error = self.error or match.error
-        if type(raw) is Unreadable or not match.shaped:
-            if not match.size:
-                self.engine.spend(match, raw)
-            value = self.shaped(raw, match.folded)
-        if self.index is not None:
-            self.size += match.size
-            self.value = value
-            self.settle(type(raw) is not Unreadable and (type(raw) is list or match.shaped))
-        elif self.records and self.records.one_a_match:
-            self.records.add(self, self.value, match)
-        else:
-            self.size += match.size
-            self.value.append(value)
-
-    def shaped(self, raw: "Any", folded: bool) -> "Any":
-        """The value. Where it or an item fails, the default; the first failure is noted."""
-        if type(raw) is list:
-            return self.shaped_each(raw, folded)
-        if type(raw) is not Unreadable:
-            try:
-                return convert(self.shape, raw, self.engine.charset_for(raw), folded)
-            except Unreadable as failure:
-                raw = failure
-        self.error = self.error or raw.args[0]
-        return self.default
-
-    def shaped_each(self, items: "list[Any]", folded: bool) -> "list[Any]":
-        for at in range(len(items)):
-            items[at] = self.shaped(items[at], folded)
-        return items
-
-    def shaped_in(self, whole: Match, raw: "Any", folded: bool) -> "Any":
-        """Shape an item of a match that may yet be passed over: a failure is noted on the match."""
-        self.engine.spend(whole, raw)
-        error, self.error = self.error, whole.error
-        value = self.shaped(raw, folded)
-        self.error, whole.error = error, self.error
-        return value
-
-    def fail(self, reason: str) -> None:
-        if not self.settled:
-            self.error = reason
-            self.value = self.default
-            self.settle(False)
-
     def finish(self) -> None:
         """The page, or this field's record, has ended."""
-        if not self.settled:
-            self.flush(True)
-        if self.count and self.index is None and not self.settled:
-            self.settle(True)
-        elif not self.settled:
-            self.fail(self.engine.not_found(self))
+        read = [match for match in self.queue if match.raw is not None]
+        if self.index is not None and self.index < 0:
+            if len(read) >= -self.index:
+                self.queue.remove(read[self.index])
+                _take(self, read[self.index])
+        else:
+            for match in read:
+                match.due = 0
+            flush(self)
+        if self.outcome:
+            return
+        if self.count and self.index is None:
+            self.settle(_FOUND)
+        else:
+            from ._sentences import not_found
 
-    def settle(self, has_items: bool) -> None:
-        # A list or record is a value even if some item in it has failed.
-        self.failed = bool(self.error) and not has_items
-        self.settled = True
+            self.fail(not_found(self))
+
+    def fail(self, reason: str) -> None:
+        if not self.outcome:
+            self.error = reason
+            self.value = self.default
+            self.settle(_FAILED)
+
+    def settle(self, outcome: int) -> None:
+        self.outcome = outcome
         self.shut += 1
         while self.queue:
-            self.engine.kept -= self.queue.pop().size
+            drop(self, self.queue[0])
         (self.parent or self.engine).part_settled(self)
 
     def part_settled(self, part: "Field") -> None:
         pass
+
+
+def claim(field: Field, sure: bool = True) -> "Match | None":
+    """A place in the order of matches, or None if this match cannot be the one wanted."""
+    if field.shut:
+        return None
+    index = field.index
+    if index is not None and index >= 0:
+        if field.queue:
+            if field.count + _count_sure(field.queue) > index:
+                return None
+        elif sure and field.count < index:
+            field.count += 1
+            return None
+    match = Match()
+    if not sure:
+        match.sure = False
+    field.queue.append(match)
+    return match
+
+
+def start_value(field: Field, match: Match, source: int) -> "Callable[[], Any]":
+    match.folded = source == _FOLDED_TEXT
+    if field.pieces:
+        return field.pieces.clip(field, match, source)  # type: ignore[no-any-return]
+    return clip(field.engine, source)
+
+
+def read_text(field: Field, match: Match) -> "Task":
+    """Read the element that has just opened."""
+    end_value = start_value(field, match, text_source(field.engine))
+    yield field.engine.words[_TOP]
+    fill(field, match, end_value())
+
+
+def fill(field: Field, match: Match, raw: "Any") -> None:
+    """Report what a match holds, or None if it was no match after all."""
+    if raw is None or match not in field.queue:
+        drop(field, match)
+    else:
+        match.raw = raw
+        match.due -= 1
+        if not (match.size or match.shaped):
+            spend(field.engine, match, raw)
+        if field.engine.selectors[_META_OWNER] and type(raw) is bytes:
+            if last_unusual(raw, len(raw)):
+                from ._declaration import await_charset
+
+                await_charset(field, match)
+    flush(field)
+
+
+def flush(field: Field) -> None:
+    """Take the matches at the head of the queue that nothing more can change."""
+    queue, index = field.queue, field.index
+    if index is not None and index < 0:
+        while len(queue) > -index and _count_sure(queue[1:]) >= -index:
+            drop(field, queue[0])
+        return
+    while queue and not queue[0].due:
+        field.count += 1
+        if index is None or field.count > index:
+            _take(field, queue.pop(0))
+        else:
+            drop(field, queue[0])
+
+
+def spend(engine: "Engine", match: Match, raw: "Any") -> None:
+    """Count a value against limits.results."""
+    size = _VALUE_OVERHEAD + len(raw) if type(raw) is bytes else _VALUE_OVERHEAD
+    match.size += size
+    engine.room -= size
+    if engine.room < 0:
+        engine.past_limit("results", "the values go", "take rows one at a time with on_row, or ")
+
+
+def drop(field: Field, match: Match) -> None:
+    if match in field.queue:
+        field.queue.remove(match)
+    field.engine.room += match.size
+    match.size = 0
+
+
+def shaped(field: Field, match: Match, raw: "Any") -> "Any":
+    """The value. Where it or an item fails, the default; the match notes the first failure."""
+    if not field.shape and type(raw) is bytes and not last_unusual(raw, len(raw)):
+        return raw.decode()
+    return _converted(field, match, raw)
+
+
+def _converted(field: Field, match: Match, raw: "Any") -> "Any":
+    if type(raw) is list:
+        for at in range(len(raw)):
+            raw[at] = shaped(field, match, raw[at])
+        return raw
+    if type(raw) is not Unreadable:
+        is_unusual = type(raw) is bytes and last_unusual(raw, len(raw))
+        try:
+            charset = field.engine.page_charset() if is_unusual else None
+            return convert(field.shape, raw, charset, match.folded)
+        except Unreadable as failure:
+            raw = Unreadable("the password does not fit the shaping") if match.secret else failure
+    match.error = match.error or raw.args[0]
+    return field.default
+
+
+def _take(field: Field, match: Match) -> None:
+    value = match.raw
+    # A list or record is a value even if some item in it has failed.
+    has_items = type(value) is list or match.shaped and type(value) is not Unreadable
+    if not (has_items and match.shaped):
+        value = shaped(field, match, value)
+    field.error = field.error or match.error
+    if field.index is not None:
+        field.size += match.size
+        field.value = value
+        field.settle(_FAILED if match.error and not has_items else _FOUND)
+    elif field.records and field.records.one_a_match:
+        field.records.add(field, match)
+    else:
+        field.size += match.size
+        field.value.append(value)
+
+
+def _count_sure(matches: "list[Match]") -> int:
+    count = 0
+    for match in matches:
+        count += match.sure or not match.due
+    return count

@@ -9,103 +9,90 @@ from htmlparse_core._reader import Reader
 from htmlparse_core._viper import const
 
 if False:
-    from collections.abc import Callable
+    from collections.abc import Callable, Generator
+    from typing import Any
 
     from ._engine import Engine
 
 # Shared constants, written by `make generate` from tools/tables/.
-_SOURCE = const(5)
+_RUNNING = const(34)  # a kernel is in the middle of its work
 _BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
 _READY = const(2)  # for more of the page
 _ENDED = const(3)  # the page has ended, or no more of it is needed
 
 
 class Needle:
-    """A text to look for. While `since` is not negative, a find that starts there or later counts."""
+    """A text to look for. Unless `since` is negative, a find that starts there or later counts."""
 
-    in_record = False  # then it may be wanted again at any byte
-
-    def __init__(self, text: str, owner: int, on_found: "Callable[[], object]") -> None:
+    def __init__(self, text: str, owner: int, found: "Callable[[int], object]") -> None:
         self.text = text
-        self.bytes: bytes | None = text.encode()
+        self.bytes: Any = text.encode()  # None if the page's charset cannot spell it
         self.owner = owner
-        self.on_found = on_found
+        self.found = found  # called with the place after it
         self.since = -1
+        self.in_record = False  # then it may be wanted again at any byte
+        self.send: Any = None  # is given the source from `since` up to the find
 
 
 class Finder:
     def __init__(self, engine: "Engine", needles: "list[Needle]", longest: int) -> None:
         self.engine = engine
         self.needles = needles
-        self.overlap = longest - 1  # the end of the last chunk stays in the window
-        self.window = bytearray(self.overlap + engine.buffers.limits.chunk)
+        # The end of the last chunk, and then this one.
+        self.window = bytearray(longest - 1 + len(engine.chunk))
 
-    def begin(self) -> None:
-        self.at = self.written = self.end = 0
+    def reset(self) -> None:
+        take = self.run().send
+        take(None)
+        self.engine.take = take  # type: ignore[method-assign]
 
-    def take(self, count: int) -> int:
-        """Stands in for the engine's own."""
-        if not self.is_needed():
-            return Reader.take(self.engine, count)
-        self.end = self.at + count
-        self.fresh = True  # the chunk still holds what is to be fed next
-        copy(self.window, self.at, self.engine.buffers._chunk, 0, count)
-        while self.at < self.end and self.engine.phase == _READY:
-            self.feed_to(self.next_stop())
-            self.tell()
-        self.slide()
-        return count
+    def run(self) -> "Generator[None, Any, None]":
+        """Stands in for the engine's take()."""
+        engine, needles, window = self.engine, self.needles, self.window
+        take, w, chunk, live = Reader.take, engine.words, engine.chunk, engine.selectors
+        at = 0
+        while True:
+            count = yield
+            for needle in needles:
+                if (needle.since >= 0 or needle.in_record) and live[needle.owner]:
+                    break
+            else:
+                take(engine, count)
+                continue
 
-    def is_needed(self) -> bool:
-        for needle in self.needles:
-            if (needle.since >= 0 or needle.in_record) and self.engine.selectors[needle.owner]:
-                return True
-        return False
+            end = copy(window, at, chunk, 0, count)
+            while at < end and engine.phase == _READY:
+                stop = end
+                for needle in needles:
+                    text = needle.bytes
+                    if (needle.since >= 0 or needle.in_record) and live[needle.owner] and text:
+                        start = window.find(
+                            text, at - len(text) + 1 if at >= len(text) else 0, stop
+                        )
+                        if start >= 0:
+                            stop = start + len(text)
+                if end - at < count:
+                    copy(chunk, 0, window, at, stop)
+                take(engine, stop - at)
+                at = stop
+                for needle in needles:
+                    if needle.since >= 0 and needle.bytes and engine.phase == _READY:
+                        start = at - len(needle.bytes)
+                        if needle.since <= start and window.startswith(needle.bytes, start):
+                            engine.phase, w[_RUNNING] = _BUSY, 1
+                            try:
+                                if needle.send:
+                                    needle.send(bytes(window[needle.since : start]))
+                                needle.found(at)
+                            finally:
+                                w[_RUNNING] = 0
+                            engine.phase = _READY if engine.unsettled else _ENDED
 
-    def feed_to(self, stop: int) -> None:
-        if not self.fresh:
-            copy(self.engine.buffers._chunk, 0, self.window, self.at, stop)
-        self.fresh = False
-        Reader.take(self.engine, stop - self.at)
-        self.at = stop
-
-    def next_stop(self) -> int:
-        self.stop = self.end
-        for needle in self.needles:
-            if needle.since >= 0 or needle.in_record:
-                self.look_for(needle)
-        return self.stop
-
-    def look_for(self, needle: Needle) -> None:
-        text = needle.bytes
-        if text and self.engine.selectors[needle.owner]:
-            found = self.window.find(text, max(0, self.at - len(text) + 1), self.stop)
-            if found >= 0:
-                self.stop = found + len(text)
-
-    def tell(self) -> None:
-        for needle in self.needles:
-            if needle.since >= 0 and self.ends_here(needle):
-                self.engine.phase = _BUSY
-                needle.on_found()
-                self.engine.phase = _READY if self.engine.unsettled else _ENDED
-
-    def ends_here(self, needle: Needle) -> bool:
-        start = self.at - len(needle.bytes or b"")
-        return needle.since <= start < self.at and self.window.startswith(needle.bytes, start)
-
-    def write(self, stop: int) -> None:
-        """Bring the lane of `between` up to window[stop]."""
-        lane = self.engine.lanes[_SOURCE]
-        if lane and self.written < stop:
-            lane.write(self.window, self.written, stop)
-        self.written = max(self.written, stop)
-
-    def slide(self) -> None:
-        drop = max(0, self.end - self.overlap)
-        self.write(drop)
-        self.at = copy(self.window, 0, self.window, drop, self.end)
-        self.written -= drop
-        for needle in self.needles:
-            if needle.since > 0:
-                needle.since = max(0, needle.since - drop)
+            passed = end + len(chunk) - len(window)
+            if passed > 0:
+                for needle in needles:
+                    if needle.send and needle.since < passed:
+                        needle.send(bytes(window[needle.since : passed]))
+                    if needle.since > 0:
+                        needle.since = max(0, needle.since - passed)
+                at = copy(window, 0, window, passed, end)

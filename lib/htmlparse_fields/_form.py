@@ -1,24 +1,32 @@
 """The `form` locator: what a browser would submit."""
 
+from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._controls import input_type, read_control
-from ._field import Field, Match
+from ._capture import clip, text_source, value_of
+from ._controls import input_type, input_value, read_select
+from ._field import Field, Match, claim, drop, fill, shaped, spend
 from ._shape import decode
+from ._tasks import run
 
 if False:
     from typing import Any
 
+    from ._tasks import Task
+
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _GHOST_KEY = const(0x10000000)  # so that no end tag matches it
+_NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _STACK = const(5)  # the document's frame
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _NAME_KEY = const(1)
-_LEGEND_TAG = const(2184)
-_FORM_TAG = const(2471)
+_LEGEND_TAG = const(2212)
+_FORM_TAG = const(2499)
+_SELECT_TAG = const(2531)
+_TEXTAREA_TAG = const(2561)
 
 _NOT_SENT = (b"submit", b"reset", b"button", b"image", b"file")
 
@@ -39,38 +47,47 @@ class Form(Field):
     def reset(self) -> None:
         super().reset()
         self.found: list[_Found] = []
-        # Owner, name, whether it is a radio button, raw value. The owner is a _Found or an id.
+        # Owner, name, type, raw value. The owner is a _Found or an id.
         self.entries: list[list[Any]] = []
         self.held = Match()
         self.disabled = 0
 
     def selected(self, _: int) -> None:
-        engine = self.engine
-        w = engine.words
-        match = self.match()
-        if match and w[_OPENED] != _FORM_TAG:
-            self.fill(match, Unreadable("its selector finds an element that is no <form>"))
+        match = claim(self)
+        if match and self.engine.words[_OPENED] != _FORM_TAG:
+            fill(self, match, Unreadable("its selector finds an element that is no <form>"))
         elif match:
-            form = _Found(match, engine.forms, w[_TOP], engine.value_of(b"id"))
-            self.found.append(form)
-            engine.watch(form.frame, lambda: self.form_closed(form))
+            run(self.engine, self.read(match))
 
-    def form_closed(self, form: _Found) -> None:
+    def read(self, match: Match) -> "Task":
+        engine = self.engine
+        form = _Found(match, engine.forms, engine.words[_TOP], value_of(engine, b"id"))
+        self.found.append(form)
+        yield form.frame
         form.frame = 0
         self.deliver(False)
 
     def fieldset(self, _: int) -> None:
-        """A disabled fieldset, or its legend, whose controls it leaves enabled."""
-        step = -1 if self.engine.words[_OPENED] == _LEGEND_TAG else 1
-        self.disabled += step
-        self.engine.watch(
-            self.engine.words[_TOP], lambda: setattr(self, "disabled", self.disabled - step)
-        )
+        run(self.engine, self.disable(self.engine.words[_TOP]))
+
+    def disable(self, fieldset: int) -> "Task":
+        """A disabled fieldset disables its controls, but for those in its first legend."""
+        w = self.engine.words
+        self.disabled += 1
+        yield fieldset + _NEXT_CHILD
+        while w[_TOP] != fieldset and w[_OPENED] != _LEGEND_TAG:
+            yield fieldset + _NEXT_CHILD
+        if w[_TOP] != fieldset:
+            self.disabled -= 1
+            yield w[_TOP]
+            self.disabled += 1
+            yield fieldset
+        self.disabled -= 1
 
     def owner_of_control(self) -> "Any":
         engine = self.engine
-        if engine.attribute(b"form"):
-            return engine.value_of(b"form")
+        if attribute(engine, b"form"):
+            return value_of(engine, b"form")
         # The form last started owns a control until its end tag, wherever its element ended.
         w = engine.words
         ancestor = 0 if engine.form else w[_TOP]
@@ -83,26 +100,35 @@ class Form(Field):
 
     def control(self, _: int) -> None:
         engine = self.engine
-        if self.settled:
-            return
         self.deliver(False)
-        owner = self.owner_of_control()
-        if not owner or self.disabled or engine.attribute(b"disabled"):
+        owner = not self.outcome and self.owner_of_control()
+        if not owner:
             return
         kind = input_type(engine)
-        name = engine.value_of(b"name")
+        name = value_of(engine, b"name")
         if not name or kind in _NOT_SENT or (kind == b"password" and not self.passwords):
             return
-        if kind in (b"checkbox", b"radio") and not engine.attribute(b"checked"):
+        if kind in (b"checkbox", b"radio") and not attribute(engine, b"checked"):
             return
-        entry = [owner, name, kind == b"radio", None]
-        self.entries.append(entry)
+        # A disabled radio button is not sent, but still unchecks the ones before it.
+        disabled = self.disabled or attribute(engine, b"disabled")
+        if kind == b"radio" or not disabled:
+            self.entries.append([owner, name, kind, None])
+            spend(engine, self.held, name)
+        if not disabled:
+            run(engine, self.read_control(self.entries[-1], kind))
 
-        def got(raw: "Any") -> None:
-            entry[3] = raw
-            engine.spend(self.held, [name, raw])
-
-        read_control(engine, kind, got, True)
+    def read_control(self, entry: "list[Any]", kind: bytes) -> "Task":
+        engine = self.engine
+        if engine.words[_OPENED] == _SELECT_TAG:
+            entry[3] = yield from read_select(engine, self.held, True)
+        elif engine.words[_OPENED] == _TEXTAREA_TAG:
+            end_value = clip(engine, text_source(engine))
+            yield engine.words[_TOP]
+            entry[3] = end_value()
+        else:
+            entry[3] = input_value(engine, kind)
+        spend(engine, self.held, entry[3])
 
     def deliver(self, final: bool) -> None:
         """Fill the forms that can gain no more controls. One with an id can, to the page's end."""
@@ -115,29 +141,31 @@ class Form(Field):
                 return
             self.found.pop(0)
             form.match.shaped = True
-            self.fill(form.match, self.submission(form))
+            fill(self, form.match, self.submission(form))
 
     def submission(self, form: _Found) -> "Any":
         engine, match = self.engine, form.match
         own = [e for e in self.entries if e[0] is form or e[0] == form.id]
         self.entries = [e for e in self.entries if not (e[0] is form or e[0] == form.id)]
         if not self.entries:
-            engine.kept -= self.held.size
-            self.held.size = 0
-        last_radios = {entry[1]: entry for entry in own if entry[2]}
+            drop(self, self.held)
+        last_radios = {entry[1]: entry for entry in own if entry[2] == b"radio"}
         values: dict[str, Any] = {}
         for entry in own:
-            _, name, is_radio, raw = entry
-            if raw is None or raw == [] or (is_radio and last_radios[name] is not entry):
+            _, name, kind, raw = entry
+            if raw is None or raw == [] or (kind == b"radio" and last_radios[name] is not entry):
                 continue
             try:
                 if isinstance(name, Unreadable):
                     raise name
-                key = decode(name, engine.charset_for(name))
+                key = decode(name, engine.page_charset())
             except Unreadable as failure:
                 return Unreadable(f"a control's name cannot be read: {failure}")
             error, match.error = match.error, None
-            value = self.shaped_in(match, raw, False)
+            for item in [name] + (raw if type(raw) is list else [raw]):
+                spend(engine, match, item)
+            match.secret = kind == b"password"
+            value = shaped(self, match, raw)
             match.error = error or (match.error and f"{key!r}: {match.error}")
             if key in values:
                 earlier = values[key] if type(values[key]) is list else [values[key]]

@@ -2,9 +2,12 @@
 
 from htmlparse_core._viper import const
 
+from ._tasks import run
+
 if False:
     from ._field import Field
     from ._finder import Needle
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _TOP = const(25)  # the current element's frame
@@ -12,6 +15,8 @@ _CAPTION = const(2048)  # it can head a section
 
 
 class Gate:
+    """A `section`. In a sub-field it shuts again with each record."""
+
     def __init__(self, field: "Field") -> None:
         self.field = field
         field.gates += 1
@@ -20,39 +25,42 @@ class Gate:
     def reset(self) -> None:
         self.is_open = False
 
-    def open(self) -> None:
-        if not self.is_open:
+    def open(self, frame: int) -> None:
+        if self.field.engine.words[frame] & _CAPTION and not self.is_open:
             self.is_open = True
             self.field.shut -= 1
-
-    def heading(self, frame: int) -> None:
-        if self.field.engine.words[frame] & _CAPTION:
-            self.open()
-
-    def inside(self, _: int) -> None:
-        if not self.is_open:
-            self.open()
-            field = self.field
-            self.frame = field.engine.words[_TOP]
-            field.floor = self.frame
-            field.engine.watch(self.frame, self.leave)
-
-    def leave(self) -> None:
-        if self.is_open:
-            self.is_open = False
-            self.field.shut += 1
 
 
 class After(Gate):
     needle: "Needle"
 
     def reset(self) -> None:
-        super().reset()
         self.needle.since = 0
 
-    def open(self) -> None:
-        super().open()
+    def open(self, at: int) -> None:
         self.needle.since = -1
+        self.field.shut -= 1
+        if hasattr(self.field, "opener"):
+            self.field.opener.since = at
+
+
+class Within(Gate):
+    """It stays open across records, since its element may be round them."""
+
+    page: object = None  # while it is open, the engine's tasks, which each page makes anew
+
+    def reset(self) -> None:
+        self.field.shut -= self.page is self.field.engine.waiting
+
+    def open(self, _: int) -> None:
+        if self.page is not self.field.engine.waiting:
+            run(self.field.engine, self.read())
+
+    def read(self) -> "Task":
         field = self.field
-        if hasattr(field, "opener"):
-            field.opener.since = field.engine.finder.at
+        self.page = field.engine.waiting
+        field.shut -= 1
+        field.floor = field.engine.words[_TOP]
+        yield field.floor
+        self.page = None
+        field.shut += 1

@@ -9,7 +9,8 @@ from array import array
 from htmlparse_core._viper import const, micropython, ptr32
 
 from . import Unreadable
-from ._capture import Clip
+from ._capture import clip, close_lane, open_lane
+from ._field import shaped, spend
 from ._shape import decode
 
 if False:
@@ -17,18 +18,21 @@ if False:
 
     from ._engine import Engine
     from ._field import Field, Match
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _SMALL = const(0x3FFFFFFF)  # the largest word
+_NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _LAST_COLUMN = const(1023)
+_WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
 _CELLS = const(37)  # the words in use of the remembered cells
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
-_WANT_HEADINGS = const(0x8000)  # the text of every row, in case it is the heading row
+_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
 _CELL = const(1024)
 
 # A stack of these records, for the cells of the open rows.
@@ -42,36 +46,33 @@ _POSITION = const((1 << _WIDTH_SHIFT) - 1)
 _STILL_OPEN = const(_SMALL)
 
 
-class Headings(Clip):
+class Headings:
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
-        self.source = _FOLDED_TEXT
-        self.cells = array("i", range(_CELL_SIZE * (engine.buffers.limits.columns + 1)))
-        self.size = len(self.cells)
-        engine.grid.headings = self
-        engine.grid.remember = _remember
+        self.size = _CELL_SIZE * (engine.buffers.limits.columns + 1)
+        self.cells = array("i", range(self.size))
+        self.note = _remember
+        self.tap = self.wrap  # kept, since each look-up makes a new bound method
 
     def begin(self) -> None:
-        self.lane = self.engine.open_lane(_FOLDED_TEXT, self)
+        self.lane = open_lane(self.engine, _FOLDED_TEXT, self.tap)
 
-    def drain(self) -> int:
-        """Keep as much of the latest text as one value may take, while any table needs it."""
-        if not self.engine.needs & _WANT_HEADINGS:
-            self.engine.close_lane(_FOLDED_TEXT, self)
-        return self.lane.used - self.lane.limit  # type: ignore[no-any-return]
+    def wrap(self) -> None:
+        if not self.engine.words[_WANTS] & _WANT_HEADINGS:
+            close_lane(self.engine, _FOLDED_TEXT, self.tap)
 
-    def of_row(self, field: "Field", match: "Match") -> "list[str | None]":
+    def of_row(self, match: "Match", row: int) -> "list[str | None]":
         """The key of each column, from the row that is closing."""
         engine, cells = self.engine, self.cells
         w = engine.words
-        frame = w[_TOP] + _FRAME_SIZE
-        own = [at for at in range(0, w[_CELLS], _CELL_SIZE) if cells[at] >> _COLUMN_BITS == frame]
-        width = w[w[_TOP] + _NOTES] >> _COLUMN_SHIFT
+        width = w[row + _NOTES] >> _COLUMN_SHIFT
         keys: list[str | None] = [None] * min(width, engine.buffers.limits.columns)
         try:
             if width > len(keys) or w[_CELLS] == len(cells):
-                raise Unreadable(engine.too_wide())
-            for at in own:
+                raise engine.too_much("columns")
+            for at in range(0, w[_CELLS], _CELL_SIZE):
+                if cells[at] >> _COLUMN_BITS != row + _FRAME_SIZE:
+                    continue
                 first = cells[at] & _LAST_COLUMN
                 text = self.text(at)
                 for column in range(first, first + (cells[at + _TEXT_START] >> _WIDTH_SHIFT)):
@@ -90,24 +91,29 @@ class Headings(Clip):
         if end == _STILL_OPEN:
             end = self.engine.words[_CELL_TEXT_END]
         now = lane.dropped + lane.used
-        self.start = now - (now - self.cells[at + _TEXT_START] & _POSITION)
-        end = max(self.start, now - (now - end & _POSITION))
-        raw = self.cut(end - lane.dropped)
-        if isinstance(raw, Unreadable):
-            raise raw
-        return decode(raw, self.engine.charset_for(raw), True)
+        start = lane.used - (now - self.cells[at + _TEXT_START] & _POSITION)
+        raw = lane.cut(start, max(start, lane.used - (now - end & _POSITION)))
+        if raw is None:
+            raise self.engine.too_much("value")
+        return decode(raw.strip(b" "), self.engine.page_charset(), True)
 
-    def read_cell(self, field: "Field", row: "Match", keys: "list[str | None]") -> None:
+    def read_row(self, field: "Field", record: "Match", keys: "list[str | None]") -> "Task":
         engine = self.engine
-        clip = Clip(engine, _FOLDED_TEXT)
-
-        def cell_closed() -> None:
-            value = field.shaped_in(row, clip.finish(), True)
-            for key in keys:
-                if key is not None:
-                    row.raw[key] = value
-
-        engine.watch(engine.words[_TOP], cell_closed)
+        w = engine.words
+        row = w[_TOP]
+        record.folded = True
+        yield row + _NEXT_CHILD
+        while w[_TOP] != row:
+            if w[w[_TOP]] & _CELL:
+                first = w[w[_TOP] + _NOTES] >> _COLUMN_SHIFT
+                end_value = clip(engine, _FOLDED_TEXT)
+                yield w[_TOP]
+                raw = end_value()
+                for key in keys[first : w[row + _NOTES] >> _COLUMN_SHIFT]:
+                    if key is not None:
+                        spend(engine, record, raw)
+                        record.raw[key] = shaped(field, record, raw)
+            yield row + _NEXT_CHILD
 
 
 @micropython.viper

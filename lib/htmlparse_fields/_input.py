@@ -1,19 +1,23 @@
 """The `input` locator: a control's current value."""
 
+from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._controls import input_type, read_control
-from ._field import Field
+from ._controls import input_type, input_value, read_select
+from ._field import Field, claim, fill, read_text
+from ._tasks import run
 
 if False:
     from typing import Any
 
     from ._field import Match
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _OPENED = const(26)  # the entry of the element just opened
-_TEXTAREA_TAG = const(2533)
+_SELECT_TAG = const(2531)
+_TEXTAREA_TAG = const(2561)
 
 
 class Input(Field):
@@ -30,37 +34,46 @@ class Input(Field):
         kind = input_type(engine)
         if kind == b"radio":
             return self.radio()
-        match = self.match()
+        match = claim(self)
         if not match:
             return
+        if kind == b"password":
+            match.secret = True
         if kind == b"checkbox":
-            self.fill(match, engine.attribute(b"checked") > 0)
+            fill(self, match, attribute(engine, b"checked") > 0)
         elif engine.words[_OPENED] == _TEXTAREA_TAG:
-            self.read_text(match, self.fill)
+            run(engine, read_text(self, match))
+        elif engine.words[_OPENED] == _SELECT_TAG:
+            run(engine, self.select(match))
         else:
-            read_control(engine, kind, lambda raw: self.got(match, raw), False)
+            self.take(match, input_value(engine, kind))
 
-    def got(self, match: "Match", raw: "Any") -> None:
+    def select(self, match: "Match") -> "Task":
+        raw = yield from read_select(self.engine, match, False)
         if raw is None:
             raw = Unreadable("the select has no options; a script may fill it, so try `js`")
-        self.fill(match, self.pieces.split(self, match, raw) if self.pieces else raw)
+        self.take(match, raw)
+
+    def take(self, match: "Match", raw: "Any") -> None:
+        fill(self, match, self.pieces.split(self, match, raw) if self.pieces else raw)
 
     def radio(self) -> None:
         engine = self.engine
-        if self.group != engine.forms:
+        group = engine.form and engine.forms
+        if self.group != group:
             self.end_group()
-            self.group = engine.forms
+            self.group = group
             self.checked: Any = Unreadable(
                 "none of its radio buttons is checked; a script may check one, so try `js`"
             )
-            self.radios = self.match()
-        if self.radios and engine.attribute(b"checked"):
-            read_control(engine, b"radio", lambda raw: setattr(self, "checked", raw), False)
+            self.radios = claim(self)
+        if self.radios and attribute(engine, b"checked"):
+            self.checked = input_value(engine, b"radio")
 
     def end_group(self) -> None:
         radios, self.radios = self.radios, None
         if radios:
-            self.got(radios, self.checked)
+            self.take(radios, self.checked)
 
     def finish(self) -> None:
         self.end_group()

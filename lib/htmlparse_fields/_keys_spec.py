@@ -2,14 +2,13 @@
 
 from htmlparse_core import SpecError
 
-from ._shape_spec import KEYS as SHAPING
-
 if False:
     from typing import Any
 
 _RECORDS = ("fields", "key")
 _PIECES = ("split", "part", "skip", "stride") + _RECORDS
-NARROWING = ("within", "section", "after", "index", "all")
+SHAPING = ("match", "map", "type", "decimal", "base", "si_unit", "scale", "clock")
+_NARROWING = ("within", "section", "after", "index", "all")
 
 # Each locator, and the keys that go only with some.
 LOCATORS = {
@@ -24,7 +23,7 @@ LOCATORS = {
     "any": ("attr", "row", "offset") + _PIECES,
     "each": _RECORDS,
 }
-_COMMON = NARROWING + SHAPING + ("default", "publish")
+_COMMON = _NARROWING + SHAPING + ("default", "publish")
 _TEXTS = ("css", "label", "column", "table", "input", "form", "js", "each", "attr", "row", "key")
 _TEXTS += ("within", "section", "after", "split")
 _LEAST = {"index": None, "part": None, "offset": 0, "skip": 0, "stride": 1}

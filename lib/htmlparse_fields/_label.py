@@ -2,150 +2,132 @@
 
 from htmlparse_core._viper import const
 
-from ._capture import Clip
-from ._field import Field
+from ._capture import clip
+from ._field import Field, claim, fill, spend, start_value
+from ._tasks import run
 
 if False:
     from typing import Any
 
+    from ._engine import Engine
     from ._field import Match
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
+_MODE_SHIFT = const(24)
+_LABEL_END = const(0xFFFE)  # in the trie: the label's number follows
+_NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
+_STACK = const(5)  # the document's frame
 _TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _BLOCK = const(1)  # its edges count as a space
-_TABLE = const(128)
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
+_IN_BODY = const(8)
+_IN_CELL = const(12)
 
-_NO_TEXT = b": \xc2\xa0"  # a colon after the label, and no-break spaces in either charset
+_COLON = const(58)
 
 
 class Label(Field):
     offset: "int | None" = 1  # None for all
 
     def labelled(self, frame: int) -> None:
-        kind = self.engine.words[frame]
-        # The text of a row is that of its cells, which have had their turn.
-        if frame > self.floor and not kind & _TABLE_PART:
-            match = self.match(1)
+        w = self.engine.words
+        # A title or option is no label. A row's text is that of its cells, which had their turn.
+        if frame > self.floor and _IN_BODY <= w[frame - _FRAME_SIZE] >> _MODE_SHIFT <= _IN_CELL:
+            match = not w[frame] & _TABLE_PART and claim(self, False)
             if match:
-                (_Cells if kind & _CELL else _Siblings)(self, match, frame - _FRAME_SIZE)
+                run(self.engine, (_cells if w[frame] & _CELL else _siblings)(self, match, frame))
 
 
-class _Cells:
-    """Reads the cells after a label's own."""
+def _cells(field: Label, match: "Match", label: int) -> "Task":
+    w, offset = field.engine.words, field.offset
+    row = label - _FRAME_SIZE
+    items = []
+    passed = 0
+    while passed != offset:
+        yield row + _NEXT_CHILD
+        if w[_TOP] == row:
+            break
+        if w[w[_TOP]] & _CELL:
+            passed += 1
+            if passed == offset or not offset:
+                end_value = start_value(field, match, _FOLDED_TEXT)
+                yield w[_TOP]
+                items.append(end_value())
+                spend(field.engine, match, items[-1])
+    fill(field, match, (items[0] if offset else items) if items else None)
 
-    def __init__(self, field: Label, match: "Match", parent: int) -> None:
-        self.field = field
-        self.match = match
-        self.parent = parent
-        self.passed = 0
-        self.items: list[Any] = []
-        self.active = True
-        field.engine.watch(parent, self.child, True)
-        self.on_end = self.end  # kept, since each look-up makes a new bound method
-        field.engine.watch(parent, self.on_end)
 
-    def child(self) -> bool:
-        field = self.field
-        w = field.engine.words
-        if self.active and w[w[_TOP]] & _CELL:
-            self.passed += 1
-            if field.offset in (None, self.passed):
-                field.read_text(self.match, self.got)
-        return not self.active
-
-    def got(self, match: "Match", raw: "Any") -> None:
-        if self.field.offset:
-            self.close(raw)
+def _siblings(field: Label, match: "Match", label: int) -> "Task":
+    """Read by turns the bare text up to a <br>, block or element with text, and that element."""
+    engine, offset = field.engine, field.offset
+    w = engine.words
+    place = w[label + _NOTES] & _LABEL_STATE
+    colon_may_follow = engine.trie[place - 1] != _COLON
+    frame = parent = label - _FRAME_SIZE
+    element = passed = 0
+    items = []
+    while frame >= parent and passed != offset:
+        wanted = not offset or passed + 1 == offset
+        end_probe = clip(engine, _FOLDED_TEXT)
+        trim = _less_colon if colon_may_follow and not element else None
+        if wanted and field.pieces:
+            match.folded = True
+            end_value = field.pieces.clip(field, match, _FOLDED_TEXT, trim)
         else:
-            self.items.append(raw)
-            self.field.engine.spend(match, raw)
-
-    def end(self) -> None:
-        if self.active:
-            self.active = False
-            self.close(self.items or None)
-
-    def close(self, raw: "Any") -> None:
-        field, match = self.field, self.match
-        if self.active:
-            self.active = False
-            field.engine.unwatch(self.parent, self.on_end)
-        if raw is not None:
-            field.fill(match, raw)
-        field.confirm(match, raw is not None)
-
-
-class _Siblings(_Cells):
-    """Reads the elements with text after a label, or the bare text up to a <br> or block."""
-
-    def __init__(self, field: Label, match: "Match", parent: int) -> None:
-        super().__init__(field, match, parent)
-        self.state = field.engine.words[parent + _FRAME_SIZE + _NOTES] & _LABEL_STATE
-        self.bare = False
-        self.start()
-
-    def start(self) -> None:
-        self.probe = Clip(self.field.engine, _FOLDED_TEXT)
-        self.clip = self.field.clip(self.match, _FOLDED_TEXT)
-
-    def has_text(self) -> bool:
-        lane = self.probe.lane
-        raw = lane and self.probe.cut(lane.used)
-        return type(raw) is not bytes or bool(raw.strip(_NO_TEXT))
-
-    def child(self) -> bool:
-        if self.active:
-            engine = self.field.engine
-            w = engine.words
-            top = w[_TOP]
-            self.bare = self.bare or self.has_text()
-            if self.bare and w[top] & _BLOCK:
-                self.piece()
-            elif self.bare:
-                engine.watch(top, self.child, True)
-            elif w[top] & _TABLE and self.fills_cell():
-                self.stop()
-                self.close(None)
+            end_value = start_value(field, match, _FOLDED_TEXT) if wanted else None
+        if element:
+            yield element
+            element, has_text = 0, _is_text(end_probe())
+        else:
+            has_text = False
+            while frame >= parent and not element:
+                yield frame + _NEXT_CHILD
+                has_text = _is_text(end_probe()) or has_text
+                if w[_TOP] == frame:
+                    frame -= _FRAME_SIZE
+                elif has_text and not w[w[_TOP]] & _BLOCK:
+                    frame = w[_TOP]
+                else:
+                    element = w[_TOP]
+                if frame >= parent and not element:
+                    end_probe = clip(engine, _FOLDED_TEXT)
+        if has_text and _fills_cell(engine, parent, place):
+            frame = has_text = False
+        if end_value:
+            size = match.size
+            raw = end_value()
+            if has_text:
+                items.append(trim(raw) if trim and not field.pieces else raw)
+                spend(engine, match, raw)
             else:
-                self.stop()
-                self.start()
-                engine.watch(top, self.piece)
-        return not self.active
+                engine.room += match.size - size
+                match.size = size
+        passed += has_text
+        colon_may_follow = colon_may_follow and not has_text
+    fill(field, match, (items[0] if offset else items) if items else None)
 
-    def fills_cell(self) -> bool:
-        w = self.field.engine.words
-        frame = self.parent
-        while w[frame + _NOTES] & _LABEL_STATE == self.state and not w[frame] & _CELL:
-            frame -= _FRAME_SIZE
-        return w[frame + _NOTES] & _LABEL_STATE == self.state
 
-    def stop(self) -> "Any":
-        """The text since start(), or None if there is none."""
-        has_text = self.has_text()
-        self.probe.finish()
-        raw = self.clip.finish()
-        if type(raw) is bytes and self.bare:
-            raw = raw[1:].lstrip() if raw.startswith(b":") else raw
-        self.bare = False
-        return raw if has_text else None
+def _is_text(raw: "Any") -> bool:
+    """More than a colon, and no-break spaces in either charset."""
+    return type(raw) is not bytes or bool(raw.strip(b": \xc2\xa0"))
 
-    def piece(self, last: bool = False) -> None:
-        if self.active:
-            self.bare = self.bare or last
-            raw = self.stop()
-            if raw is not None:
-                self.passed += 1
-                if self.field.offset in (None, self.passed):
-                    self.got(self.match, raw)
-            if self.active and not last:
-                self.start()
 
-    def end(self) -> None:
-        self.piece(True)
-        super().end()
+def _less_colon(raw: "Any") -> "Any":
+    if type(raw) is bytes and raw.startswith(b":") and not raw.startswith(b"::"):
+        return raw[1:].lstrip()
+    return raw
+
+
+def _fills_cell(engine: "Engine", frame: int, place: int) -> bool:
+    """Whether the label is still all of a cell's text. What followed it is then a nested table."""
+    w, trie = engine.words, engine.trie
+    while frame > w[_STACK] and not w[frame] & _CELL:
+        frame -= _FRAME_SIZE
+    own = w[frame + _NOTES] & _LABEL_STATE
+    return own < _LABEL_STATE and trie[own] == _LABEL_END and trie[own + 1] == trie[place + 1]  # type: ignore[no-any-return]

@@ -21,16 +21,16 @@ _STACK = const(5)  # the document's frame
 _GAP = const(24)  # white space or a block's edge has gone by; a bit for each reader of text
 _TOP = const(25)  # the current element's frame
 _CODE_POINT = const(31)  # a UTF-8 sequence in progress, for labels
-_SINGLE_BYTE = const(35)  # the page is in windows-1252
+_BOM = const(33)  # the keyword that matched at the page's start
+_NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
 _BYTES_AT = const(40)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
-_CODE = const(4)  # its text is no part of other elements' text
 _TABLE = const(128)
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_WINDOWS_1252 = const(2805)
+_WINDOWS_1252 = const(2819)
 
 _BLANK = const(32)
 _NBSP = const(0xA0)
@@ -41,7 +41,7 @@ _MORE_BYTES = const(1 << 24)  # CODE_POINT counts in these the bytes that its se
 @micropython.viper
 def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
     top = w[_TOP]
-    if w[top] & (_CODE | _INERT):
+    if w[top] & _INERT:
         return 0
     lowest = w[_STACK] + _FRAME_SIZE
     marked = 0
@@ -49,7 +49,7 @@ def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
         char = text[at]
         at += 1
         if char > 127:
-            if w[_SINGLE_BYTE] and not marked:
+            if w[_NOT_UTF_8] > w[_BOM] and not marked:
                 if char < _NBSP:
                     char = ptr16(w)[2 * _BYTES_AT + _WINDOWS_1252 + char - 128]
             elif char >= 0xC0:

@@ -1,126 +1,145 @@
-"""`split`, `part` and `stride`: only a wanted piece is held, so the whole may be of any length."""
+"""`split`, `part` and `stride`: only a wanted piece is held, so the whole may be of any length.
+
+Two kinds of generator do the work. A *splitter* is sent the text bit by bit. It sends each piece to
+a *gatherer*, or False for one that is not wanted. The gatherer answers whether it wants the next,
+or None if it needs no more. Sent None, either gives the raw value.
+"""
 
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._capture import Clip
+from ._capture import clip, close_lane, open_lane
+from ._field import spend
+from ._shape import last_unusual
 
 if False:
-    from typing import Any
+    from collections.abc import Callable, Generator
+    from typing import Any, TypeAlias
 
     from ._field import Field, Match
 
+    Receiver: TypeAlias = Generator[Any, Any, None]
+
 # Shared constants, written by `make generate` from tools/tables/.
-_LANE_SLACK = const(64)  # the room in a lane beyond the longest value
-_FOLDED_TEXT = const(0)
-_ATTRIBUTE_TEXT = const(3)
+_TOKEN_START = const(13)
 
 
 class Pieces:
-    """How a field cuts its text. `stride` is a function that makes a Collector, or None."""
+    """How a field cuts its text."""
 
-    def __init__(self, separator: "str | None", part: "int | None", stride: "Any") -> None:
+    def __init__(self, separator: "str | None", part: "int | None") -> None:
         self.separator = separator
         self.part = part
-        self.stride = stride
+        self.gather: Callable[[Field, Match], Receiver] = _gather
+        self.spilled: tuple[int, Any] = -1, None  # a tag's offset, and the splitter of its value
 
-    def collector(self, field: "Field", match: "Match") -> "Any":
-        return self.stride(field, match) if self.stride else Collector(self.part)
+    def splitter(
+        self, field: "Field", match: "Match", trim: "Any" = None
+    ) -> "Callable[[Any], Any]":
+        send = _split(field, match, trim).send
+        send(None)
+        return send
 
-    def clip(self, field: "Field", match: "Match", source: int) -> Clip:
-        if not self.separator:
-            return Clip(field.engine, source)
-        return _SplitClip(field, match, source, self.separator)
+    def clip(self, field: "Field", match: "Match", source: int, trim: "Any" = None) -> "Any":
+        """As clip() in _capture.py. `trim` is for the start of the text."""
+        engine = field.engine
+
+        def tap() -> None:
+            nonlocal start
+            send(lane.cut(start, lane.used))
+            start = 0
+
+        def end_value() -> "Any":
+            tap()
+            close_lane(engine, source, tap)
+            return send(None)
+
+        lane = self.separator and open_lane(engine, source, tap)
+        if not lane:
+            return clip(engine, source)
+        start = lane.used
+        send = self.splitter(field, match, trim)
+        return end_value
 
     def split(self, field: "Field", match: "Match", raw: "Any") -> "Any":
-        """Cut a value that has been read whole."""
+        """Cut a value that has been read whole, or that has spilled."""
         if type(raw) is list:
             return [self.split(field, match, item) for item in raw]
-        if type(raw) is not bytes:
+        offset, send = self.spilled
+        self.spilled = -1, None
+        if type(raw) is bytes:
+            send = self.splitter(field, match)
+            send(raw)
+        elif offset != field.engine.words[_TOKEN_START]:
             return raw
-        clip = self.clip(field, match, _ATTRIBUTE_TEXT)
-        if clip.lane:
-            clip.lane.write(raw, 0, len(raw))
-        return clip.finish()
+        return send(None)
 
 
-class Collector:
-    """Takes the pieces of one text, or the items of one array, in order."""
+def _split(field: "Field", match: "Match", trim: "Any") -> "Receiver":
+    engine, folded = field.engine, match.folded
+    limit = engine.buffers.limits.value
+    separator = "".join(c if c < "\x80" else "\0" + c for c in field.pieces.separator).encode()
+    give = field.pieces.gather(field, match).send
+    wanted = give(None)
+    tidier = None
+    held: Any = b""
+    too_long, at_start = False, True
+    while wanted is not None:
+        data = yield
+        last = data is None
+        if not (last or tidier) and last_unusual(data, len(data)):
+            from ._characters import Tidier
 
-    def __init__(self, part: "int | None") -> None:
-        self.part = part
-        self.count = 0
-        self.kept: list[Any] = []
-
-    def wanted(self) -> bool:
-        """Whether the next piece is to be added; if not, it is only counted."""
-        return self.part is None or self.part < 0 or self.part == self.count
-
-    def add(self, raw: "Any") -> None:
-        self.kept.append(raw)
-        if self.part is not None and len(self.kept) > abs(self.part) > 0:
-            self.kept.pop(0)
-
-    def result(self) -> "Any":
-        part = self.part
-        if part is None:
-            return self.kept
-        if -self.count <= part < self.count:
-            return self.kept[0]
-        return Unreadable(f"it has {self.count} piece(s), too few for part {part}; count from 0")
-
-
-class _SplitClip(Clip):
-    def __init__(self, field: "Field", match: "Match", source: int, separator: str) -> None:
-        super().__init__(field.engine, source)
-        self.match = match
-        self.collector = field.pieces.collector(field, match)
-        self.is_list = field.pieces.part is None and not field.pieces.stride
-        self.separators = [separator.encode()]
-        if len(self.separators[0]) > len(separator):
-            from ._spellings import spellings
-
-            self.separators = spellings(separator, field.engine.page_charset())
-        self.searched = self.start
-        self.first = source == _FOLDED_TEXT
-
-    def drain(self) -> int:
-        lane = self.lane
-        self.consume(lane.used)
-        if self.collector.wanted() and self.start - lane.dropped >= _LANE_SLACK >> 1:
-            return self.start - lane.dropped  # type: ignore[no-any-return]
-        return min(self.searched - lane.dropped, lane.used)  # type: ignore[no-any-return]
-
-    def consume(self, end: int) -> None:
-        """Hand over the pieces that end before data[end]."""
-        data, dropped, collector = self.lane.data, self.lane.dropped, self.collector
-        at = self.searched - dropped
-        if self.first and at < end:
-            # The space before an element's text is no part of it.
-            self.first = False
-            at += data[at] == 32
-        while True:
-            found, length = end, 0
-            for separator in self.separators:
-                place = data.find(separator, at, end)
-                if 0 <= place < found:
-                    found, length = place, len(separator)
-            if not length:
+            tidier = Tidier(engine, field.pieces.separator, folded)
+        held += tidier.tidy(data) if tidier else data or b""
+        if held and at_start:
+            at_start = False
+            held = held.lstrip() if folded else held
+            held = trim(held) if trim else held
+        at = 0
+        while wanted is not None:
+            end = held.find(separator, at)
+            if end < 0 and not last:
                 break
-            self.piece(collector, found)
-            at = found + length
-            self.start = dropped + at
-        self.searched = dropped + max(at, end - len(self.separators[0]) + 1)
+            if wanted:
+                raw = held[at:] if end < 0 else held[at:end]
+                raw = raw.strip(b" ") if folded else raw
+                raw = tidier.restore(raw) if tidier else raw
+                wanted = give(engine.too_much("piece") if too_long or len(raw) > limit else raw)
+                too_long = False
+            else:
+                wanted = give(False)
+            if end < 0:
+                yield give(None)
+            at = end + len(separator)
+        if not wanted or len(held) - at > limit + len(separator) + 1:
+            too_long = bool(wanted)
+            at = max(at, len(held) - len(separator) + 1)
+        held = held[at:]
+    while (yield) is not None:
+        pass
+    yield give(None)
 
-    def piece(self, collector: "Any", end: int) -> None:
-        if collector.wanted():
-            raw = self.cut(end)
-            if self.is_list:
-                self.engine.spend(self.match, raw)
-            collector.add(raw)
-        collector.count += 1
 
-    def value(self, end: int) -> "Any":
-        self.consume(end)
-        self.piece(self.collector, end)
-        return self.collector.result()
+def _gather(field: "Field", match: "Match") -> "Receiver":
+    part = field.pieces.part
+    kept = []
+    count = 0
+    while True:
+        raw = yield True if part is None or part < 0 else part == count if count <= part else None
+        if raw is None:
+            break
+        count += 1
+        if raw is not False:
+            kept.append(raw)
+        if part is None:
+            spend(field.engine, match, raw)
+        elif len(kept) > -part > 0:
+            kept.pop(0)
+    if part is None:
+        yield kept
+    elif -count <= part < count:
+        yield kept[0]
+    else:
+        cure = "check `charset`" if max(field.pieces.separator or " ") > "~" else "count from 0"
+        yield Unreadable(f"it has {count} piece(s), too few for part {part}; {cure}")

@@ -1,17 +1,20 @@
-"""Repeated records, for `each`, `table` and `stride`: read one at a time, then kept or passed on."""
+"""The records of `each`, `table` and `stride`: read one at a time, then kept or passed on."""
 
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._field import Match
+from ._field import Match, drop, fill, spend
+from ._tasks import run
 
 if False:
     from typing import Any
 
     from ._field import Field
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _TOP = const(25)  # the current element's frame
+_FAILED = const(2)
 
 
 class Records:
@@ -26,11 +29,10 @@ class Records:
         for part in self.fields:
             part.reset()
 
-    def open(self, field: "Field", frame: int) -> Match:
+    def open(self, frame: int) -> Match:
         """Start a record of what is inside the element at `frame`."""
         record = Match()
         record.raw = {}
-        record.shaped = True
         if self.current:
             record.raw = Unreadable(
                 "a record lies inside another, and they are read one at a time: narrow the field"
@@ -46,54 +48,49 @@ class Records:
         if record is self.current:
             self.current = None
             for part in self.fields:
-                part.finish()
+                if not part.outcome:
+                    part.finish()
                 record.raw[part.name] = part.records.final(part) if part.records else part.value
                 record.size += part.size
                 if part.error and not part.optional:
                     record.error = record.error or f"{part.name}: {part.error}"
-            field.engine.spend(record, None)
+        spend(field.engine, record, None)
 
     def read_element(self, field: "Field", match: Match) -> None:
-        top = field.engine.words[_TOP]
-
-        def element_closed() -> None:
+        def until_closed() -> "Task":
+            yield top
             self.close(field, record)
             match.error, match.size, match.shaped = record.error, record.size, True
-            field.fill(match, record.raw)
+            fill(field, match, record.raw)
 
-        # Watchers are called last first, so the sub-fields' own come before this one.
-        field.engine.watch(top, element_closed)
-        record = self.open(field, top)
+        top = field.engine.words[_TOP]
+        run(field.engine, until_closed())  # first, so that it ends after its fields' own tasks
+        record = self.open(top)
 
     def keep(self, field: "Field", match: Match, records: "list[Any]", record: Match) -> None:
         """Add a record to a match's list, or pass it on if that match is sure to be the one."""
         match.error = match.error or record.error
+        is_next = field.queue and field.queue[0] is match
         if type(record.raw) is Unreadable:
             match.error = match.error or record.raw.args[0]
-            return
-        is_next = field.queue and field.queue[0] is match
-        if is_next and field.count < (field.index or 0):
-            field.engine.kept -= record.size
-        elif not (is_next and field.index in (None, field.count) and self.pass_on(field, record)):
+            drop(field, record)
+        elif is_next and field.count < (field.index or 0):
+            drop(field, record)
+        elif not (is_next and field.index in (None, field.count) and _pass_on(field, record)):
             records.append(record.raw)
             match.size += record.size
 
-    def add(self, field: "Field", records: "list[Any]", record: Match) -> None:
-        if type(record.raw) is not Unreadable and not self.pass_on(field, record):
-            records.append(record.raw)
+    def add(self, field: "Field", record: Match) -> None:
+        """Add one of `each`'s records to its value."""
+        if type(record.raw) is Unreadable:
+            drop(field, record)
+        elif not _pass_on(field, record):
+            field.value.append(record.raw)
             field.size += record.size
-
-    def pass_on(self, field: "Field", record: Match) -> bool:
-        engine = field.engine
-        if field.parent or not engine.on_row:
-            return False
-        engine.kept -= record.size
-        engine.on_row(field.name, record.raw)
-        return True
 
     def final(self, field: "Field") -> "Any":
         """The field's value, once it is settled."""
-        if field.failed or (self.one_a_match and field.index is not None):
+        if field.outcome == _FAILED or (self.one_a_match and field.index is not None):
             return field.value
         if field.index is None and not self.one_a_match:
             return [rows and self.collect(field, rows) for rows in field.value]
@@ -117,4 +114,15 @@ class Records:
                 )
             else:
                 keyed[str(key)] = record
+        if records and not keyed and field.index is not None:
+            field.outcome = _FAILED
+            return field.default
         return keyed
+
+
+def _pass_on(field: "Field", record: Match) -> bool:
+    if field.parent or not field.engine.on_row:
+        return False
+    drop(field, record)
+    field.engine.on_row(field.name, record.raw)
+    return True

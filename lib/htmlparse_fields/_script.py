@@ -1,10 +1,11 @@
 """Finds the literals that a script gives to wanted names. Built by _script_spec.py.
 
-When a name is given what begins like a literal, `sink.found(name_index)` returns a receiver, or
-None. A receiver is told `begin_text()` and `end_text()` around a string, number or boolean, whose
-bytes go once to `sink.write(buffer, start, end)`; `begin_array()` and `end_array()` around items;
-`other()` for an item that is no literal, even in place of `end_text()`; and last `end(True)`, or
-at any point `end(False)`. A non-ASCII character from an escape is written as NUL and its UTF-8.
+When a name is given what begins like a literal, `sink.found(name_index)` returns a list of
+receivers, or None. A receiver is called with BEGIN_TEXT and END_TEXT around a string, number or
+boolean, whose bytes go once to `sink.write(buffer, start, end)`; BEGIN_ARRAY and END_ARRAY around
+items; OTHER_ITEM for an item that is no literal, even in place of END_TEXT; and last
+WHOLE_LITERAL, or at any point NO_LITERAL. A non-ASCII character from an escape is written as NUL
+and its UTF-8.
 """
 
 from array import array
@@ -37,7 +38,8 @@ _EVERY_TOKEN = const(2 << 5)
 _NAMES_ONLY = const(8 << 5)
 
 # As in _script_literal.py.
-_COMPLETE = const(1)
+_NO_LITERAL = const(0)
+_WHOLE_LITERAL = const(1)
 _NEXT_TOKEN = const(2)
 _NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)
@@ -101,7 +103,7 @@ class Scanner:
     def close(self) -> None:
         self.feed(b"\n;", 0, 2)
         while self.readers:
-            tell(self.readers.pop()[0], "end", False)
+            tell(self.readers.pop()[0], _NO_LITERAL)
 
     def _copy(self, buffer: "memoryview | bytes", end: int) -> None:
         # The byte that stops a string has been read; the one after a number has not.
@@ -138,8 +140,8 @@ class Scanner:
 
     def _resume(self, index: int, token: "Any") -> None:
         wants = self.readers[index][1].send(token)
-        if wants <= _COMPLETE:
-            tell(self.readers.pop(index)[0], "end", wants == _COMPLETE)
+        if wants <= _WHOLE_LITERAL:
+            tell(self.readers.pop(index)[0], wants)
         elif wants != _NEXT_TOKEN:
             self.wants = wants
 
@@ -155,10 +157,9 @@ class Scanner:
             entry += length
             # Only a key has "{" or "," before it: not `c ? x : 5`, nor `case x:`.
             if not key or trail[(last - length) & _TRAIL_MASK] in b"{,":
-                receiver = self.sink.found(names[entry])
-                if receiver is not None:
-                    receivers = receivers or []
-                    receivers.append(receiver)
+                found = self.sink.found(names[entry])
+                if found:
+                    receivers = receivers + found if receivers else found
             entry = find(entry + 1, names, trail, last)
         if receivers:
             self.readers.append((receivers, read_literal(self, receivers, token, key)))

@@ -12,9 +12,16 @@ if False:
 
     from ._script import Scanner
 
-# What a reader yields; _script.py has the same list.
-_FAILED = const(0)
-_COMPLETE = const(1)
+# Shared constants, written by `make generate` from tools/tables/.
+_NO_LITERAL = const(0)
+_WHOLE_LITERAL = const(1)
+_BEGIN_TEXT = const(2)
+_END_TEXT = const(3)
+_BEGIN_ARRAY = const(4)
+_END_ARRAY = const(5)
+_OTHER_ITEM = const(6)
+
+# A reader yields NO_LITERAL, WHOLE_LITERAL or one of these; _script.py has the same list.
 _NEXT_TOKEN = const(2)
 _NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the next token
@@ -40,9 +47,9 @@ _CLOSE_BRACKET = const(93)
 _MAX_DEPTH = const(16)
 
 
-def tell(receivers: "list[Any]", event: str, *arguments: bool) -> None:
+def tell(receivers: "list[Any]", event: int) -> None:
     for receiver in receivers:
-        getattr(receiver, event)(*arguments)
+        receiver(event)
 
 
 def read_literal(
@@ -54,20 +61,20 @@ def read_literal(
     may_be_length = False  # this is the first argument of Array()
     while True:
         first = token
-        ending = "other"  # the event that will end this value; "" once an array has ended
+        ending = _OTHER_ITEM  # the event that will end this value; 0 once an array has ended
         if first in b"[A":
             if first == _ARRAY:
                 token = yield _NEXT_TOKEN
             if first != _ARRAY or token == _OPEN_PAREN:
                 if len(closers) == _MAX_DEPTH:
-                    yield _FAILED
+                    yield _NO_LITERAL
                 may_be_length = first == _ARRAY
                 closers.append(_CLOSE_PAREN if may_be_length else _CLOSE_BRACKET)
-                tell(receivers, "begin_array")
+                tell(receivers, _BEGIN_ARRAY)
                 token = yield _NEXT_TOKEN
                 continue
         elif first in b"\"'tf+-.0123456789":
-            tell(receivers, "begin_text")
+            tell(receivers, _BEGIN_TEXT)
             if first in b"\"'":
                 may_be_length = False
                 while token in b"\"'":
@@ -78,13 +85,13 @@ def read_literal(
                         yield from read_rest(sink, token, stop)
                     token = yield _NEXT_TOKEN
                     if token != _PLUS:
-                        ending = "end_text"
+                        ending = _END_TEXT
                         break
                     token = yield _NEXT_TOKEN
             elif first in b"tf":
                 may_be_length = False
                 write(sink, b"true" if first == _TRUE else b"false")
-                ending = "end_text"
+                ending = _END_TEXT
                 token = yield _NEXT_TOKEN
             else:
                 for marks in b"+-", b".":
@@ -92,19 +99,19 @@ def read_literal(
                         write(sink, bytes((token,)))
                         token = yield _NEXT_TOKEN
                 if token == _DOT:  # "...items" would move every later item
-                    yield _FAILED
+                    yield _NO_LITERAL
                 if _ZERO <= token <= _NINE:
                     if (yield _COPY_FROM_HERE) == _NUMBER_END:
-                        ending = "end_text"
+                        ending = _END_TEXT
                     token = yield _NEXT_TOKEN
                     if key and token == _SEMICOLON:  # the object was cut, perhaps in this number
-                        yield _FAILED
+                        yield _NO_LITERAL
 
         while closers:
             if token not in b",;)]}":  # the item is an expression
                 if not ending:  # an array has been reported, and cannot be taken back
-                    yield _FAILED
-                ending = "other"
+                    yield _NO_LITERAL
+                ending = _OTHER_ITEM
             # Told before the expression is passed over, as it may hold a wanted literal.
             if ending and first != closers[-1]:
                 tell(receivers, ending)
@@ -116,25 +123,25 @@ def read_literal(
                     depth -= 1
                 token = yield _NEXT_TOKEN
             if may_be_length and token != _COMMA and first != _CLOSE_PAREN:
-                yield _FAILED
+                yield _NO_LITERAL
             may_be_length = False
             if token == _COMMA:
                 token = yield _NEXT_TOKEN
                 break
             if token != closers.pop():
-                yield _FAILED
-            tell(receivers, "end_array")
-            ending = ""
+                yield _NO_LITERAL
+            tell(receivers, _END_ARRAY)
+            ending = 0
             token = yield _NEXT_TOKEN
         else:
             # A line break ends the statement if what follows cannot go on with it.
-            if ending == "other" or not (
+            if ending == _OTHER_ITEM or not (
                 token in b",;)]}:" or (scanner.new_line and token in b"wtfA\"'{~0123456789")
             ):
-                yield _FAILED
+                yield _NO_LITERAL
             if ending:
                 tell(receivers, ending)
-            yield _COMPLETE
+            yield _WHOLE_LITERAL
 
 
 def write(sink: "Any", data: bytes) -> None:

@@ -3,15 +3,46 @@
 from htmlparse_core import SpecError
 from htmlparse_core._viper import const
 
+from ._field import Field
+from ._js import Scripts
+from ._program_spec import element
 from ._script import Scanner
 
 if False:
     from typing import Any
 
-_BUCKETS = const(8)
+    from ._spec import Compiler, Make, Spec
+
+# Shared constants, written by `make generate` from tools/tables/.
+_LITERAL = const(3)
+
+_NAME_BUCKETS = const(8)
 _MAX_NAMES = const(256)
 # The trail must hold a name, the token before it, and `= new Array` after it.
 _MAX_SPELLING = const(101)
+
+
+def js(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
+    engine, name = compiler.engine, spec["js"]
+    check_name(name)
+    engine.scripts = engine.scripts or Scripts(engine)
+    names = compiler.pending.setdefault(_install, [])
+    if name not in names:
+        names.append(name)
+        engine.scripts.fields.append([])
+    field = make(Field)
+    engine.scripts.fields[names.index(name)].append(field)
+    compiler.program.add(element("script"), compiler.owner, engine.scripts.selected)
+    compiler.sources.add(_LITERAL)
+    return field
+
+
+def _install(compiler: "Compiler") -> None:
+    engine, scripts = compiler.engine, compiler.engine.scripts
+    scripts.scanner = compile_scanner(compiler.pending[_install], scripts)
+    scripts.feed = scripts.scanner.feed
+    engine.on_begin += (scripts.begin,)
+    engine.on_charset += (scripts.charset_changed,)
 
 
 def check_name(name: str) -> None:
@@ -38,12 +69,12 @@ def check_name(name: str) -> None:
 def compile_scanner(names: "list[str]", sink: "Any") -> Scanner:
     if len(names) > _MAX_NAMES:
         raise SpecError(f"more than {_MAX_NAMES} js names: share them between two Extractors")
-    buckets = [b"\0"] * _BUCKETS
+    buckets = [b"\0"] * _NAME_BUCKETS
     for index in range(len(names) - 1, -1, -1):
         check_name(names[index])
         for spelling in _spellings(names[index]):
             entry = bytes((len(spelling),)) + spelling + bytes((index,))
-            buckets[spelling[-1] % _BUCKETS] = entry + buckets[spelling[-1] % _BUCKETS]
+            buckets[spelling[-1] % _NAME_BUCKETS] = entry + buckets[spelling[-1] % _NAME_BUCKETS]
     return Scanner(tuple(buckets), sink)
 
 

@@ -24,6 +24,8 @@ _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _WHOLE_WORD = const(0x1FFFFFFC)  # drops that flag, and rounds down
 _TEST_KIND_MASK = const(15)
 _NTH_BIAS = const(0x8000)  # added to a and b of an+b
+_ANY_TAG = const(0)
+_NO_TAG = const(1)  # stands for WANTS among the selectors' interests
 _WATCH_CHILDREN = const(0x20000)
 _SELECTED = const(0x40000)  # the selectors have looked at it
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
@@ -68,15 +70,16 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_WANT_GRID = const(0x10000)  # the columns of cells
+_WANT_LABELS = const(32)
+_WANT_GRID = const(128)  # the columns of cells
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_UNKNOWN_TAG = const(1963)
-_ENTRIES_END = const(2867)
-_NAME = const(5674)  # the tag's length, then its name
+_UNKNOWN_TAG = const(1991)
+_ENTRIES_END = const(2895)
+_NAME = const(5702)  # the tag's length, then its name
 
 _COUNTS_TYPES = const(1)
 _UNKNOWABLE = const(2)
@@ -90,9 +93,9 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
     if w[parent] & _INERT:
         return 0
     if w[_WANTS] & _WANT_GRID and w[top] & (_CELL | _TABLE_PART):
-        reader.place(reader.words, reader.bytes, reader.grid)
+        reader.place(reader.words, reader)
     if w[parent + _NOTES] & _WATCH_CHILDREN:
-        reader.notify(parent + 1)
+        reader.child_opened(parent)
 
     p = ptr16(reader.selectors)
     type_position = int(reader.count_type()) if p[_COUNTS_TYPES] else 0
@@ -239,20 +242,25 @@ def _compare(m: ptr8, p: ptr16, w: ptr32, reader: object, test: int) -> int:
 
 
 @micropython.viper
-def show_interest(m: ptr8, p: ptr16, at: int) -> int:
-    """Tell the tokenizer and nesting which tags and attributes the unsettled fields need."""
+def show_interest(m: ptr8, p: ptr16, w: ptr32, at: int) -> int:
+    """Tell the tokenizer and nesting which tags, attributes and text the unsettled fields need."""
     first = at
     in_all = 0
     while p[at]:
-        if p[p[at]] and not p[at + 1]:
+        if p[p[at]] and p[at + 1] == _ANY_TAG:
             in_all |= p[at + 2]
         at += 3
     tag = _UNKNOWN_TAG
     while tag < _ENTRIES_END:
         m[tag + _INTEREST] = in_all
         tag += _LETTERS + m[tag + _LENGTH]
+    wants = w[_WANTS] & _WANT_LABELS - 1
     while first < at:
-        if p[p[first]] and p[first + 1]:
-            m[p[first + 1] + _INTEREST] |= p[first + 2]
+        tag = p[first + 1] if p[p[first]] else _ANY_TAG
+        if tag == _NO_TAG:
+            wants |= p[first + 2]
+        elif tag:
+            m[tag + _INTEREST] = m[tag + _INTEREST] | p[first + 2]
         first += 3
+    w[_WANTS] = wants
     return 0

@@ -5,7 +5,8 @@ from htmlparse_core._viper import const
 from . import Unreadable
 
 if False:
-    from ._engine import Engine
+    from htmlparse_core._limits import Limits
+
     from ._field import Field
 
 # Shared constants, written by `make generate` from tools/tables/.
@@ -13,16 +14,25 @@ _BOM = const(33)  # the keyword that matched at the page's start
 _UTF_8_BOM = const(1)
 
 
-def too_long(engine: "Engine", limit: int) -> Unreadable:
-    limits = engine.buffers.limits
-    name = "capture" if 0 < limit < limits.value else "value"
+def too_much(limits: "Limits", what: str) -> Unreadable:
+    if what == "capture":
+        return Unreadable(
+            "too many values are being read at once: pass a greater Limits(capture=...)"
+        )
+    if what == "columns":
+        return Unreadable(
+            f"it lies past limits.columns = {limits.columns}: pass a greater Limits(columns=...)"
+        )
+    subject = "an attribute that its selector tests" if what == "test" else "it"
+    name = "capture" if what == "value" and limits.capture < limits.value else "value"
     return Unreadable(
-        f"it is longer than limits.{name} = {getattr(limits, name)} bytes: pass a greater"
+        f"{subject} is longer than limits.{name} = {getattr(limits, name)} bytes: pass a greater"
         f" Limits({name}=...), or narrow the field"
     )
 
 
-def not_found(engine: "Engine", field: "Field") -> str:
+def not_found(field: "Field") -> str:
+    engine = field.engine
     sought = f"not found: {field.sought}"
     count = field.count + len(field.queue)
     if engine.words[_BOM] > _UTF_8_BOM:
@@ -31,8 +41,6 @@ def not_found(engine: "Engine", field: "Field") -> str:
         return f"{sought} matches {count} time(s), too few for index {field.index}; count from 0"
     if engine.is_script and not field.sought.startswith(("js", "between")):
         return f"{sought}; the reply was read as a script, by `script` or its Content-Type"
-    if field.narrowing:
-        sought += field.narrowing
     if len(sought.encode()) > len(sought):
         sought += f"; the page's charset was taken as {engine.page_charset() or 'utf-8'}"
     return f"{sought}; `htmlparse suggest PAGE VALUE` gives fields that find a value"

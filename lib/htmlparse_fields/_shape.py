@@ -5,6 +5,10 @@ escape: each of those is a NUL and then the character in UTF-8. In decoded text 
 byte that could not be decoded, and fails the value only if it matters to the result.
 """
 
+from builtins import bytes, len, type
+
+from htmlparse_core._viper import micropython, ptr8
+
 if False:
     from collections.abc import Callable
     from typing import Any, NoReturn, TypeAlias
@@ -14,6 +18,14 @@ if False:
     Shape: TypeAlias = tuple[
         Callable[..., Any], "Callable[[Any], Any] | None", Callable[[Any, Any], Any], Any
     ]
+
+
+@micropython.viper
+def last_unusual(raw: ptr8, end: int) -> int:
+    """The place after the last byte before `end` that is NUL or not ASCII, or 0 if none is."""
+    while end and not (raw[end - 1] - 1 | raw[end - 1]) & 128:
+        end -= 1
+    return end
 
 
 def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
@@ -34,14 +46,10 @@ def decode(raw: "bytes | str", charset: "str | None", folded: bool = False) -> s
 
 def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
     """Never fails: what cannot be decoded becomes NUL, and a checkbox "true" or "false"."""
-    try:
-        text: str = raw.decode()
-        if len(text) == len(raw) and "\0" not in text:
-            return text
-    except UnicodeError:
-        pass
-    except AttributeError:
+    if type(raw) is not bytes:
         return raw if isinstance(raw, str) else str(raw).lower()
+    if not last_unusual(raw, len(raw)):
+        return raw.decode()
     from ._decode import as_text
 
     return as_text(raw, charset, folded)

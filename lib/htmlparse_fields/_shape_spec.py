@@ -13,8 +13,6 @@ if False:
 
     from ._shape import Shape
 
-KEYS = ("match", "map", "type", "decimal", "base", "si_unit", "scale", "clock")
-
 # Each type, and what people write for it.
 _TYPES = (
     "text str string",
@@ -27,10 +25,8 @@ _TYPES = (
 )
 
 
-def compile_shape(spec: "dict[str, Any]", parse_float: "Callable[[str], Any]") -> "Shape | None":
+def compile_shape(spec: "dict[str, Any]", parse_float: "Callable[[str], Any]") -> "Shape":
     """What `convert` needs for this field, with the modules that it will use loaded."""
-    if not any(key in spec for key in KEYS):
-        return None
     kind = spec.get("type", "text")
     _check_type(kind)
     for key, kinds in (

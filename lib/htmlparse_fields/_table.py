@@ -2,82 +2,69 @@
 
 from htmlparse_core._viper import const
 
-from ._field import Field
+from ._field import Field, claim, drop, fill
+from ._grid import free_column, later_rows
+from ._tasks import run
 
 if False:
     from typing import Any
 
     from ._field import Match
+    from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
+_COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
+_SPANNING = const(39)  # the words in use of the cells that reach into later rows
+_NOTES = const(3)  # the listener's, zero at first
 _CELL = const(1024)
 
 
 class Table(Field):
-    headings: "Any" = None  # without `fields`, rows are keyed by these
-
     def reset(self) -> None:
         super().reset()
-        self.tables: list[int] = []  # the frames of the open ones that have the heading
+        self.rows: list[int] = []  # the frame of the rows of each open table that has the heading
 
     def heading(self, cell: int) -> None:
-        engine = self.engine
-        if self.shut or cell < self.floor or not engine.words[cell] & _CELL:
-            return
-        table = engine.grid.table_of(cell)
-        if table not in self.tables:
-            self.tables.append(table)
-            engine.watch(table, self.tables.pop)
-            match = self.match()
-            if match:
-                Rows(self, match, table, cell)
+        row = cell - _FRAME_SIZE
+        if self.engine.words[cell] & _CELL and cell >= self.floor:
+            if not (self.shut or row in self.rows):
+                run(self.engine, self.read_table(cell, row, claim(self)))
 
-
-class Rows:
-    """Reads the rows of one table."""
-
-    def __init__(self, field: Table, match: "Match", table: int, heading: int) -> None:
-        self.field = field
-        self.match = match
-        self.table = table
-        self.column = field.engine.grid.columns(heading)[0]
-        self.rows: Any = []
-        self.listener = None
-        self.reached = False
-        match.shaped = True
-        field.engine.watch(heading - _FRAME_SIZE, self.start)
+    def read_table(self, cell: int, row: int, match: "Match | None") -> "Task":
+        engine, rows = self.engine, self.rows
+        w = engine.words
+        column = w[cell + _NOTES] >> _COLUMN_SHIFT
         # It may be in a record, or `within` an element, that ends before the table does.
-        field.engine.watch(max(table, field.floor), self.end)
+        floor = max(row - 2 * _FRAME_SIZE, self.floor)
+        rows.append(row)
+        if match:
+            match.shaped = True
+            records: list[Any] = []
+            in_heading = True
+            if floor <= row:
+                yield row
+            keys = None if self.records.fields else engine.headings.of_row(match, row)
 
-    def start(self) -> None:
-        field = self.field
-        self.keys = field.headings and field.headings.of_row(self.field, self.match)
-        self.listener = field.engine.grid.listen(self.opened)
+            def read(row: int) -> "Task":
+                nonlocal in_heading
+                # The heading cell itself may reach down over sub-headings.
+                if in_heading and free_column(engine.spans, w[_SPANNING], row, column) > column:
+                    return
+                in_heading = False
+                record = self.records.open(row)
+                if keys is None:
+                    yield row
+                else:
+                    yield from engine.headings.read_row(self, record, keys)
+                self.records.close(self, record)
+                if w[row + _NOTES] >> _COLUMN_SHIFT > column and match in self.queue:
+                    self.records.keep(self, match, records, record)
+                else:
+                    drop(self, record)
 
-    def opened(self, frame: int) -> None:
-        field = self.field
-        engine = field.engine
-        if engine.grid.table_of(frame) != self.table or self.match not in field.queue:
-            return
-        if engine.words[frame] & _CELL:
-            first, end = engine.grid.columns(frame)
-            self.reached = self.reached or first <= self.column < end
-            if field.headings:
-                field.headings.read_cell(field, self.row, self.keys[first:end])
-            return
-        self.reached = False
-        self.row = field.records.open(field, frame)
-        engine.watch(frame, self.row_closed)
-
-    def row_closed(self) -> None:
-        records = self.field.records
-        records.close(self.field, self.row)
-        if self.reached:
-            records.keep(self.field, self.match, self.rows, self.row)
-        else:
-            self.field.engine.kept -= self.row.size
-
-    def end(self) -> None:
-        self.field.engine.grid.ignore(self.listener)
-        self.field.fill(self.match, self.match.raw or self.rows)
+            yield from later_rows(engine, row, floor, read)
+            fill(self, match, match.raw or records)
+        elif floor <= row:
+            yield floor
+        rows.remove(row)

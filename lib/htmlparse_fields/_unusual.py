@@ -1,21 +1,15 @@
-"""Matching text that is not ASCII, which depends on the page's charset. Loaded only for such text."""
-
-import sys
-
-from htmlparse_core._viper import const
+"""Matching text that is not ASCII, which depends on the page's charset."""
 
 from . import Unreadable
 from ._charset import encode
 from ._shape import decode
 
 if False:
+    from collections.abc import Callable
     from typing import Any
 
     from ._engine import Engine
     from ._finder import Needle
-
-# Shared constants, written by `make generate` from tools/tables/.
-_SINGLE_BYTE = const(35)  # the page is in windows-1252
 
 
 def attribute_test(engine: "Engine", operator: str, text: str, any_case: bool) -> "Any":
@@ -36,48 +30,21 @@ def attribute_test(engine: "Engine", operator: str, text: str, any_case: bool) -
             return False
         return {
             "=": value == text,
-            "~=": text in value.split(),
-            "|=": (value + "-").startswith(text + "-"),
-            "^=": value.startswith(text),
-            "$=": value.endswith(text),
-            "*=": text in value,
+            "~": text in value.split(),
+            "|": (value + "-").startswith(text + "-"),
+            "^": value.startswith(text),
+            "$": value.endswith(text),
+            "*": text in value,
         }[operator]
 
     return test
 
 
-class Respeller:
+def respeller(engine: "Engine", needles: "list[Needle]") -> "Callable[[], None]":
     """Keeps the needles of `after` and `between` in the page's charset."""
 
-    def __init__(self, engine: "Engine", needles: "list[Needle]", tag_end: "Needle") -> None:
-        self.engine = engine
-        self.needles = needles
-        self.tag_end = tag_end
+    def respell() -> None:
+        for needle in needles:
+            needle.bytes = encode(needle.text, engine.page_charset())
 
-    def begin(self) -> None:
-        self.respell()
-        # Stopping after each tag lets a <meta> take effect within its chunk.
-        self.tag_end.since = 0
-
-    def respell(self) -> None:
-        for needle in self.needles:
-            needle.bytes = encode(needle.text, self.engine.page_charset())
-
-
-class LabelTranscoder:
-    """The kernel knows UTF-8 and windows-1252. CPython turns other charsets into UTF-8 for it."""
-
-    def __init__(self, engine: "Engine", kernel: "Any") -> None:
-        self.engine = engine
-        self.kernel = kernel
-
-    def begin(self) -> None:
-        engine = self.engine
-        engine.match_labels = self.kernel
-        if sys.implementation.name != "micropython":
-            from ._cpython_labels import transcoding
-
-            charset = engine.page_charset()
-            if charset and charset not in ("utf-8", "windows-1252"):
-                engine.words[_SINGLE_BYTE] = 0
-                engine.match_labels = transcoding(self.kernel, charset)
+    return respell

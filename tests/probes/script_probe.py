@@ -12,6 +12,14 @@ class Receiver:
         self.text = None
         self.ended = False
 
+    def __call__(self, event):
+        if event < 2:
+            self.end(event == 1)
+        else:
+            (self.begin_text, self.end_text, self.begin_array, self.end_array, self.other)[
+                event - 2
+            ]()
+
     def between_items(self):
         assert self.text is None and not self.ended
 
@@ -55,7 +63,7 @@ class Sink:
     def found(self, index):
         assert all(receiver.text is None for receiver in self.open)
         self.open.append(Receiver(self, self.names[index]))
-        return self.open[-1]
+        return self.open[-1:]
 
     def write(self, buffer, start, end):
         assert 0 <= start < end <= len(buffer)

@@ -79,8 +79,9 @@ class Tables:
         self._count(layout.DECODING, bits=True)
         self._count(tokens.SPANS)
         self._count(tokens.ACTIONS, bits=True)
-        self._count(layout.WANTS, first=self._value("START_NAME"), bits=True)
-        self._define("WANT_TEXT", (1 << self._value("START_NAME")) - 2, "a bit for each span")
+        self._count(layout.WANTS, bits=True)
+        self._count(layout.OUTCOMES)
+        self._count(layout.LITERAL_EVENTS)
         self._count(elements.OPERATIONS)
         self._count({name: flag[1] for name, flag in elements.FLAGS.items()}, bits=True)
 
@@ -108,6 +109,10 @@ class Tables:
         table = tokens.STATES.values()
         self._add("SPANS", bytes(self._value(state.span) for state in table), 1, first_state)
         self._add("HELD", bytes(state.held for state in table), 1, first_state)
+
+        texts = list(tokens.SPANS)[: self._value("START_NAME")]
+        wants = (sum(map(self._value, layout.LISTENERS.get(span, ()))) for span in texts)
+        self._add("LISTENERS", bytes(wants))
 
         self._define("OPEN_NAME", 0)
         keywords = b"\0"

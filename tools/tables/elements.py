@@ -356,6 +356,7 @@ IN_FOREIGN_CONTENT: Mode = {
         end(EVERYTHING - NOT_HTML),
     ],
     **on_end({"br", "p"}, *LEAVE_FOREIGN),
+    **on_end(FLAGS["LINGERS"][0], AS_HTML),
 }
 
 # In the modes before "in body", text can open or close an element, or be dropped.

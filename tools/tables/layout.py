@@ -46,7 +46,7 @@ REGISTERS = {
     "NEWLINE_AT": "the page offset at which a newline is dropped",
     "BOM": "the keyword that matched at the page's start",
     "RUNNING": "a kernel is in the middle of its work",
-    "SINGLE_BYTE": "the page is in windows-1252",
+    "NOT_UTF_8": "how firmly another charset was declared; it counts if greater than BOM",
     "CELL_TEXT_END": "where the folded lane ended after the latest text in a cell",
     "CELLS": "the words in use of the remembered cells",
     "TYPE_COUNTS": "the words in use of the counts by type",
@@ -74,21 +74,41 @@ PHASES = {
 # What a Parser's current callback is about.
 PLACES = dict.fromkeys(["ELSEWHERE", "START_TAG", "IMPLIED_TAG", "END_TAG", "IN_REFERENCE"], "")
 
+# How a field has ended.
+OUTCOMES = dict.fromkeys(["UNSETTLED", "FOUND", "FAILED"], "")
+
 # Tags are the spans START_NAME and END_NAME.
 TOKENS = {"SPACE_TOKEN": "", "TEXT_TOKEN": "", "END_OF_PAGE": ""}
 
-# Bits of WANTS, above the one for each span of text.
+# What a lane of the capture area may hold. While one does, that bit of WANTS is set.
+SOURCES = {"FOLDED_TEXT": "", "PRE_TEXT": "", "CODE_TEXT": "", "LITERAL": ""}
+
 WANTS = {
+    "WANT_FOLDED": "",
+    "WANT_PRE": "",
+    "WANT_CODE": "",
+    "WANT_LITERAL": "",
+    "WANT_SCRIPT": "the source of the script that is open",
+    # These last as long as some unsettled field needs them.
+    "WANT_LABELS": "",
+    "WANT_HEADINGS": "the text of every row, in case it is the heading row",
+    "WANT_GRID": "the columns of cells",
+    "WANT_SPILL": "what does not fit of an attribute's value",
+    # These are for Parser.
     "WANT_COMMENTS": "",
     "WANT_RAW_VALUES": "every attribute, undecoded",
     "WANT_TOKENS": "tags and text as written",
     "WANT_STRAYS": "tags that nesting ignores",
-    "WANT_SCRIPT": "the source of the script that is open",
-    "WANT_LABELS": "",
-    "WANT_FOLDED": "",
-    "WANT_VERBATIM": "",
-    "WANT_HEADINGS": "the text of every row, in case it is the heading row",
-    "WANT_GRID": "the columns of cells",
+}
+
+# The wants that each span of text matters to. White space otherwise only sets GAP.
+_VERBATIM = ["WANT_PRE", "WANT_CODE", "WANT_SCRIPT"]
+LISTENERS = {
+    "SPACE": _VERBATIM,
+    "RAWTEXT": [*_VERBATIM, "WANT_FOLDED"],
+    **dict.fromkeys(
+        ["PLAIN", "CODED", "RCDATA", "CDATA"], [*_VERBATIM, "WANT_FOLDED", "WANT_LABELS"]
+    ),
 }
 
 DECODING = {
@@ -110,7 +130,7 @@ OTHER = {
     "FOREIGN_KEY": (1 << 29, ""),
     "GHOST_KEY": (1 << 28, "so that no end tag matches it"),
     "BUCKET_MASK": (63, ""),
-    "REFERENCE_BUCKETS": (128, ""),
+    "BUCKETS_A_LETTER": (4, "of the rare references"),
     "LONGEST_REFERENCE": (32, ""),
     "LAST_OPERATION": (128, ""),
     "OVERRUN": (16, "what decoding may write past its limit"),
@@ -123,7 +143,9 @@ OTHER = {
     "NTH_BIAS": (0x8000, "added to a and b of an+b"),
     "BRANCH": (0xFFFF, "in the trie: another way goes on from the offset that follows"),
     "LABEL_END": (0xFFFE, "in the trie: the label's number follows"),
-    "LANE_SLACK": (64, "the room in a lane beyond the longest value"),
+    "NEXT_CHILD": (1, "added to a frame that a task waits on"),
+    "ANY_TAG": (0, ""),
+    "NO_TAG": (1, "stands for WANTS among the selectors' interests"),
     "META_OWNER": (3, "the selectors' flag for <meta>; the one before it is always set"),
     "VALUE_OVERHEAD": (8, "what a value counts against limits.results besides its bytes"),
     "LANE_GAP": (1, ""),
@@ -170,15 +192,19 @@ TEST_KINDS = {
 TEST_FLAGS = {"NEGATED": "", "OR_NEXT": "", "ANY_CASE": ""}
 LAST_MODES = {"LAST_OF_TYPE": "", "LAST_CHILD": "", "NOT_LAST": ""}
 
-# Lanes of the capture area, by what they hold.
-SOURCES = {
-    "FOLDED_TEXT": "",
-    "PRE_TEXT": "",
-    "CODE_TEXT": "",
-    "ATTRIBUTE_TEXT": "",
-    "LITERAL": "",
-    "SOURCE": "",
-}
+# What the script reader tells a receiver: see lib/htmlparse_fields/_script.py.
+LITERAL_EVENTS = dict.fromkeys(
+    [
+        "NO_LITERAL",
+        "WHOLE_LITERAL",
+        "BEGIN_TEXT",
+        "END_TEXT",
+        "BEGIN_ARRAY",
+        "END_ARRAY",
+        "OTHER_ITEM",
+    ],
+    "",
+)
 
 # The bit of interest for an attribute, by its first letter. The common ones have their own.
 ATTRIBUTE_LETTERS = ["c", "i", "n", "v", "t", "sw", "abdefghjklmopqruxyz"]

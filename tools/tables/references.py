@@ -15,17 +15,21 @@ def legacy() -> bytes:
 
 
 def rare(file_offset: int) -> bytes:
-    """An index of buckets by the sum of a name's bytes, then the buckets of `&name;text`."""
-    count = OTHER["REFERENCE_BUCKETS"][0]
-    buckets = [b""] * count
+    """An index, then buckets by a name's first letter and the sum of the others.
+
+    An entry is the rest of the name, then each code point as three bytes with their top bits set.
+    """
+    each = OTHER["BUCKETS_A_LETTER"][0]
+    buckets = [b""] * (each * (ord("z") - ord("A") + 1))
     for name, text in sorted(html5.items()):
         if name.endswith(";") and name[:-1] not in html5:
-            marked = "".join(char if char.isascii() else "\0" + char for char in text)
-            buckets[sum(name[:-1].encode()) % count] += f"&{name}{marked}".encode()
-    offsets = [file_offset + 2 * (count + 1)]
+            rest = name[1:-1].encode()
+            codes = bytes(0x80 | ord(char) >> shift & 0x7F for char in text for shift in (14, 7, 0))
+            buckets[(ord(name[0]) - ord("A")) * each + sum(rest) % each] += rest + codes
+    offsets = [file_offset + 2 * (len(buckets) + 1)]
     for bucket in buckets:
         offsets.append(offsets[-1] + len(bucket))
-    return struct.pack(f"<{count + 1}H", *offsets) + b"".join(buckets)
+    return struct.pack(f"<{len(offsets)}H", *offsets) + b"".join(buckets)
 
 
 def windows_1252() -> bytes:

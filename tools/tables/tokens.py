@@ -193,8 +193,9 @@ ESCAPED, DOUBLE_ESCAPED = "script data escaped", "script data double escaped"
 
 STATES: dict[str, State] = {
     "page start": State("NO_SPAN", Look("UTF_8_BOM", "data", "no UTF-8 mark")),
-    "no UTF-8 mark": State("NO_SPAN", Look("UTF_16LE_BOM", "data", "no UTF-16LE mark")),
-    "no UTF-16LE mark": State("NO_SPAN", Look("UTF_16BE_BOM", "data", "data")),
+    "no UTF-8 mark": State("NO_SPAN", Look("UTF_16LE_BOM", "UTF-16", "no UTF-16LE mark")),
+    "no UTF-16LE mark": State("NO_SPAN", Look("UTF_16BE_BOM", "UTF-16", "data")),
+    "UTF-16": State("NO_SPAN", "UTF-16"),  # nothing in it can be read as ASCII
     "script start": State("NO_SPAN", Look("UTF_8_BOM", "PLAINTEXT", "PLAINTEXT")),
     **data_states("SPACE", "data", "plain data", white("data")),
     **data_states("PLAIN", "plain data", "plain data", {}),

@@ -1,0 +1,75 @@
+"""Text that must be read by whole characters: before a split, and in double-byte scripts."""
+
+from ._charset import encode
+
+if False:
+    from typing import Any
+
+    from ._engine import Engine
+
+
+def is_lead(byte: int, declaration: bytearray) -> bool:
+    """In a double-byte charset: whether the next byte, even an ASCII one, belongs to this one."""
+    is_katakana = 0xA0 <= byte < 0xE0 and (b"jis" in declaration or b"31j" in declaration)
+    return byte > 0x80 and not is_katakana
+
+
+def script_feeder(engine: "Engine", feed: "Any") -> "Any":
+    """Doubles a backslash that is half of a character, so that it escapes nothing."""
+    after_lead = False
+
+    def script(source: memoryview, start: int, stop: int) -> None:
+        nonlocal after_lead
+        at = start
+        while at < stop:
+            at += 1
+            if after_lead and source[at - 1] == 0x5C:
+                feed(source, start, at)
+                start = at - 1
+            after_lead = not after_lead and is_lead(source[at - 1], engine.declaration)
+        feed(source, start, stop)
+
+    return script
+
+
+class Tidier:
+    """Respells text so that a separator is found where a browser would show one, and only there."""
+
+    def __init__(self, engine: "Engine", separator: str, folded: bool) -> None:
+        self.engine = engine
+        self.charset = charset = engine.page_charset() or "utf-8"
+        self.swaps = {encode(c, charset): ("\0" + c).encode() for c in separator if c > "\x7f"}
+        if folded:
+            self.swaps[b" "] = self.swaps[encode("\xa0", charset)] = b""
+        # A character's second byte may be the separator. No text holds a NUL before 0x80.
+        self.first = separator.encode()[:1] if separator < "\x80" else b"\0"
+        self.char = self.gap = b""
+
+    def tidy(self, data: "bytes | None") -> bytes:
+        """None ends the text."""
+        if data is None:
+            return self.char
+        tidied = bytearray()
+        for at in range(len(data)):
+            byte = data[at : at + 1]
+            if self.char and self.charset == "utf-8" and byte < b"\x80":
+                tidied += self.char  # ill-formed, and no reason to miss a separator
+                self.char = b""
+            char = self.char = self.char + byte
+            if len(char) >= self.size(char):
+                self.char = b""
+                char = self.swaps.get(char) or (b"" if char in self.swaps else char)
+                if len(char) == 2 and byte == self.first:
+                    char = char[:1] + b"\0\x80"
+                tidied += char and self.gap + char
+                self.gap = b"" if char else b" "
+        return bytes(tidied)
+
+    def size(self, char: bytes) -> int:
+        lead = char[0] or char[len(char) > 1]
+        if not char[0] or self.charset == "utf-8":
+            return (not char[0]) + 1 + (lead > 0xBF) + (lead > 0xDF) + (lead > 0xEF)
+        return 1 + (self.engine.is_double_byte() and is_lead(lead, self.engine.declaration))
+
+    def restore(self, piece: bytes) -> bytes:
+        return piece.replace(b"\0\x80", self.first)
