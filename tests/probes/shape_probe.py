@@ -9,7 +9,7 @@ from htmlparse_fields._shape_spec import compile_shape
 def shaped(spec, raws, charset=None, folded=False, parse_float=float):
     """For each capture its value, or ("failed", sentence); or ("refused", hint) for them all."""
     try:
-        shape = compile_shape(spec, parse_float)
+        shape = compile_shape(spec, parse_float) if spec else None
     except SpecError as error:
         return "refused", str(error)
     values = []
@@ -39,7 +39,8 @@ def encoded(text, charset):
 
 def loaded(spec, raws):
     """The package's modules after set-up, and those that reading then adds."""
-    compile_shape(spec, float)
+    if spec:
+        compile_shape(spec, float)
     before = _modules()
     shaped(spec, raws)
     return sorted(before), sorted(_modules() - before)
