@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-
 from fields_support import outcome
 from htmlparse_cli._main import main
 from htmlparse_cli._source import Page
@@ -122,6 +121,15 @@ PAGES = [
         f"<div id=lan>{table('Rate|⟨1¦2⟩')}</div><div id=wan>{table('Rate|⟦30¦4⟧')}</div>",
         {"label": "Rate", "within": "#wan"},
     ),
+    (table("Fan 1|⟨900 rpm¦0⟩|⟨Whisper¦Gale⟩|⟦36 W¦4 W⟧"), {"label": "Fan 1", "offset": 3}),
+    (
+        "<p><b>⟨21¦3⟩</b><i>Heat</i><b>⟦45¦9⟧</b><i>Damp</i>",
+        {"css": "body > p:nth-of-type(1) > b:nth-of-type(2)"},
+    ),
+    ("Line: 0 W<br>" * 200 + "Last: ⟦42.5¦6⟧ W", None),
+    ("<r><u><![CDATA[⟨1¦2⟩]]></u><v><![CDATA[⟦45¦6⟧]]></v></r>", None),
+    ("<script>⟨¦n = parseInt('0');⟩ u = parseInt('⟨1¦2⟩'); t = parseInt('⟦345¦6⟧')</script>", None),
+    ("<script>⟨¦$('#n').text('0');⟩ $('#a').text('1'); $('#t').text('⟦345¦6⟧')</script>", None),
     ("<dl><dt>Mode<dd>⟨Eco¦Turbo⟩<dt>Fan<dd>⟦Quiet¦Loud⟧</dl>", {"label": "Fan"}),
     ("<p><b>Mode:</b> ⟨Eco¦Turbo⟩<br><b>Fan</b>: ⟦3 of 4¦off⟧<br>", {"label": "Fan"}),
     ("<p><b>Mode</b> ⟨Eco¦Turbo⟩<br><b>Fan</b> ⟦Quiet¦Loud⟧<br>", {"label": "Fan"}),

@@ -62,10 +62,10 @@ def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
     profile, left_out, is_whole = draft(survey, arguments.charset)
     if profile["fields"]:
         print(layout(profile))
-    else:
+    elif not left_out:
         warn("htmlparse: this page has no value with a name to go by; try suggest SOURCE VALUE.")
     if left_out:
-        warn(f"Left out, since a board's limits do not hold them too: {', '.join(left_out)}")
+        warn(f"Left out, as more than a board's limits hold: {', '.join(left_out)}")
     if not is_whole:
         warn("The page offers more than one profile holds: ask for the rest by VALUE.")
     for hint in format_hint(survey):

@@ -12,9 +12,8 @@ from ._document import Document, Node, label_key
 from ._labels import HEADINGS, Labels, is_marked
 from ._selectors import Selectors
 from ._tables import is_emphasised
-from ._wording import doubt
+from ._wording import NUMBERED, doubt
 
-_NUMBERED = re.compile(r"[^\W\d]+ ?\d\d?")  # "Port 3", "L1"
 _LAST_WORDS = re.compile(r"[^\W\d][\w ]*:?$")
 _ELEMENTS_SEARCHED = 400
 _CAPTIONS_TRIED = 8
@@ -82,7 +81,7 @@ class Anchors:
                 tried += 1
                 text = self._document.label_of(other)
                 shared = next((up for up in node.lineage() if up.start <= other.start), node)
-                risk = tried / 50 + (0 if _NUMBERED.fullmatch(text) else 0.2)
+                risk = tried / 50 + (0 if NUMBERED.fullmatch(text) else 0.2)
                 for anchor in self._after_text(text, other, risk):
                     yield anchor._replace(closes=shared.end)
                 if tried == _CAPTIONS_TRIED:
@@ -92,7 +91,7 @@ class Anchors:
         text = "" if node.children else self._document.label_of(node)
         if doubt(text) != 0 or node.tag == "option":
             return False
-        if not (is_marked(node) or is_emphasised(node) or _NUMBERED.fullmatch(text)):
+        if not (is_marked(node) or is_emphasised(node) or NUMBERED.fullmatch(text)):
             return False
         namesakes = self._document.by_label[label_key(text)][:20]
         if any(other is not node and not other.children for other in namesakes):
@@ -101,6 +100,10 @@ class Anchors:
         for parent, piece in self._labels.around(node, start):
             if (piece.start, piece.end) != (start, end):
                 break
+            pieces = self._labels.pieces(parent)
+            is_under_a_value = pieces[1:] == [piece] and doubt(pieces[0].text) is None
+            if is_under_a_value and parent.tag != "tr":
+                return False
             if piece.under_heading:
                 return piece.is_label
             if parent is not node and piece.label and not piece.is_label:

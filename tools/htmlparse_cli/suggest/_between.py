@@ -11,7 +11,11 @@ from ._wording import doubt
 
 _WINDOW = 300
 _OPEN_CALL = re.compile(
-    rb"""(?:(?<![\w$])[\w$]+\(|\[(?:\s*\[)*)(?P<first>\s*(?:"[^"\n]*"|'[^'\n]*')\s*,)?[^()\[\]<>;]*\Z"""
+    rb"""(?: (?<![\w$]) (?:[\w$]+\ ?=\ ?)? [\w$]+\(    # f(  or  x = f(
+    | \(["'][-\#\w]+["']\)\.\w+\(                  # ('#x').text(
+    | (?:<\w+>)?<!\[CDATA\[ | \[(?:\s*\[)* )
+    (?P<first> \s*(?:"[^"\n]*"|'[^'\n]*')\s*, )? [^()\[\]<>;]*\Z""",
+    re.VERBOSE,
 )
 _KEY = re.compile(rb"""(?<![\w\x80-\xff])[A-Za-z\x80-\xff][\w\x80-\xff]*["']? ?[:=]["' ]?""")
 _OPENER = re.compile(rb"""(?:<\w+>|[>"'\n(\[,=])(?=[^>"'\n(\[,=]*\Z)""")
@@ -50,7 +54,7 @@ class Between:
         data = self._document.data
         window = max(0, start - _WINDOW)
         if call := _OPEN_CALL.search(data, window, start):
-            is_array = call[0].startswith(b"[")
+            is_array = call[0].startswith((b"[", b"<"))
             first = data.rindex(b"[" if is_array else b"(", call.start(), start) + 1
             name = self._document.decode(call["first"] or b"").strip("\"', \r\n")
             if doubt(name) is not None:
@@ -60,7 +64,7 @@ class Between:
                 opener,
                 first,
                 re.compile(rb"\]" if is_array else rb"\)"),
-                0.3 * opener.endswith(b"["),
+                0.3 * opener.startswith(b"["),
             )
         keys = list(_KEY.finditer(data, max(0, start - 60), start))
         if keys and not re.search(rb"[<>\[(\n]", data[keys[-1].end() : start]):
@@ -74,7 +78,12 @@ class Between:
         for distance, found in enumerate(reversed(list(_WORDS.finditer(data, window, start)))):
             group = found.lastindex or 0
             text = self._document.decode(found[group])
-            if doubt(text) == 0 and not _IN_TAG.search(data, window, found.start(group)):
+            is_last = data.find(found[group], found.end(group)) < 0 or text.endswith(":")
+            if (
+                is_last
+                and doubt(text) == 0
+                and not _IN_TAG.search(data, window, found.start(group))
+            ):
                 risk = distance / 50 + 0.3 * (not text.endswith(":"))
                 yield from self._anchors.after(found[group], *found.span(group), risk)
 

@@ -4,6 +4,8 @@ import codecs
 import html
 import io
 import re
+import sys
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -29,6 +31,7 @@ LONGEST_LABEL = 80
 _CODE = ("script", "style")
 _ORNAMENTS = ("sub", "sup", "small", "abbr", "table")  # a label may have these in it
 _VERBATIM = ("pre", "textarea")
+_NO_ATTRS: dict[str, str] = {}  # shared, to spare a large page's memory
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.IGNORECASE)
 _BOARD_CHARSETS = ("utf-8", "windows-1252")
@@ -174,8 +177,8 @@ class _Tree:
         self.nodes: list[Node] = []
         self.verbatim: dict[Node, str] = {}
         self.nested_tables: dict[Node, list[Node]] = {}
-        self.edges = [0]
-        self.runs: list[int] = []  # where each run of text starts, and the element that it is in
+        self.edges = array("i", [0])
+        self.runs = array("i")  # where each run of text starts, and the element that it is in
         self.owners: list[Node] = []
         self.cut_short = ""
         self._charset_is_open = not encoding
@@ -202,7 +205,9 @@ class _Tree:
         self._in_template += name == b"template"
         if self._in_template:
             return
-        node = Node(self._decode(name), self._attributes(attrs), self._node)
+        node = Node(
+            sys.intern(self._decode(name)), self._attributes(attrs) or _NO_ATTRS, self._node
+        )
         node.start, node.inner = self._parser.start, self._parser.end
         if node.tag in BLOCKS:
             self._edge()
@@ -272,7 +277,7 @@ class _Tree:
 
     def _attributes(self, attrs: Any) -> dict[str, str]:
         return {
-            self._decode(name): value.decode()
+            sys.intern(self._decode(name)): sys.intern(value.decode())
             if value.isascii()
             else html.unescape(self._decode(attrs.raw(name, value)))
             for name, value in attrs.items()

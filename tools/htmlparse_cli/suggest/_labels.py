@@ -9,7 +9,7 @@ from itertools import pairwise
 from ._candidate import DOUBT, LABEL, Anchor, Candidate, Field, narrowed
 from ._document import BLOCKS, CELLS, LONGEST_LABEL, TABLE_PARTS, Document, Node, label_key
 from ._tables import Tables, is_emphasised
-from ._wording import doubt, is_address, is_unit
+from ._wording import MEASURE, NUMBERED, doubt, is_address, is_unit
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend")
 
@@ -188,6 +188,8 @@ class Labels:
         return True
 
     def _name_in_turn(self, pieces: list[Piece]) -> None:
+        if _have_labels_last(pieces):
+            return
         label = None
         for number, piece in enumerate(pieces):
             node = piece.node
@@ -219,6 +221,15 @@ class Labels:
         return node.tag in CELLS or not any(p.label and not p.is_label for p in self.pieces(node))
 
 
+def _have_labels_last(pieces: list[Piece]) -> bool:
+    """As in "21.5, Temperature, 45, Humidity", where a label is no name for what follows it."""
+    if len(pieces) < 4 or len(pieces) % 2 or not _looks_alike(pieces[1], pieces[-1]):
+        return False
+    if _looks_alike(pieces[0], pieces[1]):  # as in a row that starts with its number
+        return False
+    return all(bool(MEASURE.fullmatch(piece.text)) != n % 2 for n, piece in enumerate(pieces))
+
+
 def _starts_a_pair(label: Piece, previous: Piece, piece: Piece, following: list[Piece]) -> bool:
     """Whether a text that could be a label is one, though there is a label before it."""
     marked = bool(piece.node and is_marked(piece.node))
@@ -229,6 +240,8 @@ def _starts_a_pair(label: Piece, previous: Piece, piece: Piece, following: list[
         return True
     if is_unit(piece.text) or not following:
         return False
+    if NUMBERED.fullmatch(label.text) and not NUMBERED.fullmatch(piece.text):
+        return False  # all of the row is about "Fan 1"
     # Label, reading, label, reading. In "5 W, Charging, Fast" the second text is no label.
     after_reading = doubt(previous.text) is None or is_unit(previous.text)
     return after_reading and doubt(following[0].text) is None

@@ -8,7 +8,7 @@ from ._wording import NUMBER, UNIT, is_state, is_unit
 
 _TOKEN = re.compile(
     r"""(?P<colour>\#[0-9a-fA-F]{3,8}\b) | (?P<space>\s+)
-    | (?P<key>(?:[^\W\d]\w*(?:[-./]\w+)*\)?|(?<![\w.:])\d\d?(?=:\s|:$))["']?\ ?[:=：])
+    | (?P<key>(?:["']?[^\W\d]\w*(?:[-./]\w+)*\)?|(?<![\w.:])\d\d?(?=:\s|:$))["']?\ ?[:=：])
     | (?P<number>(?:(?<!\w)[-+])?\d+(?:[.,:]\d+)*)
     | (?P<word>[^\W\d]+(?:[.-][^\W\d]+)*(?:\d\d?(?=\s))?) | .""",
     re.VERBOSE,
@@ -59,6 +59,7 @@ def _heads(before: str) -> Iterator[_Choice]:
         yield "^", 0.2
         return
     tokens = list(_TOKEN.finditer(before))
+    is_padded = "  " in before or "\n" in before
     # A small number after a word is taken for a reading before it is taken for "Port 2".
     for keep_counts in False, True:
         risk = 1.0 * keep_counts
@@ -73,7 +74,9 @@ def _heads(before: str) -> Iterator[_Choice]:
                 has_word = True
                 yield as_written, risk + 0.2 + 0.3 * words_passed
                 continue
-            if kind == "space" and token != " ":
+            if kind == "space" and not number:
+                piece = r"\s*"
+            elif kind == "space" and (token != " " or is_padded):
                 piece = r"\s+"
             elif kind == "colour":
                 piece = r"#\w+"
@@ -99,7 +102,7 @@ def _tails(text: str, start: int, end: int) -> Iterator[_Choice]:
     """The group, and what shows where it ends."""
     value = text[start:end]
     if end == len(text):
-        yield "(.+?)$", 0.0
+        yield "(.+?)$", 0.03
     if _NUMBER.fullmatch(value):
         unit = _NEXT_UNIT.match(text, end)
         yield f"({_number(text, start, end)}){_literal(unit[0]) if unit else ''}", 0.02

@@ -23,7 +23,6 @@ _LAYOUT_ATTRIBUTES = frozenset(
     name rows rowspan size tabindex type valign""".split()
 )
 _GAUGES = ("img", "div", "span", "rect")  # whose size may be a reading
-_LONGEST_READ = 1 << 16
 _CONTEXT = 40
 
 
@@ -197,11 +196,12 @@ class Search:
         ways: dict[tuple[int, int], list[Candidate]] = {}
 
         def reading(locators: Iterable[Candidate], span: tuple[int, int]) -> Iterator[Candidate]:
-            if span not in ways and span[1] - span[0] <= _LONGEST_READ:
+            if span not in ways:
                 text = document.text[slice(*span)]
                 ways[span] = cuts(text, start - span[0], end - span[0], folded=True)
                 # An outer element's text has other values in it, which move this one about.
-                if span[1] - span[0] > node.text_end - node.text_start + 12:
+                beyond = span[1] - span[0] - (node.text_end - node.text_start)
+                if beyond > 12 or beyond > 0 and fit(document.text, start, end, *span) > Fit.PIECE:
                     ways[span] = [way.plus({}, 3 * DOUBT) for way in ways[span]]
             return _with_cuts(locators, ways.get(span, []))
 

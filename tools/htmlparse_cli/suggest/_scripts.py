@@ -4,6 +4,7 @@ The library looks only for names that it is given, so it cannot say which there 
 """
 
 import re
+import sys
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -152,7 +153,7 @@ class Scripts:
             mark = token["mark"]
             if kind == "gives":
                 if token[kind].endswith(b"=") or previous in (b"{", b","):
-                    given = self._text(token["name"]), token.start("name")
+                    given = sys.intern(self._text(token["name"])), token.start("name")
                     recent = (*recent[-1:], token.span("name"))
             elif kind == "argument":
                 recent = (token.span(kind),)

@@ -13,6 +13,8 @@ UNIT = (
 )
 MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
 
+NUMBERED = re.compile(r"[^\W\d]+ ?\d\d?")  # "Port 3", "L1"
+
 _UNIT = re.compile(UNIT)
 _STATES = frozenset(
     """on off up down yes no true false ok good bad fair poor excellent high low normal none n/a
@@ -20,7 +22,8 @@ _STATES = frozenset(
     connected disconnected connecting online offline linked locked unlocked open closed auto manual
     available unavailable unknown failed fault error warning alarm critical success charging
     discharging full half empty operational allowed denied complete completed delivering searching
-    heating cooling ein aus an ja nein aktiv inaktiv verbunden getrennt""".split()
+    heating cooling nominal stable present absent missing healthy degraded waiting pending
+    ein aus an ja nein aktiv inaktiv verbunden getrennt""".split()
 )
 # Words that go with a state, as in "Link Down", but are no state alone.
 _STATE_COMPANIONS = frozenset("not link duplex power is nicht".split())

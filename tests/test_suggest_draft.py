@@ -1,0 +1,114 @@
+"""`htmlparse suggest SOURCE`: the draft is a profile that works as it is."""
+
+import json
+import random
+
+import pytest
+from gateway.build import Entities, build_device
+from gateway.config import check_device
+from htmlparse_cli._main import main
+from test_suggest import PAGES, fields_for, read, table, versions
+
+PAGE = f"""<title>Boiler</title>
+<h2>Water</h2>{table("Temperature:|47,5 °C", "Mode|Eco", "Serial number|12345")}
+<h2>Zones</h2>{table("!Zone|State|Flow", "1|On|0.4 l/min", "2|Off|0.0 l/min")}
+{table("Pump|12 W|14 W|9 W")}
+<p>Uptime: 2 days 01:00:05<br>Burner starts: 311</p><span id=pressure>1.8 bar</span>
+<input name=target value=55><input type=checkbox name=boost checked><input type=submit value=Go>
+<select name=unit><option value=c>Celsius<option value=f selected>Fahrenheit</select>
+<input type=password name=p value=hunter2><input name=wpa_psk value=hunter2>
+<script>var rssi = -67, token = "hunter2"; for (var i = 0; i < 3; i++) {{ var n = 1 }}</script>"""
+
+
+@pytest.fixture
+def drafted(tmp_path, capsys):
+    """Draft a page, check it as the gateway does, and run it with `htmlparse extract`."""
+
+    def run(page, *options, name="page.html"):
+        source, profile = tmp_path / name, tmp_path / "mine.json"
+        source.write_bytes(page.encode() if isinstance(page, str) else page)
+        status = main(["suggest", str(source), *options])
+        text, notes = capsys.readouterr()
+        if status:
+            assert text == ""
+            return None, None, notes
+        profile.write_text(text, encoding="utf-8")
+        entry = {"name": "device", "url": "http://192.0.2.7/", "profile": "mine"}
+        build_device(check_device(entry, str(tmp_path), [], "test"), entities=Entities())
+        assert main(["extract", str(source), str(profile)]) == 0
+        values, errors = capsys.readouterr()
+        assert errors == ""
+        return text, json.loads(values), notes
+
+    return run
+
+
+def test_a_draft_has_all_that_the_page_offers(drafted):
+    text, values, _ = drafted(PAGE)
+    assert values == {
+        "zones": {
+            "1": {"zone": "1", "state": "On", "flow": 0.4},
+            "2": {"zone": "2", "state": "Off", "flow": 0},
+        },
+        "temperature": 47.5,
+        "mode": "Eco",
+        "serial_number": "12345",
+        "pump": [12, 14, 9],
+        "target": 55,
+        "boost": True,
+        "unit": "Fahrenheit",
+        "title": "Boiler",
+        "pressure": 1.8,
+        "uptime": 176405,
+        "burner_starts": 311,
+        "rssi": -67,
+    }
+    assert "hunter2" not in text
+    assert (
+        '\n    "temperature": {"label": "Temperature", "type": "float", "decimal": ",",'
+        ' "publish": {"unit": "°C"}, "comment": "now: 47,5 °C"},\n'
+    ) in text
+
+
+def test_a_draft_remembers_how_to_read_the_page(drafted):
+    _, values, _ = drafted('{"lan": {"rx": 1}, "wan": {"rx": 2, "fields": "x"}}', name="a.json")
+    assert values == {"rx": 1, "wan_rx": 2, "fields": "x"}
+    _, values, _ = drafted(table("Außen|kühl").encode("cp1252"), "--charset", "latin1")
+    assert values == {"außen": "kühl"}
+
+
+def test_what_a_board_cannot_hold_is_left_out_and_named(drafted):
+    rows = (f"{n}|{'x' * 40}|{n}" for n in range(300))
+    _, values, notes = drafted(f"<h2>Log</h2>{table('!No|Text|Size', *rows)}{table('Level|5')}")
+    assert values == {"level": 5}
+    assert "log" in notes
+
+
+def test_a_page_that_offers_too_much_is_drafted_in_part(drafted):
+    _, values, notes = drafted("".join(f"<input name=v{n} value={n}>" for n in range(300)))
+    assert values == {f"v{n}": n for n in range(128)}
+    assert "more than one profile" in notes
+
+
+def test_a_page_of_frames_names_them(drafted):
+    text, _, notes = drafted("<frameset><frame src=menu.htm><frame src=data.htm></frameset>")
+    assert text is None
+    assert "data.htm" in notes
+
+
+def test_the_draft_of_each_saved_page_works(shared, drafted):
+    cases = json.loads((shared / "cases" / "pages.json").read_text(encoding="utf-8"))
+    pages = [shared / "pages" / case["page"] for case in cases]
+    drafts = [drafted(p.read_bytes(), name=p.name)[1] for p in pages if p.stat().st_size < 20_000]
+    assert sum(map(bool, drafts)) >= len(drafts) - 1  # one is all frames
+
+
+def test_scrambled_pages_give_only_what_works(drafted):
+    chance = random.Random(6)
+    sources = [versions(template)[0] for template, _ in PAGES if len(template) < 400]
+    for _ in range(60):
+        pieces = [s[chance.randrange(len(s)) :][:150] for s in chance.sample(sources, 5)]
+        page = "".join(pieces)
+        drafted(page)
+        for field in fields_for(page, "30"):
+            assert read(page, field) in ("30", 30), page
