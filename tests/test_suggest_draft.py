@@ -70,6 +70,16 @@ def test_a_draft_has_all_that_the_page_offers(drafted):
     ) in text
 
 
+def test_a_draft_follows_a_unit_that_is_rescaled(drafted):
+    _, values, _ = drafted(table("!|Power|Energy", "East|900 W|2 kWh", "West|1.2 kW|3 kWh"))
+    assert list(values.values()) == [
+        {
+            "East": {"name": "East", "power": 900, "energy": 2000},
+            "West": {"name": "West", "power": 1200, "energy": 3000},
+        }
+    ]
+
+
 def test_a_draft_remembers_how_to_read_the_page(drafted):
     _, values, _ = drafted('{"lan": {"rx": 1}, "wan": {"rx": 2, "fields": "x"}}', name="a.json")
     assert values == {"rx": 1, "wan_rx": 2, "fields": "x"}

@@ -53,9 +53,7 @@ def _near_misses(survey: Survey, value: str) -> Iterator[str]:
         if number != value:
             spellings.append((re.escape(number), "without the unit"))
         if len(digits.strip("0")) > 1:
-            spellings.append(
-                ("[.,]?".join(digits.lstrip("0")) + r"\d*", "which a script may scale")
-            )
+            spellings.append(("[.,]?".join(digits.lstrip("0")) + r"\d*", "with the same digits"))
         if number.isdecimal() and 255 < int(number[:20]):
             spellings.append((f"(?:0x)?0*{int(number[:20]):x}", "the same in hexadecimal"))
     texts = survey.document.text, survey.document.decode(survey.document.data)

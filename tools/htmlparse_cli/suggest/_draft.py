@@ -16,7 +16,7 @@ _MOST_FIELDS = 128
 _VALUE_OVERHEAD = 8  # what a value counts against limits.results besides its bytes
 _ROOM = Limits().results * 7 // 8  # so that the values may grow
 _LONGEST_COMMENT = 100
-_SHAPING = ("type", "decimal", "publish")
+_SHAPING = ("type", "decimal", "si_unit", "publish")
 
 
 class Draft(NamedTuple):

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ._candidate import ID, Candidate, Field, narrowed
 from ._cuts import cuts
 from ._document import CELLS, Node, label_key
-from ._labels import Piece
+from ._labels import Piece, is_marked
 from ._places import Search
 from ._survey import Survey
-from ._tables import Table, covering
-from ._types import decimal_marks, shapings
+from ._tables import Table, covering, is_emphasised
+from ._types import decimal_marks, shapings, si_unit
 from ._wording import MEASURE, doubt, is_secret, is_unit
 
 _LONGEST_VALUE = 120
@@ -31,7 +31,7 @@ class Offer(NamedTuple):
 
 
 def identifier(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))[:40].strip("_") or "value"
 
 
@@ -47,8 +47,9 @@ def typed(texts: list[str], unit: str = "") -> Field:
     if all(re.search("[a-z]", t) and shapings(t) == [{"type": "seconds"}] for t in texts):
         return {"type": "seconds", "publish": {"unit": "s"}}
     measures = [found for text in texts if (found := MEASURE.fullmatch(text))]
-    units = {found["unit"] or unit for found in measures}
-    if len(measures) < len(texts) or len(units) != 1:
+    written = [found["unit"] or "" for found in measures]
+    units = {si_unit(each) or each or unit for each in written}
+    if len(measures) < len(texts) or len(units) != 1 or units & set("KMG"):
         return {}
     numbers = [found["number"] for found in measures]
     ways = [decimal_marks(number) for number in numbers]
@@ -59,11 +60,17 @@ def typed(texts: list[str], unit: str = "") -> Field:
         return {}
     # 5 dBmV may be 5.5 tomorrow, and the gateway publishes a float with the page's own digits.
     field: Field = {"type": "float"} | ({"decimal": marks.pop()} if marks else {})
+    if all(map(si_unit, written)):
+        field["si_unit"] = unit
     return field | ({"publish": {"unit": unit}} if unit else {})
 
 
 def _best(candidates: Iterable[Candidate]) -> Candidate | None:
     return min(candidates, key=lambda candidate: candidate.risk, default=None)
+
+
+def _is_set_off(node: Node) -> bool:
+    return is_emphasised(node) or any(map(is_marked, (node, *node.children[:1])))
 
 
 def _is_operated(node: Node) -> bool:
@@ -123,6 +130,9 @@ class Offers:
                 headings.append(heading.field["column"])
                 if column == key_column and len(set(texts)) == len(rows):
                     key = {"key": name}
+            elif column == key_column == 0 and texts:  # under an empty corner
+                fields["name"] = {"css": "td, th", "comment": f"now: {texts[0]}"}
+                key = {"key": "name"} if len(set(texts)) == len(rows) else {}
         if len(fields) < 2:
             return None
         heading_text = min(headings, key=self._tables_with)
@@ -151,7 +161,7 @@ class Offers:
         for anchor in self._survey.anchors.before(row_start):
             if "section" in anchor.keys and table.node.start - anchor.opens < 300:
                 return str(anchor.keys["section"])
-        return table.node.attrs.get("id") or f"by {table.rows[table.places[heading][0]][0].text}"
+        return table.node.attrs.get("id") or "rows"
 
     def _labelled(self) -> Iterator[Offer]:
         for parent in self._document.nodes:
@@ -168,6 +178,10 @@ class Offers:
         node = piece.node
         if not node or not piece.text:
             return bool(piece.text)
+        label = piece.label.node if piece.label and piece.label.text[-1:] != ":" else None
+        if label and label.tag == node.tag and doubt(piece.text) == 0:
+            if _is_set_off(node) and _is_set_off(label):
+                return False  # two headings side by side
         if self._document.is_compound(node) and not MEASURE.fullmatch(piece.text):
             return False
         written = (n for n in (node, *node.descendants()) if n.text_end > n.text_start)

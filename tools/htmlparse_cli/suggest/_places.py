@@ -216,6 +216,8 @@ class Search:
             yield from reading(locators, document.span(cell))
         for outer in islice(node.lineage(), 3):
             span = document.span(outer)
+            if outer is not node and outer.tag in ("body", "html"):
+                break
             if outer is node or fit(document.text, start, end, *span) <= Fit.READING:
                 risk = 0 if span == document.span(node) else DOUBT / 2
                 locators = (way.plus({}, risk) for way in self._element_locators(outer))

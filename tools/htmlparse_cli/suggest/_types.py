@@ -9,7 +9,7 @@ _DURATION = re.compile(
     r"\d+:\d\d:\d\d|\d ?(?:d|h|(?:sec|second|min|minute|hr|hour|day|week)s?|Tage?|Std)\b", re.I
 )
 _HEX = re.compile(r"0[xX][0-9a-fA-F]+|(?=0\d{3}|.*\d)(?=0\d{3}|.*[A-F])[0-9A-F]{4,16}")
-_PREFIXED = re.compile(r"[mkMGT](Wh?|VA?|Ah?|Hz|bps)")
+_PREFIXED = re.compile(r"[mkMGT]?(Wh?|VA?|Ah?|Hz|bps)")
 _ONE_NUMBER = re.compile(r"(?:[-+−–] ?)?\.?\d[\d.,']* ?(?:[^\d\s]\D{0,11}[23]?)?")
 _GROUPED = r"[1-9]\d{0,2}(?:%s\d{3})+"
 _FLOAT_DIGITS = 7
@@ -25,6 +25,12 @@ def decimal_marks(number: str) -> list[Field]:
     if "," in digits or digits.count(".") > 1 and re.fullmatch(_GROUPED % r"\.", digits):
         return [{"decimal": ","}]
     return [{}] if digits.count(".") < 2 else []
+
+
+def si_unit(unit: str) -> str | None:
+    """The unit less its prefix, if it is one that devices rescale: 900 W, and then 1.2 kW."""
+    found = _PREFIXED.fullmatch(unit)
+    return found[1] if found else None
 
 
 def shapings(text: str) -> list[Field]:
@@ -44,6 +50,6 @@ def shapings(text: str) -> list[Field]:
         else:
             kind = "exact" if sum(map(str.isdigit, number)) > _FLOAT_DIGITS else "float"
         ways.append({"type": kind} | mark)
-        if prefixed := _PREFIXED.fullmatch(text[measure.end("number") :].strip()):
-            ways.append({"type": "float"} | mark | {"si_unit": prefixed[1]})
+        if unit := si_unit(text[measure.end("number") :].strip()):
+            ways.append({"type": "float"} | mark | {"si_unit": unit})
     return ways
