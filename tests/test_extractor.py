@@ -207,11 +207,12 @@ def test_on_row_hears_only_the_chosen_table(runtime, index, rows):
     assert [row["H"] for kind, _, row, _ in heard if kind == "row"] == list(rows)
 
 
-def test_on_row_hears_no_record_from_what_proves_to_be_no_match(runtime):
-    field = {"js": "v", "split": ",", "stride": 1, "fields": {"a": {"part": 0}}}
-    page = b"<script>v = '1,2,' + more; v = '3'</script>"
-    _, heard = runtime.call("fields_probe.callbacks", page, {"x": field})
-    assert [row for kind, _, row, _ in heard if kind == "row"] == [{"a": "3"}]
+def test_rows_from_what_proves_to_be_no_literal_fail_the_field(runtime):
+    field = {"js": "v", "stride": 1, "fields": {"a": {"part": 0}}}
+    page = b"<script>v = [1, 2].concat(more); v = [3]</script>"
+    values, heard = runtime.call("fields_probe.callbacks", page, {"x": field})
+    assert values == {"x": None}
+    assert {"a": "3"} not in [row for _, _, row, _ in heard]
 
 
 def test_an_extractor_works_again_after_any_callback_has_raised(runtime):

@@ -185,6 +185,22 @@ def test_references_in_the_pieces_of_between_are_decoded_for_a_number(runtime):
     assert value(runtime, "[1,x,0.5,2,y,&minus;1.5]", field) == PAIRS
 
 
+@pytest.mark.parametrize(
+    ("page", "field"),
+    [
+        ("<script>v=['1,2', '3']</script>", {"js": "v"}),
+        ("<select name=v multiple><option selected>1,2</select>", {"input": "v"}),
+        ("<input name=v type=checkbox>", {"input": "v"}),
+    ],
+)
+def test_records_are_cut_from_one_text(runtime, page, field):
+    error(
+        runtime,
+        page,
+        {**field, "split": ",", "stride": 1, "key": "a", "fields": {"a": {"part": 0}}},
+    )
+
+
 def test_pieces_left_over_are_reported(runtime):
     field = {"css": "p", "split": ",", "stride": 3, "fields": PAIR}
     values, errors = outcome(runtime, "<p>1,x,0.5,2,y", {"x": field})

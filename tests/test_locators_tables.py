@@ -117,6 +117,7 @@ def test_a_table_is_keyed_by_its_headings(runtime):
         ("<tr><th>H<th>B<tr><td>1<tr><td>2<td>3<td>4", [{"H": "1"}, {"H": "2", "B": "3"}]),
         ("<tr><th>A<th>H<tr><td colspan=2>1", [{"A": "1", "H": "1"}]),
         ("<tr><th>H<th>B<tr><td rowspan=2>1<td>2<tr><td>3", [{"H": "1", "B": "2"}, {"B": "3"}]),
+        ("<tr><th rowspan=2>H<th>B<tr><th>C<tr><td>1<td>2", [{"H": "1", "B": "2"}]),
         ("<tr><th>H<tr><tr><td>1<tr>", [{"H": "1"}]),
         ("<tr><th>A&nbsp;<br>ü<th>H<tr><td>1<td>2", [{"A ü": "1", "H": "2"}]),
         ("<tr><th>H<tr><td><table><tr><td>1<tr><td>2</table>", [{"H": "1 2"}]),
@@ -174,6 +175,18 @@ def test_a_heading_row_that_cannot_be_held_fails_the_field(runtime):
     assert "limits.columns" in error(runtime, wide, {"table": "H"})
     long = "<table><tr><th>" + "x" * 2000 + "<th>H<tr><td>1<td>2</table>"
     assert "limits.value" in error(runtime, long, {"table": "H"})
+
+
+def test_a_table_that_fails_gives_its_default_and_no_rows(runtime):
+    page = b"<table><tr><th>H<th>" + b"x" * 2000 + b"<tr><td>1<td>2</table>"
+    field = {"table": "H", "key": "H", "all": True, "default": 5}
+    assert outcome(runtime, page, {"x": field})[0] == {"x": [5]}
+    _, heard = runtime.call("fields_probe.callbacks", page, {"x": {"table": "H"}})
+    assert [kind for kind, *_ in heard] == ["field"]
+
+
+def test_a_key_that_is_no_heading_fails_the_field(runtime):
+    assert "'Port'" in error(runtime, CHANNELS, {"table": "SNR", "key": "Port"})
 
 
 def test_a_cell_that_is_too_long_fails_alone(runtime):

@@ -126,7 +126,9 @@ def column(tree, heading, row_key=None, offset=0):
 
 def tables(tree, heading):
     results = []
-    for _, x, heading_row, rows in headed(tree, heading):
+    for found, x, heading_row, rows in headed(tree, heading):
+        in_section = len([e for e in tree.siblings(tree.parents[found])[1] if e.tag == "tr"])
+        rows = rows[min(in_section, (span(found, "rowspan") or in_section + 1) - 1) :]
         keys = {}
         for at, cell in heading_row.items():
             text = text_of(cell)

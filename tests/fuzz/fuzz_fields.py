@@ -36,6 +36,8 @@ SELECTOR_PIECES = (
 SELECTORS = ["p", "td", "tr", "*", "form", "div", "input", "td:last-child", "b ~ *", "pre, script"]
 TEXTS = ["a", "b", "ä", "|", "a b", "<td>", ":"]
 LOCATORS = ["css", "label", "column", "table", "input", "form", "js", "between", "any", "each"]
+COMMON_KEYS = ["within", "section", "after", "default", "index", "all"]
+SHAPING_KEYS = ["type", "match", "map"]
 OWN_KEYS = {"css": ["attr"], "label": ["offset"], "column": ["row", "offset"]}
 CHOICES = {
     "attr": ["id", "value"],
@@ -48,13 +50,13 @@ CHOICES = {
     "type": ["int", "float", "bytes", "bool", "exact", "seconds"],
     "match": ["(.)", r"(\d+)"],
     "map": [{"a": 1}],
-    "default": [None, 0, [], "a"],
+    "default": [None, 5, [], "a"],
 }
 ODD_VALUES = [None, True, -1, 1.5, 1 << 70, "", "\0", "a" * 300, [], [[]], ["a", 1], {}, {"a": {}}]
 
 
 def selector(data):
-    if data.ConsumeIntInRange(0, 3):
+    if data.ConsumeIntInRange(0, 7) < 7:
         return data.PickValueInList(SELECTORS)
     return "".join(
         data.PickValueInList(SELECTOR_PIECES) for _ in range(data.ConsumeIntInRange(1, 8))
@@ -72,21 +74,19 @@ def field(data, depth=0):
         spec = {locator: selector(data) if locator in ("css", "form", "each") else pick(TEXTS)}
     if locator == "each" or locator == "table" and depth < 2 and data.ConsumeBool():
         spec["fields"] = {"a": field(data, depth + 1), "b": {"css": "b"}}
+    if locator not in ("table", "form", "each") and pick([False, False, True]):
+        stride = {"stride": pick([1, 2]), "skip": pick([0, 1]), "fields": {"a": {"part": 0}}}
+        spec.update(pick([{}, {"part": 1}, {"part": -1}, stride] if locator != "any" else [{}]))
+        if locator != "js" or data.ConsumeBool():
+            spec["split"] = pick(TEXTS)
+    if ("fields" in spec or locator == "table") and data.ConsumeBool():
+        spec["key"] = "a"
+    keys = [*COMMON_KEYS, *OWN_KEYS.get(locator, ()), *(() if "fields" in spec else SHAPING_KEYS)]
     for _ in range(data.ConsumeIntInRange(0, 3)):
-        key = pick(
-            [*list(CHOICES)[3:], *OWN_KEYS.get(locator, ()), "within", "split", "key", "odd"]
-        )
-        if key == "within":
-            spec[key] = selector(data)
-        elif key == "split":
-            stride = {"stride": 2, "skip": pick([0, 1]), "fields": {"a": {"part": 1}}}
-            spec.update(pick([{}, {"part": 1}, {"part": -1}, stride]))
-            if locator != "js" or data.ConsumeBool():
-                spec[key] = pick(TEXTS)
-        elif key == "odd":
-            spec[pick([*spec, *CHOICES, *LOCATORS])] = pick(ODD_VALUES)
-        else:
-            spec[key] = pick(CHOICES.get(key, ["a"]))
+        key = pick(keys)
+        spec[key] = selector(data) if key == "within" else pick(CHOICES[key])
+    if data.ConsumeIntInRange(0, 31) == 31:
+        spec[pick([*spec, *CHOICES, *LOCATORS])] = pick(ODD_VALUES)
     return spec
 
 
