@@ -7,6 +7,7 @@ import pytest
 from fields_support import outcome
 from htmlparse_cli._main import main
 from htmlparse_cli._source import Page
+from htmlparse_cli.suggest._absent import loaded
 from htmlparse_cli.suggest._suggestions import suggest
 from htmlparse_cli.suggest._survey import Survey
 from htmlparse_mp import extract
@@ -307,8 +308,9 @@ def test_a_value_may_look_like_an_option(command, value):
     assert (status, json.loads(out)[0]) == (0, {"label": "Level"})
 
 
-def test_a_value_may_be_pasted_with_stray_spaces(command):
-    _, out, _ = command(table("Level|5 W"), " 5\xa0W\t", "--json")
+@pytest.mark.parametrize("pasted", [" 5\xa0W\t", "5 W ", " 5 W"])
+def test_a_value_may_be_pasted_with_stray_spaces(command, pasted):
+    _, out, _ = command(table("Level| 5 W ", "Mode|Eco"), pasted, "--json")
     assert json.loads(out)[0] == {"label": "Level"}
 
 
@@ -349,6 +351,11 @@ def test_the_cause_is_named(command, page, value, hint):
     status, out, err = command(page, value)
     assert (status, out) == (1, "")
     assert hint in err
+
+
+def test_what_a_page_loads_is_named_by_its_whole_address():
+    page = Page(b"<frameset><frame src=../data.htm>", None, False, "http://192.0.2.7/a/b/c.htm")
+    assert loaded(Survey(page)) == [("frame", "http://192.0.2.7/a/data.htm")]
 
 
 def test_a_value_before_the_page_gets_too_deep_is_found():

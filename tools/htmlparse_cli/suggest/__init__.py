@@ -42,10 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
-    outcome = suggest(survey, arguments.value, arguments.places)
+    value = arguments.value
+    outcome = suggest(survey, value, arguments.places)
     # Copied from a browser, a value often comes with no-break spaces, or a tab at its end.
-    if not outcome.suggestions and fold(arguments.value) != arguments.value:
-        outcome = suggest(survey, fold(arguments.value), arguments.places)
+    if fold(value) != value and not outcome.is_convincing:
+        folded = suggest(survey, fold(value), arguments.places)
+        outcome = folded if folded.is_convincing or not outcome.suggestions else outcome
     if arguments.json:
         lines = ",\n".join(f"  {to_json(field)}" for field in outcome.fields())
         print(f"[\n{lines}\n]" if lines else "[]")

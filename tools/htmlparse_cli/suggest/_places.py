@@ -9,9 +9,11 @@ from itertools import islice
 from ._candidate import CONTROL, DOUBT, Candidate
 from ._controls import Control
 from ._cuts import Fit, cuts, fit
-from ._document import CELLS, Node
+from ._document import CELLS, Node, fold
 from ._scripts import Literal
 from ._survey import Survey
+
+SOURCE = "source"  # the kind of a last resort
 
 # How much less likely it is that the user means a value in...
 _A_FIXTURE = 8  # a label, a button, or an option that is not chosen
@@ -72,7 +74,7 @@ class Search:
     def last_resorts(self, most: int) -> list[Place]:
         """Anywhere in the source: a comment, a style, or a text too long to be cut."""
         self.count = 0
-        return self._likeliest(self._in_source(0, len(self._document.data), "source"), most)
+        return self._likeliest(self._in_source(0, len(self._document.data), SOURCE), most)
 
     def _likeliest(self, places: Iterable[Place], most: int) -> list[Place]:
         best = heapq.nsmallest(most, self._counted(places), key=lambda place: place.unlikeliness)
@@ -156,6 +158,8 @@ class Search:
                     find = partial(self._pre_candidates, node, text, span)
                     context = _context(text, *span)
                     yield Place(node.start, "<pre>", context, fit(text, *span), 0, find)
+        if fold(self._value) != self._value:
+            return
         chosen = {c.chosen: c for c in self._survey.controls.all if c.chosen}
         for start, end in _occurrences(document.text, self._value):
             node = document.holder(start, end)

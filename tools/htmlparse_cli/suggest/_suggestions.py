@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ._candidate import Candidate, Field
 from ._cuts import Fit
-from ._places import Place, Search
+from ._places import SOURCE, Place, Search
 from ._proof import Prover
 from ._survey import Survey
 from ._types import shapings
@@ -32,6 +32,11 @@ class Outcome:
     suggestions: list[Suggestion]
     unshown: int  # how many more places there are
     failure: str  # why a place that has the value gave no field
+
+    @property
+    def is_convincing(self) -> bool:
+        places = (suggestion.place for suggestion in self.suggestions)
+        return any(place.fit <= Fit.PIECE and place.kind != SOURCE for place in places)
 
     def fields(self) -> list[Field]:
         ranked = [
