@@ -40,9 +40,10 @@ class Elements:
         self._open: list[_Match] = []
         self._to_reopen: list[_Match] = []
         self._text = bytearray()
+        self._after_edge = False
         self._hidden = 0  # how many scripts and styles are open
         # No attribute is longer than the page.
-        limits = generous_limits(value=min(size + 4096, 1 << 26))
+        limits = generous_limits(value=min(size + (1 << 16), 1 << 26))
         self._parser = Parser(self._start, self._end, self._add, limits=limits)
 
     def read(self, chunks: Iterable[bytes]) -> None:
@@ -91,11 +92,14 @@ class Elements:
     def _pass_edge(self, name: bytes, step: int) -> None:
         if name in CODE and self._tag not in CODE:
             self._hidden += step
-        elif name in BLOCKS and self._open and self._tag not in VERBATIM:
-            self._text += b" "
+        elif name in BLOCKS:
+            self._after_edge = bool(self._open)
 
     def _add(self, data: bytes) -> None:
         if self._open and not self._hidden:
+            if self._after_edge:
+                self._text += b"\n"
+                self._after_edge = False
             self._text += data
 
 

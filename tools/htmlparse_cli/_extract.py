@@ -1,26 +1,21 @@
 """`htmlparse extract`: the values that a fields file or a profile reads."""
 
 import argparse
-import math
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from gateway.hooks import Number
 from htmlparse_mp import Extractor, LimitError, Limits, SpecError
 
 from ._errors import UserError
+from ._outcome import Outcome
 from ._output import add_output_argument, open_output
 from ._page_stream import PageStream
 from ._profile import is_profile, poll
 from ._project import PROFILES, names_in
 from ._settings import load_board, make_limits, read_json
-from ._terminal import to_json, warn
-
-_LIMITS_IN_PYTHON = re.compile(
-    r"(take rows one at a time with on_row, or )?pass a greater Limits\((\w+)=\.\.\.\)"
-)
+from ._terminal import warn
 
 
 class _Incomplete(Exception):
@@ -51,23 +46,16 @@ def run(arguments: argparse.Namespace) -> int:
     limits = make_limits(pinned | dict(arguments.limit), "--limit: ")
     try:
         with open_output(arguments.output, arguments.source, str(path)) as output:
-            if is_profile(document):
-                values, errors = poll(document, path, limits, arguments)
-            else:
-                values, errors = _read(document, path, limits, arguments)
-            text = _as_json(values)
-            if errors and output is not sys.stdout:
+            outcome = (poll if is_profile(document) else _read)(document, path, limits, arguments)
+            if outcome.failed and output is not sys.stdout:
                 raise _Incomplete
-            print(text, file=output, flush=True)
+            print(outcome.json(), file=output, flush=True)
     except _Incomplete:
-        print(text)
+        print(outcome.json(), flush=True)
         warn(f"htmlparse: {arguments.output} was not written, because a field failed")
-    for name, sentence in errors.items():
-        sentence = _LIMITS_IN_PYTHON.sub(
-            r"raise it with --limit \2=N, and in the board's file", sentence
-        )
-        warn(sentence if sentence.startswith(f"{name}:") else f"{name}: {sentence}")
-    return int(bool(errors))
+    for sentence in outcome.sentences():
+        warn(sentence)
+    return int(outcome.failed)
 
 
 def _find(name: str) -> Path:
@@ -80,9 +68,7 @@ def _find(name: str) -> Path:
     return PROFILES / f"{name}.json"
 
 
-def _read(
-    fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace
-) -> tuple[dict[str, Any], dict[str, str]]:
+def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace) -> Outcome:
     if not isinstance(fields, dict) or not fields:
         raise UserError(f'{path}: write an object of names and fields, as {{"model": "title"}}')
     if isinstance(fields.get("devices"), list):
@@ -101,25 +87,7 @@ def _read(
             errors = {name: str(error) for name in fields if found.get(name) is None}
             if not errors:
                 raise
-    return {name: found.get(name) for name in fields}, errors
-
-
-def _as_json(value: Any, indent: str = "") -> str:
-    """The gateway's numbers are text, with more digits than a float keeps."""
-    if isinstance(value, Number):
-        return str(value)
-    if isinstance(value, bytes):
-        raise UserError('JSON cannot carry "type": "bytes"; use text')
-    if isinstance(value, float) and not math.isfinite(value):
-        return "null"
-    if not value or not isinstance(value, (dict, list, tuple)):
-        return to_json(value)
-    inner = indent + "  "
-    if isinstance(value, dict):
-        ends, items = "{}", [f"{to_json(str(k))}: {_as_json(v, inner)}" for k, v in value.items()]
-    else:
-        ends, items = "[]", [_as_json(item, inner) for item in value]
-    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
+    return Outcome(fields, {name: found.get(name) for name in fields}, errors)
 
 
 def _limit(text: str) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from gateway.config import check_device
 from htmlparse_mp import Buffers, Limits
 
 from ._errors import UserError
+from ._outcome import Outcome
 from ._page_stream import PageStream
 from ._project import PROFILES
 from ._source import credentials, is_url
@@ -27,7 +28,7 @@ def is_profile(document: Any) -> bool:
 
 def poll(
     profile: dict[str, Any], path: Path, limits: Limits, arguments: argparse.Namespace
-) -> tuple[dict[str, Any], dict[str, str]]:
+) -> Outcome:
     live = is_url(arguments.source)
     entry = profile | {"name": "device", "url": arguments.source if live else _NO_DEVICE}
     if live and (auth := credentials(arguments)):
@@ -46,10 +47,12 @@ def poll(
     if not live:
         device.session = _SavedPage(arguments)
     try:
-        return device.poll()
+        values, errors = device.poll()
     except DeviceError as error:
         # The gateway says when it would try again.
         raise UserError(str(error).partition("; next try")[0]) from error
+    fields = {name: spec for page in settings["pages"] for name, spec in page["fields"].items()}
+    return Outcome(fields, values, errors)
 
 
 def _apply_options(settings: dict[str, Any], arguments: argparse.Namespace) -> None:

@@ -1,5 +1,6 @@
 """Output in which a page's text stays text: no terminal escapes, and no rich markup."""
 
+import functools
 import json
 import re
 import sys
@@ -29,8 +30,13 @@ def printable_code(text: str) -> str:
 
 def to_json(value: object, indent: int | None = None) -> str:
     """JSON that is safe to show, with other non-ASCII text left readable."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    text = _encoder(indent).encode(value)
     return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+@functools.cache
+def _encoder(indent: int | None) -> json.JSONEncoder:
+    return json.JSONEncoder(ensure_ascii=False, indent=indent)
 
 
 def console(stderr: bool = False) -> "Console":

@@ -1,0 +1,71 @@
+"""Run the `htmlparse` command as a user does: in a process of its own."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+
+from runtimes import ROOT
+
+COMMAND = [sys.executable, "-m", "htmlparse_cli"]
+ENV = {
+    **{name: value for name, value in os.environ.items() if not name.startswith("HTMLPARSE_")},
+    "PYTHONPATH": f"{ROOT / 'lib'}{os.pathsep}{ROOT / 'tools'}",
+}
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert (self.status, self.err) == (0, "")
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        """The one line that bad input gets."""
+        assert (self.status, self.out) == (2, ""), self.err
+        assert self.err.startswith("htmlparse: ") and self.err.count("\n") == 1, self.err
+        return self.err
+
+
+def htmlparse(*words, page=b"", env=None, **options):
+    """`page` is standard input."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, words)],
+        input=page.encode() if isinstance(page, str) else page,
+        env={**ENV, **(env or {})},
+        timeout=120,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
+    )
+    return Result(done.returncode, (done.stdout or b"").decode(), (done.stderr or b"").decode())
+
+
+def start(*words, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*COMMAND, *map(str, words)], **{"env": ENV, **pipes, **options})
+
+
+def on_terminal(*words):
+    """All that a terminal is sent."""
+    ours, theirs = pty.openpty()
+    shown = b""
+    with start(*words, stdout=theirs, stderr=theirs), suppress(OSError):
+        os.close(theirs)
+        while data := os.read(ours, 4096):
+            shown += data
+    os.close(ours)
+    return shown.decode()
+
+
+def write_json(path, value):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(value, ensure_ascii=False, indent=1), encoding="utf-8")
+    return path

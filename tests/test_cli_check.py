@@ -1,0 +1,103 @@
+"""`htmlparse check`. test_cli_heap.py tests that its figures are true."""
+
+import json
+
+import pytest
+from cli_support import htmlparse, write_json
+from gateway_support import BOARDS, PROFILES, WIFI
+from runtimes import ROOT
+
+DEVICE = {"name": "roof", "url": "http://me:hunter2@192.0.2.7/", "fields": {"model": "title"}}
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(*words, board="RPI_PICO2_W", **config):
+        write_json(tmp_path / "config.json", {"wifi": WIFI, "devices": [DEVICE], **config})
+        return htmlparse("check", "config.json", "--board", board, *words, cwd=tmp_path)
+
+    return run
+
+
+def board_file(folder, **changes):
+    keys = json.loads((BOARDS / "RPI_PICO2_W.json").read_bytes())
+    return write_json(folder / "mine.json", {**keys, **changes})
+
+
+def test_the_report():
+    done = htmlparse("check", ROOT / "examples/config.json", "--board", "RPI_PICO2_W")
+    assert (done.status, done.err) == (0, "")
+    assert "roof: 2 fields from http://192.0.2.7" in done.out
+    assert "Needed" in done.out and "384 KB" in done.out and "password" not in done.out
+
+
+@pytest.mark.parametrize("path", sorted(BOARDS.glob("*.json")), ids=lambda path: path.stem)
+def test_every_board(check, path):
+    keys = json.loads(path.read_bytes())
+    done = check("--json", board=path.stem)
+    heap = json.loads(done.out)
+    assert heap["budget"] == keys["heap_budget"]
+    assert done.status == (heap["total"] > heap["budget"])
+    assert bool(heap["machine_code"]) == keys["machine_code_in_heap"]
+
+
+def test_the_budget_decides_the_status(check, tmp_path):
+    needed = check("--json").json["total"]
+    assert check(board=board_file(tmp_path, heap_budget=needed)).status == 0
+    over = check(board=board_file(tmp_path, heap_budget=needed - 1))
+    assert over.status == 1 and "more heap than mine has" in over.err
+
+
+def test_the_figure_follows_the_config_and_the_limits(check, tmp_path):
+    plain = check("--json").json
+    table = {**DEVICE, "fields": {"model": "title", "rows": {"table": "SNR"}}}
+    assert check("--json", devices=[table]).json["code"] > plain["code"]
+    assert check("--json", mqtt={"host": "192.0.2.2"}).json["code"] > plain["code"]
+    twice = check("--json", devices=[DEVICE, {**DEVICE, "name": "shed"}]).json
+    assert twice["code"] == plain["code"] and twice["data"] > plain["data"]
+    roomy = check("--json", board=board_file(tmp_path, limits={"chunk": 20_256})).json
+    assert roomy["data"] >= plain["data"] + 20_000
+
+
+def test_every_ready_profile_and_tls(check):
+    devices = [
+        {"name": path.stem, "url": "https://192.0.2.7", "profile": path.stem, "auth": ["a", "b"]}
+        for path in PROFILES.glob("*.json")
+    ]
+    mqtt = {"host": "192.0.2.2", "tls": {"verify": False}}
+    done = check(board="unix", devices=devices, mqtt=mqtt)
+    assert (done.status, done.err) == (0, "")
+    assert done.out.count(" from https://") == len(devices) and "TLS needs more" in done.out
+
+
+def test_a_hook_may_use_the_hardware_but_must_compile_for_it(check, tmp_path):
+    devices = [{**DEVICE, "hook": "led"}]
+    (tmp_path / "led.py").write_text("import machine\nLED = machine.Pin(2)\n")
+    assert check(devices=devices).status == 0
+    (tmp_path / "led.py").write_text("match 1:\n    case 1:\n        pass\n")
+    assert "MicroPython cannot compile" in check(devices=devices).refusal
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ({"wifi": None}, "wifi"),
+        ({"mqt": {}}, 'did you mean "mqtt"'),
+        ({"devices": [{**DEVICE, "fields": {"a": {"lable": "x"}}}]}, "lable"),
+        ({"devices": [{**DEVICE, "profile": "omnic"}]}, "omnik"),
+        ({"devices": [{**DEVICE, "headers": {"a": "${b}"}}]}, "no earlier field"),
+        ({"board": "PICO"}, "RPI_PICO_W"),
+        ({"board": "config.json"}, "architecture"),
+        ({"board": "gone.json"}, "No such file"),
+    ],
+)
+def test_a_mistake_gets_one_line(check, config, cause):
+    refusal = check(**config).refusal
+    assert cause in refusal and "hunter2" not in refusal
+
+
+def test_an_unreadable_config_gets_one_line(tmp_path):
+    command = ("check", tmp_path / "config.json", "--board", "unix")
+    assert "No such file" in htmlparse(*command).refusal
+    (tmp_path / "config.json").write_text('{\n"devices": [],\n"name" "x"}')
+    assert "line 3" in htmlparse(*command).refusal
