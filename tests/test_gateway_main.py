@@ -3,6 +3,7 @@
 import shutil
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
 
 from gateway_support import BOARDS, WIFI, exact, write_config
@@ -27,17 +28,23 @@ def started(runtime, *arguments, folder, standins=False):
             process.terminate()
 
 
+def press_ctrl_c(process):
+    # Wait until it is idle: a signal inside the unix port's collector leaves the heap locked.
+    time.sleep(0.6)
+    process.send_signal(signal.SIGINT)
+
+
 def test_without_mqtt_values_go_to_the_console(micropython, tmp_path):
     page = '<title>a\x1b[2J"b</title><table><tr><td>Power<td>219 W</table>'
     with Device({"/": page}) as device:
         fields = {**STATUS_FIELDS, "title": "title"}
-        entry = {"name": "roof", "url": device.url, "fields": fields, "interval": 0.05}
-        config = write_config(tmp_path, wifi=WIFI, devices=[entry])
+        entry = {"name": "roof", "url": device.url, "fields": fields}
+        config = write_config(tmp_path, wifi=WIFI, devices=[{**entry, "name": "shed"}, entry])
         main = micropython.library[1] / "main.py"
         board = [] if main.parent.parent == ROOT else [BOARDS / "unix.json"]
         with started(micropython, main, config, *board, folder="/") as process:
             lines = [process.stdout.readline() for _ in range(2)]
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             assert (process.communicate()[1], process.returncode) == ("", 0)
     line = exact(lines[1])
     assert line["values"] == {"power": 219, "total": None, "title": 'a\x1b[2J"b'}
@@ -72,7 +79,7 @@ def test_ctrl_c_under_the_watchdog_makes_the_next_start_wait(micropython, tmp_pa
         with started(micropython, *AS_ON_A_BOARD, folder=tmp_path, standins=True) as process:
             assert "starting in 3 s" in process.stderr.readline()
             assert exact(process.stdout.readline())["values"]["power"] == 219
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             assert process.communicate()[0] == "at the REPL\n"
     with started(micropython, *AS_ON_A_BOARD, folder=tmp_path, standins=True) as process:
         assert "starting in 60 s" in process.stderr.readline()

@@ -1,7 +1,8 @@
 """The TLS context for the broker."""
 
-import ssl
 from binascii import a2b_base64
+
+import tls  # the firmware's own module, which `ssl` only wraps
 
 from ._files import read_bytes
 from ._schema import ConfigError
@@ -11,14 +12,14 @@ if False:
 
 
 def context_for(settings: "dict[str, Any]") -> "Any":
-    context: "Any" = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.verify_mode = ssl.CERT_REQUIRED if "ca" in settings else ssl.CERT_NONE
+    context: "Any" = tls.SSLContext(tls.PROTOCOL_TLS_CLIENT)
+    context.verify_mode = tls.CERT_REQUIRED if "ca" in settings else tls.CERT_NONE
     path = ""
     try:
         if "ca" in settings:
             path = settings["ca"]
             for certificate in _der(path):
-                context.load_verify_locations(cadata=certificate)
+                context.load_verify_locations(certificate)
         if "key" in settings:
             path = "%s or %s" % (settings["certificate"], settings["key"])
             context.load_cert_chain(_der(settings["certificate"])[0], _der(settings["key"])[-1])
