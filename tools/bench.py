@@ -280,7 +280,9 @@ def _main() -> None:
     cases = _cases()
     if not cases:
         sys.exit("There are no pages to measure.")
-    print(f"Times are the best of {options.rounds} rounds. Nothing here runs on a board.")
+    with _runtimes.start("micropython") as unix:
+        clock = unix.call("bench_probe.clock_name")
+    print(f"Times are the best of {options.rounds} rounds, by {clock}. Nothing runs on a board.")
     for name in options.sections or _SECTIONS:
         _SECTIONS[name](cases, options)
 

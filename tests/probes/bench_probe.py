@@ -10,6 +10,16 @@ _CHUNK = 256
 _pages = {}
 _entries = []
 
+try:
+    # CPU time: by the wall clock, a busy machine slows a long run more than a short one.
+    _now = __import__("ffi").open("libc.so.6").func("l", "clock", "")
+except (ImportError, OSError):
+    _now = time.ticks_us
+
+
+def clock_name():
+    return "the wall clock" if _now is time.ticks_us else "CPU time"
+
 
 def bare_loop():
     def run(chunks):
@@ -92,9 +102,9 @@ def microseconds():
     times = []
     for run, chunks in _entries:
         gc.collect()
-        start = time.ticks_us()
+        start = _now()
         run(chunks)
-        times.append(time.ticks_diff(time.ticks_us(), start))
+        times.append(time.ticks_diff(_now(), start))
     return times
 
 
