@@ -54,7 +54,9 @@ def compile_module(source: Path, name: str, architecture: str) -> bytes:
     """The .mpy form of a module, which tracebacks will call `name`."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "module.mpy")
-        arguments = (f"-march={architecture}", "-s", name, "-o", output, source)
+        # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
+        level = "-O3" if name.startswith("htmlparse") else "-O0"
+        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source)
         compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         complaint = compiler.communicate()[0].decode(errors="replace").strip()
         if compiler.returncode:

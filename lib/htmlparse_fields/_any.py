@@ -32,13 +32,14 @@ class FirstOf(Field):
         for choice in self.choices:
             if not choice.outcome:
                 return
-            if choice.outcome == _FOUND:
-                self.size, choice.size = choice.size, 0
+            if choice.outcome == _FOUND and choice.records:
                 # With no parent, a field's records go to on_row.
                 choice.parent = self.parent
-                self.value = choice.records.final(choice) if choice.records else choice.value
+                choice.value = choice.records.final(choice)
                 choice.parent = self
-                self.error = choice.error
+            if choice.outcome == _FOUND:
+                self.size, choice.size = choice.size, 0
+                self.value, self.error = choice.value, choice.error
                 return self.settle(_FOUND)
         self.fail("; or ".join(str(choice.error).split("; `")[0] for choice in self.choices))
 

@@ -28,14 +28,13 @@ def input(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
 
 
 def form(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
-    from ._css_spec import certain
     from ._form import Form
 
     field = make(Form)
     field.passwords = compiler.passwords
     _controls(compiler, " name form")
     add, owner = compiler.program.add, compiler.owner
-    add(certain(spec["form"], "form"), owner, field.selected, field, ["id"])
+    add(spec["form"], owner, field.selected, field, ["id"])
     add(element("input select textarea"), owner, field.control)
     add(element("fieldset", (_PRESENT, "disabled", "")), owner, field.fieldset)
     return field

@@ -17,6 +17,8 @@ _IMPLIED = const(29)  # the element just opened was not in the page
 class Css(Field):
     attr: "bytes | None" = None
     await_siblings: "Any"  # for :last-child and :last-of-type
+    input_type: "Any"  # for `attr` value
+    hides_passwords: bool
     own_element = False  # a sub-field with no locator reads its record's element
 
     def enter(self, frame: int) -> None:
@@ -29,9 +31,12 @@ class Css(Field):
         # An element without the attribute is no match, so that `a` with `href` finds links.
         if attr and (engine.words[_IMPLIED] or not attribute(engine, attr)):
             return
-        match = claim(self, not last_mode)
+        is_secret = attr == b"value" and self.input_type(engine) == b"password"
+        match = not (is_secret and self.hides_passwords) and claim(self, not last_mode)
         if not match:
             return
+        if is_secret:
+            match.secret = True
         if last_mode:
             run(engine, self.await_siblings(self, match, last_mode))
         if self.records and self.records.one_a_match:

@@ -1,10 +1,8 @@
 """Set-up for the keys that hold a selector: `css`, `each` and `within`."""
 
-from htmlparse_core import SpecError
 from htmlparse_core._viper import const
 
-from ._program_spec import ascii_lower
-from ._selector_spec import parse
+from ._program_spec import element
 
 if False:
     from typing import Any
@@ -16,6 +14,7 @@ _FOLDED_TEXT = const(0)
 _PRE_TEXT = const(1)
 _CODE_TEXT = const(2)
 _IS_TAG = const(0)
+_EQUAL = const(6)
 
 
 def css(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
@@ -24,21 +23,25 @@ def css(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
     field = make(Css)
     attributes = []
     if "attr" in spec:
-        attributes.append(ascii_lower(spec["attr"]))
+        attributes.append(spec["attr"].encode().lower().decode())
         field.attr = attributes[0].encode()
-        field.sought += f" with attr {spec['attr']!r}"
-    source = spec.get("css") or spec.get("each")
-    selectors = parse(source) if source else []
-    if not source:
+    selectors = spec.get("css") or spec.get("each") or []
+    if not selectors:
         field.own_element = True
         compiler.program.want(compiler.owner, [None], attributes)
     elif selectors[-1][0]:
         from ._last import await_siblings
 
         field.await_siblings = await_siblings
+    if field.attr == b"value":
+        from ._controls import input_type
+
+        field.input_type = input_type
+        is_named = selectors and all(_is_named(steps[-1][1]) for _, steps in selectors)
+        field.hides_passwords = not (compiler.passwords or is_named)
     compiler.program.add(selectors, compiler.owner, field.selected, field, attributes)
     if not ("attr" in spec or "each" in spec):
-        for _, steps in selectors or parse("*"):
+        for _, steps in selectors or element(""):
             tags = [test[1] for test in steps[-1][1] if test[0] == _IS_TAG]
             for text, names in (_PRE_TEXT, "pre textarea"), (_CODE_TEXT, "script style"):
                 if not tags or tags[0] in names.split():
@@ -50,17 +53,11 @@ def css(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
 each = css
 
 
-def within(compiler: "Compiler", field: "Any", source: str, in_record: bool) -> None:
+def _is_named(tests: "list[Any]") -> bool:
+    return any(test[:2] in ((_EQUAL, "id"), (_EQUAL, "name")) for test in tests)
+
+
+def within(compiler: "Compiler", field: "Any", selectors: "Any", in_record: bool) -> None:
     from ._gates import Within
 
-    compiler.program.add(certain(source, "within"), compiler.owner, Within(field).open, field)
-
-
-def certain(source: str, key: str) -> "list[Any]":
-    """Selectors that decide as their element opens."""
-    selectors = parse(source)
-    if selectors[-1][0]:
-        raise SpecError(
-            f"`{key}` cannot use :last-child or :last-of-type; use `section` or `index`"
-        )
-    return selectors
+    compiler.program.add(selectors, compiler.owner, Within(field).open, field)

@@ -1,13 +1,18 @@
 """Extractor: fields compiled once, for any number of pages."""
 
+import gc
 import sys
+
+from htmlparse_core import SpecError
+from htmlparse_core._buffers import Buffers
 
 if False:
     from collections.abc import Callable
     from typing import Any
 
-    from htmlparse_core._buffers import Buffers
     from htmlparse_core._limits import Limits
+
+    from ._engine import Engine
 
 
 class Extractor:
@@ -26,12 +31,14 @@ class Extractor:
         parse_float: "Callable[[str], Any]" = float,
         passwords: bool = True,
     ) -> None:
-        try:
-            from ._spec import compile_fields
-
-            self._engine = engine = compile_fields(fields, limits, buffers, parse_float, passwords)
-        finally:
-            _drop_set_up_code()
+        if buffers and limits and limits is not buffers.limits:
+            raise SpecError("give `limits` or `buffers`, whose limits then apply, but not both")
+        if charset is not None and not isinstance(charset, str):
+            raise SpecError('charset must be a name, such as "windows-1252"')
+        buffers = buffers or Buffers(limits)  # the largest block, so it goes first
+        specs = _set_up("_check_spec", "check_fields", fields, parse_float)
+        engine: Engine = _set_up("_spec", "compile_fields", specs, buffers, passwords)
+        self._engine = engine
         engine.given_charset = charset
         engine.always_script = script
         engine.on_field = on_field
@@ -65,12 +72,21 @@ class Extractor:
         return self._engine.errors
 
 
-def _drop_set_up_code() -> None:
-    """The modules named *_spec only compile fields, and are a third of the library's size."""
+def _set_up(module: str, function: str, *arguments: "Any") -> "Any":
+    """Run one stage of set-up. MicroPython then drops its code: the modules named *_spec."""
     if sys.implementation.name == "micropython":
-        package = sys.modules["htmlparse_fields"]
-        for name in list(sys.modules):
-            if name.startswith("htmlparse_fields.") and name.endswith("_spec"):
-                del sys.modules[name]
-                if hasattr(package, name[17:]):
-                    delattr(package, name[17:])
+        # Collect garbage often, or what lasts is strewn all over a small heap.
+        threshold = gc.threshold()
+        gc.threshold(gc.mem_free() // 32 if threshold < 0 else threshold)
+    try:
+        stage = __import__("htmlparse_fields." + module, None, None, (function,))
+        return getattr(stage, function)(*arguments)
+    finally:
+        if sys.implementation.name == "micropython":
+            gc.threshold(threshold)
+            package = sys.modules["htmlparse_fields"]
+            for name in list(sys.modules):
+                if name.startswith("htmlparse_fields.") and name.endswith("_spec"):
+                    del sys.modules[name]
+                    if hasattr(package, name[17:]):
+                        delattr(package, name[17:])

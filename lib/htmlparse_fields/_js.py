@@ -109,10 +109,15 @@ def _read(field: "Field", match: "Match") -> "Receiver":
             arrays[-1].append(raw)
             spend(field.engine, match, raw)
 
+    if event == _WHOLE_LITERAL:
+        if pieces and not (pieces.separator or give):
+            raw = Unreadable("it is no array: give `split` a separator to cut it at")
+    elif match.sure:
+        raw = Unreadable("on_row has had rows of what proved to be only part of an expression")
+    else:
+        raw = None
+    fill(field, match, raw)
     if end_value:
-        drop(field, match)  # first, so that no record of it is passed on
         end_value()
-    if pieces and not (pieces.separator or give):
-        raw = Unreadable("it is no array: give `split` a separator to cut it at")
-    fill(field, match, raw if event == _WHOLE_LITERAL else None)
+        drop(field, match)
     yield

@@ -49,7 +49,6 @@ def column(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
     _hook(compiler, spec["column"], field.heading)
     if "row" in spec:
         field.keyed = True
-        field.sought += f" in row {str(spec['row'])!r}"
         _hook(compiler, str(spec["row"]), field.row_named)
     return field
 

@@ -132,9 +132,9 @@ def _gather(field: "Field", match: "Match") -> "Receiver":
         count += 1
         if raw is not False:
             kept.append(raw)
-        if part is None:
+        if part is None or len(kept) <= -part > 0:
             spend(field.engine, match, raw)
-        elif len(kept) > -part > 0:
+        elif part < 0:
             kept.pop(0)
     if part is None:
         yield kept

@@ -47,22 +47,17 @@ _LETTER_BITS = const(1643)
 _UNKNOWN_TAG = const(1991)
 _ENTRIES_END = const(2895)
 
-OPERATORS = "=^|$*~"  # their first characters, in the order of the kinds from _EQUAL on
 _ALWAYS_OWNER = const(_META_OWNER - 1)
 
 
-def ascii_lower(text: str) -> str:
-    return text.encode().lower().decode()
-
-
-def any_of(tests: "list[Test]") -> "list[Test]":
+def _any_of(tests: "list[Test]") -> "list[Test]":
     return [(test[0] | _OR_NEXT,) + test[1:] for test in tests[:-1]] + tests[-1:]
 
 
 def element(tags: str, *tests: "Test") -> "list[Selector]":
     """A selector for any of the tags that passes any of the tests, with no need of the parser."""
     names: list[Test] = [(_IS_TAG, tag) for tag in tags.split()]
-    return [(0, [(_SUBJECT, any_of(names) + any_of(list(tests)))])]
+    return [(0, [(_SUBJECT, _any_of(names) + _any_of(list(tests)))])]
 
 
 class Program:
@@ -175,7 +170,7 @@ class Program:
         if kind <= _NTH_OF_TYPE:
             return [flags, test[1] + _NTH_BIAS, test[2] + _NTH_BIAS]
         name = self.encoded(test[1])
-        text = (ascii_lower(test[2]) if flags & _ANY_CASE else test[2]).encode()
+        text = test[2].encode().lower() if flags & _ANY_CASE else test[2].encode()
         if (
             text.split() != [text]
             if kind == _WORD
@@ -185,8 +180,7 @@ class Program:
         if len(text) > len(test[2]):
             from ._unusual import attribute_test
 
-            operator = OPERATORS[kind - _EQUAL]
-            ask = attribute_test(self.engine, operator, test[2], bool(flags & _ANY_CASE))
+            ask = attribute_test(self.engine, kind, test[2], bool(flags & _ANY_CASE))
             return [flags - kind + _ASK, len(name)] + list(name) + [self.target(ask)]
         return [flags, len(name)] + list(name) + [len(text)] + list(text)
 

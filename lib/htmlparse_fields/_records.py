@@ -76,7 +76,9 @@ class Records:
             drop(field, record)
         elif is_next and field.count < (field.index or 0):
             drop(field, record)
-        elif not (is_next and field.index in (None, field.count) and _pass_on(field, record)):
+        elif is_next and field.index in (None, field.count) and _pass_on(field, record):
+            match.sure = True
+        else:
             records.append(record.raw)
             match.size += record.size
 
@@ -93,10 +95,12 @@ class Records:
         if field.outcome == _FAILED or (self.one_a_match and field.index is not None):
             return field.value
         if field.index is None and not self.one_a_match:
-            return [rows and self.collect(field, rows) for rows in field.value]
+            return [r if r is field.default else self.collect(field, r) for r in field.value]
         return self.collect(field, field.value)
 
-    def collect(self, field: "Field", records: "list[Any]") -> "Any":
+    def collect(self, field: "Field", records: "Any") -> "Any":
+        if type(records) is not list or any(type(record) is not dict for record in records):
+            return _fail(field, "`stride` needs one text, and this is a list or a checkbox")
         if field.engine.on_row and not field.parent:
             # These had to wait until it was known which match they belong to.
             for record in records:
@@ -114,10 +118,14 @@ class Records:
                 )
             else:
                 keyed[str(key)] = record
-        if records and not keyed and field.index is not None:
-            field.outcome = _FAILED
-            return field.default
-        return keyed
+        return _fail(field, field.error) if records and not keyed else keyed
+
+
+def _fail(field: "Field", reason: "str | None") -> "Any":
+    field.error = reason
+    if field.index is not None or field.records.one_a_match:
+        field.outcome = _FAILED
+    return field.default
 
 
 def _pass_on(field: "Field", record: Match) -> bool:

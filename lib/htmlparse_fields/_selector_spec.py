@@ -5,8 +5,6 @@ import re
 from htmlparse_core import SpecError
 from htmlparse_core._viper import const
 
-from ._program_spec import OPERATORS, any_of, ascii_lower
-
 if False:
     from typing import NoReturn
 
@@ -26,12 +24,14 @@ _PRESENT = const(5)
 _EQUAL = const(6)
 _WORD = const(11)
 _NEGATED = const(16)
+_OR_NEXT = const(32)
 _ANY_CASE = const(64)
 _LAST_OF_TYPE = const(1)
 _LAST_CHILD = const(2)
 _NOT_LAST = const(4)
 
 _LINKS = {">": _CHILD, "+": _ADJACENT, "~": _SIBLING}
+_OPERATORS = "=^|$*~"  # their first characters, in the order of the kinds from _EQUAL on
 _LAST_MODES = {"last-child": _LAST_CHILD, "last-of-type": _LAST_OF_TYPE}
 _BLANKS = " \t\n\r\f"
 # HTML compares the values of these attributes in any case.
@@ -41,6 +41,10 @@ _CASELESS = (
     " link media method multiple nohref noresize noshade nowrap readonly rel rev rules scope"
     " scrolling selected shape target text type valign valuetype vlink"
 )
+
+
+def _lower(text: str) -> str:
+    return text.encode().lower().decode()
 
 
 class _Parser:
@@ -137,7 +141,7 @@ class _Parser:
         tests: list[Test] = []
         name = "" if self.take("*") else self.word()
         if name:
-            tests.append((_IS_TAG, ascii_lower(name)))
+            tests.append((_IS_TAG, _lower(name)))
         while True:
             mark = self.take("#.[:")
             if mark == "#":
@@ -155,11 +159,11 @@ class _Parser:
 
     def attribute(self) -> "Test":
         self.blanks()
-        name = ascii_lower(self.name("@:."))
+        name = _lower(self.name("@:."))
         self.blanks()
         if self.take("]"):
             return _PRESENT, name, ""
-        kind = _EQUAL + OPERATORS.index(self.take("^|$*~") or "=")
+        kind = _EQUAL + _OPERATORS.index(self.take("^|$*~") or "=")
         self.expect("=")
         self.blanks()
         quote = self.take("\"'")
@@ -176,7 +180,7 @@ class _Parser:
         return kind, name, value
 
     def pseudo_class(self, negated: bool) -> "list[Test]":
-        name = ascii_lower(self.take(":") + self.word())
+        name = _lower(self.take(":") + self.word())
         if name in _LAST_MODES:
             if self.last_mode:
                 self.refuse("a compound can have only one :last-child or :last-of-type")
@@ -199,7 +203,9 @@ class _Parser:
                 self.refuse("inside :not(), :last-child and :last-of-type must stand alone")
             return []
         # Not (a and b) is (not a) or (not b).
-        return any_of([(test[0] | _NEGATED,) + test[1:] for test in tests]) or [(_NTH_CHILD, 0, 0)]
+        return [
+            (test[0] | _NEGATED | _OR_NEXT * (test is not tests[-1]),) + test[1:] for test in tests
+        ] or [(_NTH_CHILD, 0, 0)]
 
     def formula(self) -> "tuple[int, int]":
         self.expect("(")

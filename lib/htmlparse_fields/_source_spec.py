@@ -23,8 +23,10 @@ def between(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
     field.waits = "after" in spec
     field.opener = _needle(compiler, spec["between"][0], field.opened, field.gates > 0)
     field.closer = _needle(compiler, spec["between"][1], field.closed, False)
-    for part in field.records.fields if field.records else [field]:
-        if (spec["fields"][part.name] if field.records else spec).get("type") in _NUMBERS:
+    for part, keys in zip(
+        field.records.fields if field.records else [field], spec.get("fields", [spec])
+    ):
+        if keys.get("type") in _NUMBERS:
             part.shape = decoding(compiler.engine, part.shape)
     return field
 

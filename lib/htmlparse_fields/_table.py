@@ -15,6 +15,7 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
+_TOP = const(25)  # the current element's frame
 _SPANNING = const(39)  # the words in use of the cells that reach into later rows
 _NOTES = const(3)  # the listener's, zero at first
 _CELL = const(1024)
@@ -63,8 +64,9 @@ class Table(Field):
                 else:
                     drop(self, record)
 
-            yield from later_rows(engine, row, floor, read)
+            if not match.raw:
+                yield from later_rows(engine, row, floor, read)
             fill(self, match, match.raw or records)
-        elif floor <= row:
+        if floor <= row and w[_TOP] != floor:
             yield floor
         rows.remove(row)

@@ -1,5 +1,7 @@
 """Matching text that is not ASCII, which depends on the page's charset."""
 
+from htmlparse_core._viper import const
+
 from . import Unreadable
 from ._charset import encode
 from ._shape import decode
@@ -11,8 +13,16 @@ if False:
     from ._engine import Engine
     from ._finder import Needle
 
+# Shared constants, written by `make generate` from tools/tables/.
+_EQUAL = const(6)
+_PREFIX = const(7)
+_DASH_PREFIX = const(8)
+_SUFFIX = const(9)
+_SUBSTRING = const(10)
+_WORD = const(11)
 
-def attribute_test(engine: "Engine", operator: str, text: str, any_case: bool) -> "Any":
+
+def attribute_test(engine: "Engine", kind: int, text: str, any_case: bool) -> "Any":
     def lowered(text: str) -> str:
         return "".join(c.lower() if any_case and ord(c) < 128 else c for c in text)
 
@@ -29,13 +39,13 @@ def attribute_test(engine: "Engine", operator: str, text: str, any_case: bool) -
         except Unreadable:
             return False
         return {
-            "=": value == text,
-            "~": text in value.split(),
-            "|": (value + "-").startswith(text + "-"),
-            "^": value.startswith(text),
-            "$": value.endswith(text),
-            "*": text in value,
-        }[operator]
+            _EQUAL: value == text,
+            _WORD: text in value.split(),
+            _DASH_PREFIX: (value + "-").startswith(text + "-"),
+            _PREFIX: value.startswith(text),
+            _SUFFIX: value.endswith(text),
+            _SUBSTRING: text in value,
+        }[kind]
 
     return test
 

@@ -1,0 +1,121 @@
+"""The first stage of set-up: check the fields, and parse their selectors and shaping.
+
+It needs no engine, so its code has left the heap before the second stage (_spec.py) loads. Each
+field comes out as a dict of its keys and these:
+
+    name, locator, sought   the last describes it in messages
+    shape                   see _shape.py
+    css, each, form, within parsed selectors
+    any, fields             lists of such dicts
+"""
+
+from htmlparse_core import SpecError
+
+from ._keys_spec import LOCATORS, SHAPING, locator_of
+
+if False:
+    from collections.abc import Callable
+    from typing import Any, TypeAlias
+
+    Spec: TypeAlias = dict[str, Any]
+
+
+def check_fields(
+    fields: "Any", parse_float: "Callable[[str], Any]", parent: "Any" = None, depth: int = 0
+) -> "list[Spec]":
+    if not isinstance(fields, dict):
+        raise SpecError('the fields must be a dict of names and fields, such as {"model": "title"}')
+    checked = []
+    for name, spec in fields.items():
+        try:
+            if not isinstance(name, str):
+                raise SpecError("its name must be a text")
+            checked.append(_check(name, _as_dict(spec), parse_float, parent, depth))
+        except (SpecError, UnicodeError) as error:
+            raise SpecError(f"field {name!r}: {error}")
+    return checked
+
+
+def _check(name: str, spec: "Spec", parse_float: "Any", parent: "Any", depth: int) -> "Spec":
+    if depth > 3:
+        raise SpecError("fields may nest only 3 deep")
+    if parent and "stride" in parent:
+        locator = _piece(spec, parent["stride"])
+    else:
+        # With no locator, a sub-field of `each` reads the record's own element.
+        locator = locator_of(spec, "css" if parent and "each" in parent else None)
+    checked = {"name": name, "locator": locator, "sought": f"{locator} {spec.get(locator)!r}"}
+    checked.update(spec)
+    if locator == "any":
+        choices = (_inheriting(_as_dict(choice), spec) for choice in spec["any"])
+        checked["any"] = [
+            _check(name, choice, parse_float, parent, depth + 1) for choice in choices
+        ]
+        return checked
+
+    for key in "attr", "row", "within", "section", "after":
+        if key in spec:
+            checked["sought"] += f" {key} {spec[key]!r}"
+    for key in "css", "each", "form", "within":
+        if key in spec:
+            from ._selector_spec import parse
+
+            checked[key] = selectors = parse(spec[key])
+            if selectors[-1][0] and key in ("form", "within"):
+                raise SpecError(
+                    f"`{key}` cannot use :last-child or :last-of-type; use `section` or `index`"
+                )
+    if any(key in spec for key in SHAPING):
+        if "fields" in spec:
+            raise SpecError("shaping keys such as `type` belong in its sub-fields")
+        from ._shape_spec import compile_shape
+
+        checked["shape"] = compile_shape(spec, parse_float)
+    if locator != "part":
+        _check_records(spec, locator)
+    if "fields" in spec:
+        checked["fields"] = check_fields(spec["fields"], parse_float, spec, depth + 1)
+    return checked
+
+
+def _check_records(spec: "Spec", locator: str) -> None:
+    cuts = [key for key in LOCATORS["js"] if key in spec]
+    if locator == "each" and "fields" not in spec:
+        raise SpecError('`each` needs `fields`; for a list of texts, use `css` with "all": true')
+    if cuts and locator not in ("each", "table"):
+        if "split" not in spec and locator != "js":
+            raise SpecError(f"`{cuts[0]}` needs `split`, the separator to cut at")
+        if cuts[-1] not in ("split", "part"):
+            if "part" in spec or "stride" not in spec or "fields" not in spec:
+                raise SpecError("records of pieces need `stride` and `fields`, and no `part`")
+    if "key" in spec and "fields" in spec and spec["key"] not in spec["fields"]:
+        names = ", ".join(map(str, spec["fields"]))
+        raise SpecError(f"the key {spec['key']!r} is none of its fields: {names}")
+
+
+def _piece(spec: "Spec", stride: int) -> str:
+    part = spec.get("part")
+    if type(part) is not int or not 0 <= part < stride:
+        raise SpecError(f"it needs a `part` from 0 to {stride - 1}")
+    for key in spec:
+        if key not in SHAPING + ("part", "default", "publish"):
+            raise SpecError(f"{key!r} is no key of a piece: it takes `part` and shaping")
+    return "part"
+
+
+def _as_dict(spec: "Any") -> "Spec":
+    if isinstance(spec, str):
+        return {"css": spec}
+    if not isinstance(spec, dict):
+        raise SpecError(f"it must be a selector, or a dict with a locator, not {spec!r}")
+    return spec
+
+
+def _inheriting(choice: "Spec", whole: "Spec") -> "Spec":
+    """A choice of `any`, with the keys beside `any` that it does not have itself."""
+    spec = {key: whole[key] for key in whole if key not in LOCATORS}
+    if "index" in choice or "all" in choice:
+        spec.pop("index", None)
+        spec.pop("all", None)
+    spec.update(choice)
+    return spec
