@@ -109,7 +109,7 @@ class Attributes:
 
 class Events(Reader):
     def __init__(
-        self, buffers: Buffers, callbacks: "tuple[Callback, ...]", tags: "Any", recover: bool
+        self, buffers: Buffers, callbacks: "tuple[Any, ...]", tags: "Any", recover: bool
     ) -> None:
         super().__init__(buffers)
         self.on_start, self.on_end, self.on_text, self.on_comment = callbacks[:4]

@@ -201,7 +201,7 @@ class Reader(Recovery):
             raise TypeError(
                 "a source is bytes, a response, or has readinto(); open files with 'rb'"
             )
-        is_page = hasattr(source, "content_type")
+        is_page: Any = hasattr(source, "content_type")
         try:
             self.begin(is_page and source.charset, is_page and source.content_type)
             chunk, readinto, take = self.chunk, source.readinto, self.take

@@ -10,11 +10,11 @@ else:
     # The compiler knows these by name; they need only be importable.
     const = micropython = ptr8 = ptr16 = ptr32 = None  # type: ignore[assignment, misc]
 
-    def byte_view(words: "array[int]") -> memoryview:
+    def byte_view(words: "Any") -> memoryview:
         return memoryview(uctypes.bytearray_at(uctypes.addressof(words), 4 * len(words)))
 
 
 if False:
-    from array import array
+    from typing import Any
 
     __all__ = ["byte_view", "const", "micropython", "ptr8", "ptr16", "ptr32"]

@@ -37,4 +37,4 @@ def encode(text: str, charset: "str | None") -> "bytes | None":
         return None
     from ._cpython import encode
 
-    return encode(text, charset)
+    return encode(text, charset)  # type: ignore[no-any-return]

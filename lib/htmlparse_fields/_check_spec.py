@@ -44,7 +44,7 @@ def _check(name: str, spec: "Spec", parse_float: "Any", parent: "Any", depth: in
     else:
         # With no locator, a sub-field of `each` reads the record's own element.
         locator = locator_of(spec, "css" if parent and "each" in parent else None)
-    checked = {"name": name, "locator": locator, "sought": f"{locator} {spec.get(locator)!r}"}
+    checked: Spec = {"name": name, "locator": locator, "sought": f"{locator} {spec.get(locator)!r}"}
     checked.update(spec)
     if locator == "any":
         choices = (_inheriting(_as_dict(choice), spec) for choice in spec["any"])

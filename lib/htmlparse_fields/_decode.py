@@ -2,7 +2,7 @@
 
 import sys
 
-from ._shape import last_unusual
+from ._shape import past_ascii
 
 # Dashes in the Windows charsets, GBK, EUC-JP, Shift JIS and Big5.
 _DASHES = (b"\x96", b"\x97", b"\xa3\xad", b"\xa1\xdd", b"\x81|", b"\xa1\xd0")
@@ -26,21 +26,25 @@ def _decode(data: bytes, charset: str) -> str:
     if charset == "windows-1252":
         from ._charset import WINDOWS_1252
 
-        text, end = "", len(data)
-        while at := last_unusual(data, end):
-            byte = data[at - 1]
-            char = WINDOWS_1252[byte - 0x80] if byte < 0xA0 else chr(byte)
-            text, end = char + data[at:end].decode() + text, at - 1
-        return data[:end].decode() + text
+        decoded = bytearray()
+        start = 0
+        while left := past_ascii(data, start, len(data)):
+            byte = data[-left]
+            decoded += data[start:-left]
+            decoded += (WINDOWS_1252[byte - 0x80] if byte < 0xA0 else chr(byte)).encode()
+            start = len(data) - left + 1
+        return str(decoded + data[start:], "utf-8")
     if charset != "utf-8" and sys.implementation.name != "micropython":
         from ._cpython import decode
 
-        if whole := decode(data, charset):
-            return whole
+        text: str | None = decode(data, charset)
+        if text:
+            return text
     decoded = bytearray()
     start = at = 0
-    while at < len(data):
-        size = 1 if data[at] < 0x80 else charset == "utf-8" and _utf8_size(data, at)
+    while left := past_ascii(data, at, len(data)):
+        at = len(data) - left
+        size = charset == "utf-8" and _utf8_size(data, at)
         if not size:
             decoded += data[start:at]
             # What may be a minus leaves a dash behind, so that no number loses its sign unseen.

@@ -10,7 +10,7 @@ from htmlparse_core._viper import const
 
 from . import Unreadable
 from ._capture import clip, text_source
-from ._shape import convert, last_unusual
+from ._shape import convert, past_ascii
 
 if False:
     from collections.abc import Callable
@@ -154,7 +154,7 @@ def fill(field: Field, match: Match, raw: "Any") -> None:
         if not (match.size or match.shaped):
             spend(field.engine, match, raw)
         if field.engine.selectors[_META_OWNER] and type(raw) is bytes:
-            if last_unusual(raw, len(raw)):
+            if past_ascii(raw, 0, len(raw)):
                 from ._declaration import await_charset
 
                 await_charset(field, match)
@@ -194,7 +194,7 @@ def drop(field: Field, match: Match) -> None:
 
 def shaped(field: Field, match: Match, raw: "Any") -> "Any":
     """The value. Where it or an item fails, the default; the match notes the first failure."""
-    if not field.shape and type(raw) is bytes and not last_unusual(raw, len(raw)):
+    if not field.shape and type(raw) is bytes and not past_ascii(raw, 0, len(raw)):
         return raw.decode()
     return _converted(field, match, raw)
 
@@ -205,7 +205,7 @@ def _converted(field: Field, match: Match, raw: "Any") -> "Any":
             raw[at] = shaped(field, match, raw[at])
         return raw
     if type(raw) is not Unreadable:
-        is_unusual = type(raw) is bytes and last_unusual(raw, len(raw))
+        is_unusual = type(raw) is bytes and past_ascii(raw, 0, len(raw))
         try:
             charset = field.engine.page_charset() if is_unusual else None
             return convert(field.shape, raw, charset, match.folded)

@@ -24,8 +24,7 @@ LOCATORS = {
     "each": _RECORDS,
 }
 _COMMON = _NARROWING + SHAPING + ("default", "publish")
-_TEXTS = ("css", "label", "column", "table", "input", "form", "js", "each", "attr", "row", "key")
-_TEXTS += ("within", "section", "after", "split")
+_TEXTS = "css label column table input form js each attr row key within section after split"
 _LEAST = {"index": None, "part": None, "offset": 0, "skip": 0, "stride": 1}
 
 
@@ -37,7 +36,7 @@ def locator_of(spec: "dict[str, Any]", implied: "str | None") -> str:
             guess = _nearest(str(key), known)
             hint = f"did you mean {guess!r}?" if guess else "docs/fields.md lists the keys"
             raise SpecError(f"{key!r} is no key of a field; {hint}")
-    locators = [key for key in LOCATORS if key in spec] or [implied]
+    locators = [key for key in LOCATORS if key in spec] or [implied or ""]
     if len(locators) > 1:
         raise SpecError(
             f"it has two locators, {' and '.join(sorted(map(repr, locators)))}; keep one, and"
@@ -58,7 +57,7 @@ def locator_of(spec: "dict[str, Any]", implied: "str | None") -> str:
 
 def _check_value(key: str, value: "Any") -> None:
     wanted = None
-    if key in _TEXTS:
+    if key in _TEXTS.split():
         if not (isinstance(value, str) and value or key == "row" and type(value) is int):
             wanted = "a text that is not empty"
     elif key in _LEAST:

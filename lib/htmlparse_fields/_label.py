@@ -130,4 +130,4 @@ def _fills_cell(engine: "Engine", frame: int, place: int) -> bool:
     while frame > w[_STACK] and not w[frame] & _CELL:
         frame -= _FRAME_SIZE
     own = w[frame + _NOTES] & _LABEL_STATE
-    return own < _LABEL_STATE and trie[own] == _LABEL_END and trie[own + 1] == trie[place + 1]  # type: ignore[no-any-return]
+    return own < _LABEL_STATE and trie[own] == _LABEL_END and trie[own + 1] == trie[place + 1]

@@ -4,7 +4,7 @@ MicroPython's `re` knows only bytes. So each character beyond ASCII is given a b
 0x80 up: first those of the pattern, then those of the text.
 """
 
-from ._shape import last_unusual, refuse
+from ._shape import past_ascii, refuse
 
 if False:
     from collections.abc import Callable
@@ -37,16 +37,16 @@ def narrow(text: str, alphabet: "list[str]") -> bytes:
     data = text.encode()
     if len(data) == len(text):
         return data
-    narrowed, end = b"", len(data)
-    while stop := last_unusual(data, end):
-        start = stop - 1
-        while 0x80 <= data[start] < 0xC0:
-            start -= 1
-        char = data[start:stop].decode()
-        if char != "\0" and char not in alphabet:
+    narrowed = bytearray()
+    start = 0
+    while left := past_ascii(data, start, len(data)):
+        lead = data[-left]
+        narrowed += data[start:-left]
+        start = len(data) - left + 1 + (lead > 0xBF) + (lead > 0xDF) + (lead > 0xEF)
+        char = data[-left:start].decode()
+        if lead and char not in alphabet:
             if len(alphabet) == 0x80:
                 refuse("stack", text)
             alphabet.append(char)
-        code = 0x80 + alphabet.index(char) if char != "\0" else 0
-        narrowed, end = bytes((code,)) + data[stop:end] + narrowed, start
-    return data[:end] + narrowed
+        narrowed.append(lead and 0x80 + alphabet.index(char))
+    return bytes(narrowed + data[start:])

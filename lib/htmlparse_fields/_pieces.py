@@ -10,7 +10,7 @@ from htmlparse_core._viper import const
 from . import Unreadable
 from ._capture import clip, close_lane, open_lane
 from ._field import spend
-from ._shape import last_unusual
+from ._shape import past_ascii
 
 if False:
     from collections.abc import Callable, Generator
@@ -43,6 +43,9 @@ class Pieces:
     def clip(self, field: "Field", match: "Match", source: int, trim: "Any" = None) -> "Any":
         """As clip() in _capture.py. `trim` is for the start of the text."""
         engine = field.engine
+        if not self.separator:
+            return clip(engine, source)
+        start = 0
 
         def tap() -> None:
             nonlocal start
@@ -54,9 +57,9 @@ class Pieces:
             close_lane(engine, source, tap)
             return send(None)
 
-        lane = self.separator and open_lane(engine, source, tap)
+        lane = open_lane(engine, source, tap)
         if not lane:
-            return clip(engine, source)
+            return clip(engine, source)  # which says why it fails
         start = lane.used
         send = self.splitter(field, match, trim)
         return end_value
@@ -87,7 +90,7 @@ def _split(field: "Field", match: "Match", trim: "Any") -> "Receiver":
     while wanted is not None:
         data = yield
         last = data is None
-        if not (last or tidier) and last_unusual(data, len(data)):
+        if not (last or tidier) and past_ascii(data, 0, len(data)):
             from ._characters import Tidier
 
             tidier = Tidier(engine, field.pieces.separator, folded)

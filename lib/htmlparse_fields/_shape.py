@@ -21,11 +21,11 @@ if False:
 
 
 @micropython.viper
-def last_unusual(raw: ptr8, end: int) -> int:
-    """The place after the last byte before `end` that is NUL or not ASCII, or 0 if none is."""
-    while end and not (raw[end - 1] - 1 | raw[end - 1]) & 128:
-        end -= 1
-    return end
+def past_ascii(raw: ptr8, at: int, end: int) -> int:
+    """How many bytes of raw[at:end] are left from the first that is NUL or not ASCII."""
+    while at < end and not (raw[at] - 1 | raw[at]) & 128:
+        at += 1
+    return end - at
 
 
 def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
@@ -48,7 +48,7 @@ def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
     """Never fails: what cannot be decoded becomes NUL, and a checkbox "true" or "false"."""
     if type(raw) is not bytes:
         return raw if isinstance(raw, str) else str(raw).lower()
-    if not last_unusual(raw, len(raw)):
+    if not past_ascii(raw, 0, len(raw)):
         return raw.decode()
     from ._decode import as_text
 

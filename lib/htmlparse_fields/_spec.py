@@ -94,11 +94,11 @@ class Compiler:
         if locator == "any":
             from ._any import FirstOf
 
-            field: FirstOf = make(FirstOf)
-            field.choices = [self.field(choice, field, in_record) for choice in spec["any"]]
-            return field
+            first: FirstOf = make(FirstOf)
+            first.choices = [self.field(choice, first, in_record) for choice in spec["any"]]
+            return first
         # An element's selectors are called in this order, and it is not inside itself.
-        field = _set_up(locator)(self, spec, make)
+        field: Field = _set_up(locator)(self, spec, make)
         for key in "within", "section", "after":
             if key in spec:
                 _set_up(key)(self, field, spec[key], in_record)
