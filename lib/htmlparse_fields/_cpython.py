@@ -1,6 +1,6 @@
 """The charsets that only CPython knows. No board loads this."""
 
-import codecs  # type: ignore[import-not-found]  # Checked against the boards' modules.
+import codecs
 from collections.abc import Callable
 from typing import Any
 

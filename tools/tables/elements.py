@@ -34,6 +34,7 @@ SPECIAL |= names(
     """body button dd dt form frameset head html iframe li listing noembed noframes noscript p
     plaintext pre script select style table template textarea title xmp"""
 )
+LINGERING = names("html head body form")
 MARKERS = OBJECTS | CELLS | names("caption template")
 BLOCKS = CONTAINERS | HEADINGS | TABLE_CONTENT
 BLOCKS |= names("body br dd dt form hr legend li listing optgroup option p plaintext pre table xmp")
@@ -66,7 +67,7 @@ FLAGS = {
     "VERBATIM": (names("pre textarea script style") | {FOREIGN_CODE}, "its text is not folded"),
     "FORMATTING": (FORMATTING, "reopened if anything but its end tag closes it"),
     "MARKER": (MARKERS, "formatting is not reopened across its edges"),
-    "LINGERS": (names("html head body form"), "its end tag does more or less than close it"),
+    "LINGERS": (LINGERING, "its end tag does more or less than close it"),
     "TABLE": ({"table"}, ""),
     "TABLE_PART": (SECTIONS | {"table", "tr"}, "a browser moves misfits out of it"),
     "FITS_TABLE": (TABLE_CONTENT | names("script style template form"), ""),
@@ -356,7 +357,7 @@ IN_FOREIGN_CONTENT: Mode = {
         end(EVERYTHING - NOT_HTML),
     ],
     **on_end({"br", "p"}, *LEAVE_FOREIGN),
-    **on_end(FLAGS["LINGERS"][0], AS_HTML),
+    **on_end(LINGERING, AS_HTML),
 }
 
 # In the modes before "in body", text can open or close an element, or be dropped.
