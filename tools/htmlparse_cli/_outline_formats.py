@@ -58,8 +58,8 @@ class Nested:
     def __init__(self, output: TextIO) -> None:
         self._write = output.write
         self._open: list[str] = []
-        self._separator = ""
-        self._write('{"type": "document", "children": [')
+        # Written with the first node, which every page has, so that bad input writes nothing.
+        self._separator = '{"type": "document", "children": ['
 
     def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None:
         node = {"type": "element", "tag": tag, "attrs": attributes, "implied": implied}

@@ -16,9 +16,10 @@ from ._rehearsal import rehearse
 from ._rehearsal import without_hardware as without_hardware
 
 # umqtt.simple belongs to the board, so is not here to be sized. These were measured.
-_MQTT_CLIENT_WORDS = 1100
+_MQTT_CLIENT_WORDS = 888
 _MQTT_CLIENT_NAMES = 51
-# Objects never move, so the least heap that works is larger than their sum: by 7 to 13 %.
+# Objects never move, so the least heap that works is larger than their sum. This is the
+# measured excess, rounded up; a test starts the gateway in a heap of the size that results.
 _ROOM_FOR_GAPS = 0.15
 
 

@@ -1,13 +1,15 @@
 """Start the gateway on CPython, as far as its first poll, to see what it loads and keeps."""
 
 import gc
+import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
+from typing import Any
 from unittest.mock import MagicMock, patch
 
 from .._errors import UserError
@@ -57,13 +59,19 @@ def without_hardware() -> Iterator[None]:
     modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
     del modules["machine"].WDT  # or the gateway would pause for Ctrl-C
     modules["umqtt.simple"] = modules["umqtt"].simple
-    with patch.dict(sys.modules, modules), patch.object(gc, "threshold", create=True):
+    collector: dict[str, Any] = {
+        "threshold": lambda *_: -1,
+        "mem_free": lambda: 1 << 20,
+        "mem_alloc": lambda: 0,
+        "collect": lambda: 0,
+    }
+    with patch.dict(sys.modules, modules), patch.multiple(gc, create=True, **collector):
         yield
 
 
 def rehearse(config: Path, board: Path) -> Rehearsal:
     log = _ImportLog()
-    with without_hardware():
+    with without_hardware(), redirect_stderr(io.StringIO()) as logged:
         for name in list(sys.modules):
             if name.partition(".")[0] in _PACKAGES:
                 del sys.modules[name]
@@ -72,7 +80,7 @@ def rehearse(config: Path, board: Path) -> Rehearsal:
             start = import_module("gateway._system").call_and_unload
             gateway = start("_boot", "start", [config.as_posix(), board.as_posix()])
         if not gateway:
-            raise UserError(f"the gateway does not start with {config}")
+            raise UserError(f"the gateway {logged.getvalue().strip()}")
         resident = _loaded()
         modules = {name: import_module(name) for name in sorted(resident.union(*log.stages))}
     return Rehearsal(gateway, modules, resident, log.stages)
