@@ -23,7 +23,7 @@ _STATES = frozenset(
     available unavailable unknown failed fault error warning alarm critical success charging
     discharging full half empty operational allowed denied complete completed delivering searching
     heating cooling nominal stable present absent missing healthy degraded waiting pending
-    ein aus an ja nein aktiv inaktiv verbunden getrennt""".split()
+    slow fast ein aus an ja nein aktiv inaktiv verbunden getrennt""".split()
 )
 # Words that go with a state, as in "Link Down", but are no state alone.
 _STATE_COMPANIONS = frozenset("not link duplex power is nicht".split())
