@@ -184,28 +184,30 @@ def _flood(start: bytes, piece: bytes, size: int) -> bytes:
 
 def _floods(_: list[Case], options: argparse.Namespace) -> None:
     readers = {"fields": ("extractor", _FLOOD_FIELDS, {}), "Parser": ("parser",)}
-    with _runtimes.start("mpy") as unix:
-        race = _Race(unix)
-        race.enter(("bare", "long"), _flood(b"", b"a", 10 * _FLOOD_SIZE), "bare_loop")
-        for name, (start, piece) in _FLOODS.items():
-            for length, size in ("short", _FLOOD_SIZE), ("long", 10 * _FLOOD_SIZE):
+    unix = _runtimes.start("mpy")
+    rows = []
+    for name, (start, piece) in _FLOODS.items():
+        pages = {"short": _flood(start, piece, _FLOOD_SIZE)}
+        pages["long"] = _flood(start, piece, 10 * _FLOOD_SIZE)
+        # In a heap of many MB, allocation itself slows down as uncollected garbage piles up.
+        with unix.fresh("-X", "heapsize=3M") as small:
+            race = _Race(small)
+            race.enter(("bare", "long"), pages["long"], "bare_loop")
+            for length, page in pages.items():
                 for reader, contestant in readers.items():
-                    race.enter((name + reader, length), _flood(start, piece, size), *contestant)
-        for _round in range(options.rounds):
-            race.run_round()
-    best = race.best
+                    race.enter((reader, length), page, *contestant)
+            for _round in range(options.rounds):
+                race.run_round()
+        ratios = [
+            race.best[reader, "long"] / race.best[yardstick]
+            for reader in readers
+            for yardstick in ((reader, "short"), ("bare", "long"))
+        ]
+        rows.append([name, *(f"{ratio:.1f}" for ratio in ratios)])
     _table(
         f"Floods of {_FLOOD_SIZE:,} and {10 * _FLOOD_SIZE:,} bytes",
         (heading for reader in readers for heading in (f"{reader}: growth", "x bare loop")),
-        (
-            [name]
-            + [
-                f"{best[name + reader, 'long'] / best[yardstick]:.1f}"
-                for reader in readers
-                for yardstick in ((name + reader, "short"), ("bare", "long"))
-            ]
-            for name in _FLOODS
-        ),
+        rows,
     )
 
 
