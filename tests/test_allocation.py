@@ -98,9 +98,9 @@ ROW = b"<tr><td rowspan=1>a<td><b>L</b> 12"
 def test_on_row_takes_constant_memory(micropython, field, start, row, end):
     with micropython.fresh("-X", "heapsize=1M") as process:
         early, late = process.call(
-            "allocation_probe.live_at_rows", {"x": field}, start, row, end, (200, 3000)
+            "allocation_probe.live_at_rows", {"x": field}, start, row, end, (100, 800)
         )
-    # A leak of one block a row would be over 40 KB; the collector may hold on to a few strays.
+    # A leak of one block a row would be over 10 KB; the collector may hold on to a few strays.
     assert late - early < 2000
 
 

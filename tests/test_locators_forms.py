@@ -178,6 +178,9 @@ def test_passwords_can_be_left_out(runtime):
     page = "<form><input type=password name=p value=secret><input name=u value=me></form>"
     assert value(runtime, page, {"form": "form"}) == {"p": "secret", "u": "me"}
     assert value(runtime, page, {"form": "form"}, passwords=False) == {"u": "me"}
+    sweep = {"css": "input", "attr": "value", "all": True}
+    assert value(runtime, page, sweep, passwords=False) == ["me"]
+    assert value(runtime, page, {"css": "[name=p]", "attr": "value"}, passwords=False) == "secret"
 
 
 @pytest.mark.parametrize("field", [{"input": "p"}, {"form": "form"}])

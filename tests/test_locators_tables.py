@@ -91,6 +91,11 @@ def test_a_row_key_beside_a_cell_that_spans_rows(runtime):
     assert "not found" in error(runtime, page, {"column": "Band", "row": "2"})
 
 
+def test_a_row_key_that_spans_the_column_is_no_value(runtime):
+    page = "<table><tr><th>Port<th>H<tr><td colspan=2>1</table>"
+    assert "not found" in error(runtime, page, {"column": "H", "row": "1"})
+
+
 def test_a_heading_past_the_limit_fails_its_field_alone(runtime):
     page = "<table><tr>" + "<td>x" * 70 + "<td>H<tr>" + "<td>y" * 70 + "<td>1</table>"
     values, errors = outcome(runtime, page, {"far": {"column": "H"}, "near": {"column": "x"}})

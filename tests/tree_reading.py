@@ -114,12 +114,18 @@ def headed(tree, heading):
     return found
 
 
+def is_named(row, key, x):
+    """The cell that names a row is its value only in the first column."""
+    first = row[min(row)]
+    return is_label(first, key) and (x == 0 or row[x] is not first)
+
+
 def column(tree, heading, row_key=None, offset=0):
     cells = [
         row[x + offset]
         for _, x, _, rows in headed(tree, heading)
         for row in rows
-        if x + offset in row and (not row_key or is_label(row[min(row)], row_key))
+        if x + offset in row and (not row_key or is_named(row, row_key, x + offset))
     ]
     return [text_of(cell) for cell in tree.all(*CELLS) if cell in cells]
 
