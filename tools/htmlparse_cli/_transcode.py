@@ -89,7 +89,7 @@ class Transcoder:
         if self.charset:
             warn(f"htmlparse: bytes that are not {self.charset} were replaced; try --charset")
             return
-        cause = "the page declares no charset, and is not UTF-8: give --charset, as windows-1252"
+        cause = "the page is not UTF-8 and declares no charset: name it, as in --charset gbk"
         if fatal_if_undeclared:
             raise UserError(cause)
         warn(f"htmlparse: {cause}")
