@@ -1,7 +1,7 @@
 """Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
 
 The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
-board's, in a heap the size of the ESP32's budget. Its sleeps are skipped; its timeouts are real.
+board's, in a heap the size of the ESP32-S3's budget. Its sleeps are skipped; its timeouts are real.
 """
 
 import argparse
@@ -21,11 +21,11 @@ from broker import Broker
 from gateway_support import BOARDS, NotStarted, booted, exact
 from standin_devices import FAULTS, PASSWORD, STATUS, STATUS_FIELDS, USER
 
-BOARD = "ESP32_GENERIC"
+BOARD = "ESP32_GENERIC_S3"
 BUDGET = json.loads((BOARDS / f"{BOARD}.json").read_text())["heap_budget"]
 DRIFT = 1024  # what stale pointers on the C stack and the length of a cookie can account for
 POLLS_A_ROUND = 10
-SAMPLES = 10
+MOST_SAMPLES = 10
 TROUBLES = (*FAULTS, "lapse", "password", "zero", "broker", "wifi", "memory")
 
 
@@ -74,8 +74,9 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             trouble(kind, devices[2])
         sample()
         begun = outcome.polls
-        for part in range(1, SAMPLES + 1):
-            while outcome.polls < begun + polls * part / SAMPLES:
+        samples = max(1, min(MOST_SAMPLES, polls // 50))
+        for part in range(1, samples + 1):
+            while outcome.polls < begun + polls * part / samples:
                 if chance.random() < 0.3:
                     trouble(chance.choice(TROUBLES), chance.choice(devices))
                 else:

@@ -135,10 +135,13 @@ def test_the_deadline_covers_all_the_pages_of_a_poll(device_with):
 
 def test_a_password_input_is_read_only_by_a_field_that_names_it(device_with):
     page = "<form><input name=ssid value=home><input type=password name=key value=hunter2></form>"
-    _, poll = device_with(
-        Device({"/": page}), fields={"all": {"form": "form"}, "key": {"input": "key"}}
-    )
-    assert poll()["values"] == {"all": {"ssid": "home"}, "key": "hunter2"}
+    fields = {
+        "form": {"form": "form"},
+        "inputs": {"css": "input", "attr": "value", "all": True},
+        "key": {"input": "key"},
+    }
+    _, poll = device_with(Device({"/": page}), fields=fields)
+    assert poll()["values"] == {"form": {"ssid": "home"}, "inputs": ["home"], "key": "hunter2"}
 
 
 @pytest.mark.parametrize("kind", LOGINS)

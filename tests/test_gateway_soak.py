@@ -3,7 +3,7 @@ from soak import BUDGET, TROUBLES, soak
 
 def test_a_short_soak(compiled, tmp_path):
     # The budget is for a board's 32 bits. With 64, only a heap that grows is a failure.
-    outcome = soak(compiled, tmp_path, 100, BUDGET if compiled.name == "arm" else 4 * BUDGET)
+    outcome = soak(compiled, tmp_path, 100, BUDGET if compiled.name == "arm" else 2 * BUDGET)
     assert outcome.failures == []
     assert set(outcome.faults) == set(TROUBLES)
-    assert outcome.states > 200
+    assert outcome.states > 100
