@@ -77,7 +77,6 @@ _KINDS = const(459)
 _FOREIGN_GROUPS = const(1928)
 _FORMATTING_TAGS = const(796)
 _SETS = const(3084)
-_SAME_NAME = const(0)
 _START_COLUMNS = const(3293)
 _END_COLUMNS = const(3356)
 _COLUMN_COUNT = const(64)
@@ -87,7 +86,10 @@ _RULES = const(3824)
 
 @micropython.viper
 def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
-    """Open and close elements for one token. Returns 0 if the token is to be ignored."""
+    """Open and close elements for one token. Returns 0 if the token is to be ignored.
+
+    It names no global, since viper would then have to swap the globals at every call.
+    """
     top = w[_TOP]
     floor = top  # whatever is above this frame gets closed
     as_html = False
@@ -133,7 +135,20 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
                 rule -= 3
                 last = 0
         elif operation >= _CLOSE or operation == _CLOSE_P:
-            found = int(find(reader.words, reader.bytes, m[rule - 2], m[rule - 1]))
+            # The nearest open element in the rule's first set, unless one in its second is nearer.
+            found = top
+            while True:
+                group = w[found] >> _GROUP_SHIFT & _GROUP_MASK
+                bitmap = _SETS + (group >> 3)
+                if m[rule - 2]:
+                    if m[bitmap + m[rule - 2]] >> (group & 7) & 1:
+                        break
+                elif w[found + _NAME_KEY] & ~_FOREIGN_KEY == w[_KEY]:
+                    break
+                if m[bitmap + m[rule - 1]] >> (group & 7) & 1:
+                    found = 0
+                    break
+                found -= _FRAME_SIZE
             if operation == _CLEAR_TO:
                 floor = found
             elif operation == _UNLESS_OPEN:
@@ -230,21 +245,3 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
             if token >= _START_NAME and w[_WANTS] & (_WANT_TOKENS | _WANT_STRAYS):
                 reader.tag_read(accepted)
             return accepted
-
-
-@micropython.viper
-def find(w: ptr32, m: ptr8, target: int, scope: int) -> int:
-    """The frame of the nearest open element in the set `target`, or 0 if `scope` comes first."""
-    frame = w[_TOP]
-    while True:
-        group = w[frame] >> _GROUP_SHIFT & _GROUP_MASK
-        bitmap = _SETS + (group >> 3)
-        bit = 1 << (group & 7)
-        if target == _SAME_NAME:
-            if w[frame + _NAME_KEY] & ~_FOREIGN_KEY == w[_KEY]:
-                return frame
-        elif m[bitmap + target] & bit:
-            return frame
-        if m[bitmap + scope] & bit:
-            return 0
-        frame -= _FRAME_SIZE

@@ -5,7 +5,6 @@ is to be closed, or 0 to ignore the tag.
 """
 
 from ._attributes import attribute
-from ._nesting import find
 from ._viper import const
 
 if False:
@@ -95,7 +94,13 @@ class Recovery:
             m[w[_OWED]] = number
 
     def _find(self, target: int, scope: int) -> int:
-        frame: int = find(self.words, self.bytes, target, scope)
+        """The nearest open element in the set `target`, or 0 if one in `scope` is nearer."""
+        w = self.words
+        frame = w[_TOP]
+        while not (self._is_in(frame, target) if target else w[frame + _NAME_KEY] == w[_KEY]):
+            if self._is_in(frame, scope):
+                return 0
+            frame -= _FRAME_SIZE
         return frame
 
     def _is_in(self, frame: int, members: int) -> int:

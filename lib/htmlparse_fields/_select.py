@@ -147,7 +147,7 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
                             a = 0 - a
                             an = 0 - an
                         passed = 1 if an == 0 or (a and an > 0 and an % a == 0) else 0
-                    elif not w[_IMPLIED]:
+                    elif w[_OUT] != w[_AREA] and not w[_IMPLIED]:
                         passed = int(
                             _compare(reader.bytes, reader.selectors, reader.words, reader, test)
                         )
