@@ -26,6 +26,9 @@ BUDGET = json.loads((BOARDS / f"{BOARD}.json").read_text())["heap_budget"]
 DRIFT = 1024  # what stale pointers on the C stack and the length of a cookie can account for
 POLLS_A_ROUND = 10
 MOST_SAMPLES = 10
+# Only a device that is made to stall gets short limits: on a busy computer, any would miss them.
+PATIENT = {"timeout": 30, "deadline": 60}
+IMPATIENT = {"timeout": 0.2, "deadline": 0.5}
 TROUBLES = (*FAULTS, "lapse", "password", "zero", "broker", "wifi", "memory")
 
 
@@ -53,7 +56,10 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
         def trouble(kind, device):
             outcome.faults[kind] += 1
             _cause(kind, device, broker, gateway)
+            if kind in ("hang", "drip"):
+                gateway.set_patience(devices.index(device), **IMPATIENT)
             outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
+            gateway.set_patience(devices.index(device), **PATIENT)
             device.fault, device.password = None, PASSWORD
             device.pages["/"] = STATUS
 
@@ -107,7 +113,7 @@ def _devices(stack):
     }
     devices = [stack.enter_context(device) for device, _ in kinds.values()]
     entries = [
-        {"name": name, "url": device.url, "interval": 30, "timeout": 0.3, "deadline": 2, **entry}
+        {"name": name, "url": device.url, "interval": 30, **PATIENT, **entry}
         for name, (device, entry) in kinds.items()
     ]
     return devices, entries
@@ -149,7 +155,9 @@ def _check_messages(broker, entries, outcome):
                 f"{topic} has not recovered: {broker.on(topic + '/errors')[-1:]}"
             )
         if any(message.payload != "online" for message in broker.on(topic + "/availability")[-1:]):
-            outcome.failures.append(f"{topic} is still offline")
+            outcome.failures.append(
+                f"{topic} is still offline: {broker.on(topic + '/errors')[-1:]}"
+            )
     broker.messages.clear()
 
 

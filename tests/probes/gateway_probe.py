@@ -146,6 +146,11 @@ def modules():
     return {name: getattr(module, "__file__", "") for name, module in sys.modules.items()}
 
 
+def set_patience(index, timeout, deadline):
+    device = gateway.jobs[index].device
+    device.session.timeout, device._deadline_ms = timeout, int(deadline * 1000)
+
+
 def run_out_of_memory(polls):
     """Make that many polls of the first device raise MemoryError from deep inside."""
     session = gateway.jobs[0].device.session
