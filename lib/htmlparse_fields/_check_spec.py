@@ -44,7 +44,7 @@ def _check(name: str, spec: "Spec", parse_float: "Any", parent: "Any", depth: in
     else:
         # With no locator, a sub-field of `each` reads the record's own element.
         locator = locator_of(spec, "css" if parent and "each" in parent else None)
-    checked: Spec = {"name": name, "locator": locator, "sought": f"{locator} {spec.get(locator)!r}"}
+    checked: Spec = {"name": name, "locator": locator}
     checked.update(spec)
     if locator == "any":
         choices = (_inheriting(_as_dict(choice), spec) for choice in spec["any"])
@@ -53,9 +53,8 @@ def _check(name: str, spec: "Spec", parse_float: "Any", parent: "Any", depth: in
         ]
         return checked
 
-    for key in "attr", "row", "within", "section", "after":
-        if key in spec:
-            checked["sought"] += f" {key} {spec[key]!r}"
+    keys = [key for key in (locator, "attr", "row", "within", "section", "after") if key in spec]
+    checked["sought"] = " ".join(f"{key} {_shown(spec[key])}" for key in keys) or "its element"
     for key in "css", "each", "form", "within":
         if key in spec:
             from ._selector_spec import parse
@@ -101,6 +100,13 @@ def _piece(spec: "Spec", stride: int) -> str:
         if key not in SHAPING + ("part", "default", "publish"):
             raise SpecError(f"{key!r} is no key of a piece: it takes `part` and shaping")
     return "part"
+
+
+def _shown(value: "Any") -> str:
+    """As repr(), which on older firmware makes letters beyond ASCII unreadable."""
+    if isinstance(value, (list, tuple)):
+        return "[" + ", ".join(map(_shown, value)) + "]"
+    return "'" + value.replace("\n", "\\n") + "'" if isinstance(value, str) else str(value)
 
 
 def _as_dict(spec: "Any") -> "Spec":
