@@ -33,8 +33,8 @@ _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
 _BYTES_AT = const(40)  # the word at which m[0] lies
-_NAME = const(5702)  # the tag's length, then its name
-_TABLES_SIZE = const(5702)
+_NAME = const(5720)  # the tag's length, then its name
+_TABLES_SIZE = const(5720)
 
 _LONGEST_KNOWN_NAME = const(16)
 _OTHER_ATTRIBUTES = const(512)

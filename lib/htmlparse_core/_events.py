@@ -60,7 +60,7 @@ _LETTER_BITS = const(1643)
 _UNKNOWN_TAG = const(1991)
 _INPUT_TAG = const(2458)
 _ENTRIES_END = const(2895)
-_NAME = const(5702)  # the tag's length, then its name
+_NAME = const(5720)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)

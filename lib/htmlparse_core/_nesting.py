@@ -81,7 +81,7 @@ _START_COLUMNS = const(3293)
 _END_COLUMNS = const(3356)
 _COLUMN_COUNT = const(64)
 _PROGRAM = const(3419)
-_RULES = const(3824)
+_RULES = const(3842)
 
 
 @micropython.viper
@@ -95,6 +95,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
     as_html = False
     accepted = 1
     rule = 0
+    found = 0
     operation = _REPROCESS
     if (
         token == _END_NAME
@@ -109,6 +110,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
 
     while True:
         if operation == _REPROCESS:
+            found = 0
             mode = w[top] >> _MODE_SHIFT
             if not as_html and w[top] & (_FOREIGN if token == _END_NAME else _HOLDS_FOREIGN):
                 mode = _IN_FOREIGN_CONTENT
@@ -171,7 +173,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
         elif operation == _SKIP_NEWLINE:
             w[_NEWLINE_AT] = w[_TOKEN_END]
         elif operation == _RECOVER:
-            floor = int(reader.recover(m[rule - 2]))
+            floor = int(reader.recover(m[rule - 2], found))
             if not floor:
                 floor = top
                 accepted = 0

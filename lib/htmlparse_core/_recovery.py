@@ -1,7 +1,8 @@
 """The rules of nesting that only broken markup needs. Bytecode is smaller, and fast enough here.
 
-None of this allocates. The methods in `recover`'s table return the frame above which everything
-is to be closed, or 0 to ignore the tag.
+None of this allocates. The methods in `recover`'s table are given the frame that their rule has
+looked for, or 0. They return the frame above which everything is to be closed, or 0 to ignore the
+tag.
 """
 
 from ._attributes import attribute
@@ -35,20 +36,13 @@ _FORMATTING = const(16)  # reopened if anything but its end tag closes it
 _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
-_IN_TABLE = const(9)
-_IN_ROW = const(11)
 _GHOST_KIND = const(0xC4000)
 _INPUT_TAG = const(2458)
 _FORMATTING_TAGS = const(796)
 _SETS = const(3084)
-_SAME_NAME = const(0)
-_SCOPE_SET = const(65)
-_BUTTON_SCOPE_SET = const(49)
-_DOCUMENT_SET = const(1)
 _SPECIAL_SET = const(33)
 _IMPLIED_END_SET = const(121)
-_TABLE_SET = const(201)
-_P_SET = const(193)
+_TABLE_SET = const(89)
 
 _HIDDEN = b"hidden"
 
@@ -60,8 +54,8 @@ class Recovery:
     form: int  # the frame of the form that owns new controls, even if it has been closed
     forms: int  # how many have started
 
-    def recover(self, method: int) -> int:
-        return _METHODS[method](self)
+    def recover(self, method: int, found: int) -> int:
+        return _METHODS[method](self, found)
 
     def spells(self, at: int, word: "builtins.bytes", fold: int) -> bool:
         left = len(word)
@@ -76,7 +70,7 @@ class Recovery:
             value = attribute(self, b"type")
             if value and w[w[_ATTRIBUTE]] == value + 6 and self.spells(value, _HIDDEN, 32):
                 return w[_TOP]
-        return max(self._find(_TABLE_SET, _DOCUMENT_SET) - _FRAME_SIZE, w[_STACK])
+        return max(self._nearest(_TABLE_SET) - _FRAME_SIZE, w[_STACK])
 
     def owe(self, tag: int) -> None:
         """Note formatting to reopen. A browser keeps three alike; this keeps three of a name."""
@@ -93,13 +87,9 @@ class Recovery:
             w[_OWED] += 1
             m[w[_OWED]] = number
 
-    def _find(self, target: int, scope: int) -> int:
-        """The nearest open element in the set `target`, or 0 if one in `scope` is nearer."""
-        w = self.words
-        frame = w[_TOP]
-        while not (self._is_in(frame, target) if target else w[frame + _NAME_KEY] == w[_KEY]):
-            if self._is_in(frame, scope):
-                return 0
+    def _nearest(self, members: int) -> int:
+        frame = self.words[_TOP]
+        while not self._is_in(frame, members):
             frame -= _FRAME_SIZE
         return frame
 
@@ -113,7 +103,7 @@ class Recovery:
         w[frame] = w[frame] & inherited | _GHOST_KIND | written
         w[frame + _NAME_KEY] |= _GHOST_KEY
 
-    def _adopt(self, written: int = _WRITTEN) -> int:
+    def _adopt(self, element: int, written: int = _WRITTEN) -> int:
         """The adoption agency algorithm, as far as it concerns what is still to come."""
         m, w = self.bytes, self.words
         innermost = 0
@@ -128,11 +118,10 @@ class Recovery:
             w[_OWED] -= 1
             return w[_TOP]
 
-        element = self._find(_SAME_NAME, _SCOPE_SET)
         if not element:
             return 0
         self._make_ghost(element, written)
-        block = self._find(_SPECIAL_SET, _DOCUMENT_SET)
+        block = self._nearest(_SPECIAL_SET)
         if block < element:
             return element
         # A browser moves the blocks out of the element, so they count among its siblings.
@@ -142,26 +131,23 @@ class Recovery:
                 self._make_ghost(frame, 0)
         return block
 
-    def _adopt_for_start(self) -> int:
-        return self._adopt(0) or self.words[_TOP]
+    def _adopt_for_start(self, element: int) -> int:
+        return self._adopt(element, 0) or self.words[_TOP]
 
-    def _start_form(self) -> int:
+    def _start_form(self, paragraph: int) -> int:
         if self.form:
             return 0
         w = self.words
         top = w[_TOP]
-        in_table = _IN_TABLE <= w[top] >> _MODE_SHIFT <= _IN_ROW
-        paragraph = 0 if in_table else self._find(_P_SET, _BUTTON_SCOPE_SET)
         floor = paragraph - _FRAME_SIZE if paragraph else top
         if not w[top] & _INERT:
             self.form = floor + _FRAME_SIZE
             self.forms += 1
         return floor
 
-    def _end_form(self) -> int:
+    def _end_form(self, form: int) -> int:
         w = self.words
         top = w[_TOP]
-        form = self._find(_SAME_NAME, _SCOPE_SET)
         if not w[top] & _INERT:
             owner, self.form = self.form, 0
             if form != owner:
@@ -173,9 +159,8 @@ class Recovery:
             top -= _FRAME_SIZE
         return top
 
-    def _close_p_for_table(self) -> int:
+    def _close_p_for_table(self, paragraph: int) -> int:
         """In quirks mode, which an old doctype or none selects, a paragraph can hold a table."""
-        paragraph = self._find(_P_SET, _BUTTON_SCOPE_SET)
         doctype = self.buffers._doctype
         if not (paragraph and doctype[0]):
             return self.words[_TOP]
@@ -188,7 +173,7 @@ class Recovery:
 
 
 # In the order of RECOVERIES in tools/tables/elements.py.
-_METHODS: "tuple[Callable[[Recovery], int], ...]" = (
+_METHODS: "tuple[Callable[[Recovery, int], int], ...]" = (
     Recovery._adopt,
     Recovery._adopt_for_start,
     Recovery._start_form,

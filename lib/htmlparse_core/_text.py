@@ -60,7 +60,7 @@ _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _LISTENERS = const(1480)
 _IN_BODY = const(8)
-_LEGACY_REFERENCES = const(4912)
+_LEGACY_REFERENCES = const(4930)
 
 _LF = const(10)
 _CR = const(13)

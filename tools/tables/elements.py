@@ -149,7 +149,12 @@ def switch(mode: str) -> Op:
 
 
 def recover(method: str) -> Op:
+    """The method is given the element that the rule last looked for."""
     return Op("RECOVER", (method,))
+
+
+def look_for(target: Elements | None, scope: Elements) -> list[Op]:
+    return [find("UNLESS_OPEN", target, scope), NOTHING]
 
 
 def text_element(state: str) -> list[Op]:
@@ -234,14 +239,14 @@ IN_BODY: Mode = {
     **on_start(CONTAINERS | {"p", "hr"}, CLOSE_P, INSERT),
     **on_start(HEADINGS, CLOSE_P, close_current(HEADINGS), INSERT),
     **on_start({"pre", "listing"}, CLOSE_P, SKIP_NEWLINE, INSERT),
-    "<form": [recover("start_form"), INSERT],
+    "<form": [*look_for({"p"}, BUTTON_SCOPE), recover("start_form"), INSERT],
     "<li": [close({"li"}, ITEM_SCOPE), CLOSE_P, INSERT],
     **on_start({"dd", "dt"}, close({"dd", "dt"}, ITEM_SCOPE), CLOSE_P, INSERT),
     "<plaintext": [CLOSE_P, Op("TOKENIZE_AS", ("PLAINTEXT",)), INSERT],
     "<button": [close({"button"}, SCOPE), REOPEN, INSERT],
     **on_start(
         {"a", "nobr"},
-        find("IF_ACTIVE", SAME_NAME, MARKERS),
+        find("IF_ACTIVE", SAME_NAME, SCOPE),
         recover("adopt_for_start"),
         REOPEN,
         INSERT,
@@ -257,11 +262,11 @@ IN_BODY: Mode = {
     "</": [end(SPECIAL)],
     **on_end({"body", "html"}, find("END_LATER", SAME_NAME, SCOPE)),
     **on_end(CONTAINERS | OBJECTS | names("button listing pre dd dt"), end(SCOPE)),
-    "</form": [recover("end_form")],
+    "</form": [*look_for(SAME_NAME, SCOPE), recover("end_form")],
     "</p": [find("UNLESS_OPEN", {"p"}, BUTTON_SCOPE), imply("p"), end(BUTTON_SCOPE)],
     "</li": [end(SCOPE | {"ol", "ul"})],
     **on_end(HEADINGS, end(SCOPE, HEADINGS)),
-    **on_end(FORMATTING, recover("adopt")),
+    **on_end(FORMATTING, *look_for(SAME_NAME, SCOPE), recover("adopt")),
     "</br": [REOPEN, imply("br")],
 }
 
@@ -398,11 +403,7 @@ MODE_INSIDE = {
 
 # The sets that Recovery searches with.
 NAMED_SETS = {
-    "SCOPE_SET": SCOPE | {DOCUMENT},
-    "BUTTON_SCOPE_SET": BUTTON_SCOPE | {DOCUMENT},
-    "DOCUMENT_SET": frozenset({DOCUMENT}),
     "SPECIAL_SET": SPECIAL | {DOCUMENT},
     "IMPLIED_END_SET": IMPLIED_END,
-    "TABLE_SET": frozenset({"table"}),
-    "P_SET": frozenset({"p"}),
+    "TABLE_SET": frozenset({"table", DOCUMENT}),
 }
