@@ -6,7 +6,7 @@ import json
 import html5lib
 import pytest
 from cli_support import htmlparse
-from htmlparse_cli import _elements, _outline_formats
+from htmlparse_cli import _elements, _outline_formats, _parsing
 from htmlparse_cli._transcode import Transcoder
 from htmlparse_mp import extract
 from standin_devices import Device, Reply
@@ -89,13 +89,10 @@ def test_text_is_what_a_field_reads(tag):
 
 
 def test_kinds_of_element_agree_with_the_library():
-    def names(kind):
-        return {name.decode() for name in kind}
-
-    assert names(_elements.BLOCKS) == elements.BLOCKS
-    assert names(_elements.FORMATTING) == elements.FORMATTING
-    assert names(_elements.CODE) == elements.FLAGS["CODE"][0] - elements.NOT_HTML
-    assert names(_elements.VERBATIM) == elements.FLAGS["VERBATIM"][0] - elements.NOT_HTML
+    assert _parsing.BLOCKS == elements.BLOCKS
+    assert _elements.FORMATTING == elements.FORMATTING
+    assert _parsing.CODE == elements.FLAGS["CODE"][0] - elements.NOT_HTML
+    assert _parsing.VERBATIM == elements.FLAGS["VERBATIM"][0] - elements.NOT_HTML
     assert _outline_formats._VOID == elements.VOID
 
 
@@ -124,6 +121,8 @@ def test_code_is_written_as_it_is(tag, tmp_path):
         ("iso-8859-1", "cp1252", "5 € für"),
         ("windows-1251", "cp1251", "Сеть"),
         ("utf-16", "utf-8", "é"),
+        ("latin-1", "cp1252", "5 €"),  # these two are names in Python, not on the web
+        ("cp437", "cp437", "5 °C"),
     ],
 )
 @pytest.mark.parametrize(
@@ -164,6 +163,13 @@ def test_an_undeclared_charset_is_not_guessed():
     assert entries(page, "a") == [{"text": "plain"}]
     assert "--charset" in htmlparse("-", "-tag", "p", page=b"<meta charset=x1><p>\xb0").refusal
     assert entries("<meta charset=x1><p>plain", "p") == [{"text": "plain"}]
+
+
+@pytest.mark.parametrize("label", ["x1", "unicode_escape", "utf-7", "hex", "idna", "iso-2022-kr"])
+def test_only_ascii_is_read_under_a_label_that_is_no_charset(label):
+    page = f"<meta charset={label}><p>é<a>\\u0041+AGE-"
+    assert entries(page, "a") == [{"text": "\\u0041+AGE-"}]
+    assert "not known" in htmlparse("-", "-tag", "p", page=page).refusal
 
 
 def test_bytes_that_the_declared_charset_lacks_are_replaced_with_a_warning():

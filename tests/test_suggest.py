@@ -6,7 +6,7 @@ import re
 import pytest
 from fields_support import outcome
 from htmlparse_cli._main import main
-from htmlparse_cli._source import Page
+from htmlparse_cli._page_stream import Page
 from htmlparse_cli.suggest._absent import loaded
 from htmlparse_cli.suggest._suggestions import suggest
 from htmlparse_cli.suggest._survey import Survey
@@ -229,6 +229,13 @@ def test_radio_buttons_are_read_by_their_group():
         (r"<script>s = 'caf\u00e9 \'A\'' + " + '"\\x21"</script>', "café 'A'!"),
         (table("Tank|R&amp;D&nbsp;&#176;\n two"), "R&D ° two"),
         ("<a id=k href='?a=1&amp;b=é'>x</a>", "?a=1&b=é"),
+        ("<a id=k href='?é=1&copy=2&amp;n=&notit;'>x</a>", "?é=1&copy=2&n=&notit;"),
+        ("<p id=k title='é\r\nb'>", "é\nb"),
+        (b"<meta charset=latin1><p id=k title='\x81\x80&#176;'>", "\x81€°"),
+        ("<meta charset=gbk><p id=k>€𠀀".encode("gb18030"), "€𠀀"),
+        ("<meta charset=cp437><p id=k>5 °C".encode("cp437"), "5 °C"),
+        (b"<meta charset=x1><p>\xb0<p id=k>ASCII", "ASCII"),
+        pytest.param(f"<input name=k value={'1|' * 9000}777|2>", "777", id="long attribute"),
         (table("Power|112|W"), "112 W"),
         ("<p>1<b>2</b><i>.5</i></p>", "12.5"),
         ("<table><b id=x>stray</b><tr><td><font>a<td>b", "stray"),
@@ -342,6 +349,7 @@ def test_an_absent_value_is_explained(command):
         ("<p>Connected", "CONNECTED", '"Connected"'),
         ("<input name=rx value=0000FF00>", "65280", "hexadecimal"),
         (b"<p>5 \xb0C", "5 °C", "--charset"),
+        ("<meta charset=x1><p>5 °C", "5 °C", "'x1' is not known"),
         ("<div>" * 200 + "deep", "deep", "limits.depth"),
         ("<p>" + "x" * 2000, "x" * 2000, "limits.value"),
     ],

@@ -7,19 +7,18 @@ from typing import Any
 from htmlparse_mp import Parser
 
 from ._errors import UserError
-from ._parsing import LONGEST_NAME, folded, generous_limits
+from ._parsing import (
+    BLOCKS,
+    CODE,
+    LONGEST_NAME,
+    VERBATIM,
+    folded,
+    generous_limits,
+    room_for_any_value,
+)
 from ._transcode import Transcoder
 
-# An element's text is what a field would read: a test holds these against the library's tables.
-BLOCKS = frozenset(
-    b"""address article aside blockquote body br caption center col colgroup dd details dialog dir
-    div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li
-    listing main menu nav ol optgroup option p plaintext pre search section summary table tbody td
-    tfoot th thead tr ul xmp""".split()
-)
-FORMATTING = frozenset(b"a b big code em font i nobr s small strike strong tt u".split())
-CODE = frozenset(b"script style".split())
-VERBATIM = CODE | {b"pre", b"textarea"}
+FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())
 
 
 @dataclass(slots=True)
@@ -32,8 +31,8 @@ class _Match:
 class Elements:
     """Nested matches share one copy of their text, so memory grows only with the page."""
 
-    def __init__(self, tag: str, wanted: list[str], transcoder: Transcoder, size: int) -> None:
-        self._tag = tag.encode()
+    def __init__(self, tag: str, wanted: list[str], transcoder: Transcoder, page: bytes) -> None:
+        self._tag = tag
         self._wanted = wanted
         self._transcoder = transcoder
         self._matches: list[_Match] = []
@@ -42,8 +41,7 @@ class Elements:
         self._text = bytearray()
         self._after_edge = False
         self._hidden = 0  # how many scripts and styles are open
-        # No attribute is longer than the page.
-        limits = generous_limits(value=min(size + (1 << 16), 1 << 26))
+        limits = generous_limits(room_for_any_value(page))
         self._parser = Parser(self._start, self._end, self._add, limits=limits)
 
     def read(self, chunks: Iterable[bytes]) -> None:
@@ -58,7 +56,8 @@ class Elements:
             text = self._transcoder.text(self._text[match.start : match.end])
             yield entry | {"text": text if self._tag in VERBATIM else folded(text)}
 
-    def _start(self, name: bytes, attributes: Any) -> None:
+    def _start(self, written: bytes, attributes: Any) -> None:
+        name = written.decode(errors="replace")
         self._pass_edge(name, 1)
         if name != self._tag:
             return
@@ -81,7 +80,8 @@ class Elements:
             return tuple((name, text(attributes.get(key, b""))) for name, key in names)
         return tuple((text(name), text(value)) for name, value in attributes.items())
 
-    def _end(self, name: bytes) -> None:
+    def _end(self, written: bytes) -> None:
+        name = written.decode(errors="replace")
         if name == self._tag:
             match = self._open.pop()
             match.end = len(self._text)
@@ -89,7 +89,7 @@ class Elements:
                 self._to_reopen.append(match)  # a browser's copy of it has the same attributes
         self._pass_edge(name, -1)
 
-    def _pass_edge(self, name: bytes, step: int) -> None:
+    def _pass_edge(self, name: str, step: int) -> None:
         if name in CODE and self._tag not in CODE:
             self._hidden += step
         elif name in BLOCKS:

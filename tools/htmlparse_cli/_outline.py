@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
                     outline.parser.feed(chunk)
                     output.flush()
         outline.close()
-    transcoder.report_damage(fatal_if_undeclared=False)
+    transcoder.report_damage(fatal_if_unknown=False)
     return 0
 
 

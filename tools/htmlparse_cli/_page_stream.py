@@ -1,12 +1,23 @@
-"""SOURCE as a page for an Extractor, which stops reading once it has its fields."""
+"""SOURCE as a page for an Extractor: streamed, or whole for one that is read many times."""
 
 import argparse
 import io
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 
 from ._progress import with_progress
 from ._source import open_source
 from ._transcode import Transcoder, byte_order_mark
+
+
+@dataclass(frozen=True)
+class Page:
+    """Read it with `Extractor(fields, charset=page.charset, script=page.script)`."""
+
+    data: bytes
+    charset: str | None  # None leaves it to the page's <meta>
+    script: bool  # the whole body is JavaScript or JSON
+    url: str | None  # after redirects, with no password; None for a file
 
 
 class PageStream:
@@ -21,6 +32,7 @@ class PageStream:
             progress = opened.enter_context(closing(with_progress(source.chunks(), source.size)))
             marked, chunks = byte_order_mark(progress)
             self.close = opened.pop_all().close
+        self._source = source
         self.content_type = "text/javascript" if source.script else "text/html"
         self.charset = arguments.charset or marked or source.charset
         if self.charset and self.charset.lower().startswith("utf-16"):
@@ -33,6 +45,9 @@ class PageStream:
             return count
         self._chunk = io.BytesIO(next(self._chunks, b""))
         return self._chunk.readinto(buffer)
+
+    def whole(self) -> Page:
+        return Page(b"".join(self._chunks), self.charset, self._source.script, self._source.url)
 
     def __enter__(self) -> "PageStream":
         return self

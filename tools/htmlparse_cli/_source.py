@@ -1,40 +1,27 @@
 """SOURCE: a file, standard input or a URL, and the options that go with it."""
 
 import argparse
-import codecs
 import io
 import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
-import webencodings
 from htmlparse_http import Session
 
 from ._errors import UserError, file_error
+from ._transcode import codec_for
 
 PASSWORD_VARIABLE = "HTMLPARSE_PASSWORD"
 LARGEST_PAGE = 60_000_000  # Limits.value goes up to 64 MiB
-DEEPEST = 4096  # elements within elements
 
 _CHUNK = 1 << 16
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _URL_WITH_LOGIN = re.compile(r"[^/]*//[^/]*@")
 _ADDRESS = re.compile(r"([^/]*:.*@|\d+\.\d+\.\d+\.\d+([:/]|$))")  # and no scheme
 _SCRIPT_FILES = {".js": "text/javascript", ".json": "application/json"}
-
-
-@dataclass(frozen=True)
-class Page:
-    """A whole page. Read it with `Extractor(fields, charset=page.charset, script=page.script)`."""
-
-    data: bytes  # as it came, except that UTF-16 has been turned into UTF-8
-    charset: str | None  # from --charset or the Content-Type; None leaves it to the page
-    script: bool  # the whole body is JavaScript or JSON
-    url: str | None  # after redirects, with no password; None for a file
 
 
 class Source:
@@ -67,9 +54,6 @@ class Source:
             size += len(chunk)
             yield chunk
         raise UserError(f"{self.name} is over {LARGEST_PAGE // 10**6} MB, the most allowed")
-
-    def read_all(self) -> bytes:
-        return b"".join(self.chunks())
 
     def __enter__(self) -> "Source":
         return self
@@ -127,19 +111,6 @@ def open_source(arguments: argparse.Namespace) -> Source:
         raise file_error("read", "standard input" if name == "-" else name, error) from error
 
 
-def load_page(arguments: argparse.Namespace) -> Page:
-    with open_source(arguments) as source:
-        data, charset = source.read_all(), source.charset
-    if not arguments.charset and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        charset = "utf-16"
-    elif not arguments.charset and data.startswith(codecs.BOM_UTF8):
-        charset = None
-    encoding = webencodings.lookup(charset or "")
-    if encoding and encoding.name.startswith("utf-16"):
-        data, charset = webencodings.decode(data, encoding)[0].encode(), "utf-8"
-    return Page(data, charset, source.script, source.url)
-
-
 def credentials(arguments: argparse.Namespace) -> list[str] | None:
     user, password = arguments.user, arguments.password
     if user is None and password is None and _URL_WITH_LOGIN.match(arguments.source):
@@ -173,7 +144,7 @@ def _session(arguments: argparse.Namespace) -> Session:
 
 
 def _charset(label: str) -> str:
-    if not webencodings.lookup(label):
+    if not codec_for(label):
         raise argparse.ArgumentTypeError(f"{label!r} is not known; try utf-8, windows-1252 or gbk")
     return label
 

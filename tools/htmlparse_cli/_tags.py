@@ -44,12 +44,12 @@ def run(arguments: argparse.Namespace) -> int:
         with closing(with_progress(_steps(page), len(page))) as steps:
             if tag == "doctype":
                 entries = [{"text": transcoder.text(it)} for it in doctypes(page, steps)]
-                transcoder.report_damage(fatal_if_undeclared=True)
+                transcoder.report_damage(fatal_if_unknown=True)
                 _write_json(output, tag, entries)
                 return 0
-            elements = Elements(tag, wanted, transcoder, len(page))
+            elements = Elements(tag, wanted, transcoder, page)
             elements.read(steps)
-        transcoder.report_damage(fatal_if_undeclared=True)
+        transcoder.report_damage(fatal_if_unknown=True)
         if tag in ("script", "style") and not wanted:
             _write_code(output, (entry["text"] for entry in elements))
         else:

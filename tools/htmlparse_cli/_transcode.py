@@ -4,13 +4,14 @@ import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import webencodings
 from htmlparse_mp import Limits, Parser
 
 from ._errors import UserError
-from ._source import DEEPEST
+from ._parsing import DEEPEST
 from ._terminal import warn
 
 _BOMS = {
@@ -18,7 +19,7 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16le",
     codecs.BOM_UTF16_BE: "utf-16be",
 }
-_SUPERSETS = {"gbk": "gb18030"}
+_ASCII_SAMPLE = "<a+b> \\u0041"  # which codecs such as utf-7 and unicode_escape would change
 _LIMITS = Limits(depth=DEEPEST)
 _LOOKAHEAD = 1 << 20  # how far past its first non-ASCII byte a page may declare its charset
 _NOT_ASCII = re.compile(rb"[\x1b\x80-\xff]")  # ISO-2022-JP shifts by an escape
@@ -36,6 +37,19 @@ def _mark(error: Any) -> tuple[str, int]:
 
 
 codecs.register_error("htmlparse.mark", _mark)
+
+
+def codec_for(label: str) -> codecs.CodecInfo | None:
+    """By its name on the web, or else in Python if it leaves ASCII as it is."""
+    if encoding := webencodings.lookup(label):
+        if encoding.name == "gbk":
+            return codecs.lookup("gb18030")  # as a browser decodes it
+        return None if encoding.name == "replacement" else encoding.codec_info
+    with suppress(LookupError, ValueError):
+        if _ASCII_SAMPLE.encode().decode(label, "replace") == _ASCII_SAMPLE:
+            codec = codecs.lookup(label)
+            return codec_for("latin1") if codec.name == "iso8859-1" else codec
+    return None
 
 
 def byte_order_mark(chunks: Iterable[bytes]) -> tuple[str | None, Iterator[bytes]]:
@@ -68,12 +82,8 @@ class Transcoder:
                     chunks = itertools.chain(meta.await_charset(chunk[plain:], chunks), chunks)
                     break
             self.charset = meta.charset
-        encoding = webencodings.lookup(self.charset or "utf-8")
-        if not encoding or encoding.name == "replacement":
-            raise UserError(f"the charset {self.charset!r} is not known; name one with --charset")
-        codec = _SUPERSETS.get(encoding.name)
-        decoder = (codecs.lookup(codec) if codec else encoding.codec_info).incrementaldecoder
-        decode = decoder("htmlparse.mark").decode
+        codec = codec_for(self.charset or "utf-8") or codecs.lookup("ascii")
+        decode = codec.incrementaldecoder("htmlparse.mark").decode
         for chunk in chunks:
             yield decode(chunk).encode(errors="surrogatepass")
         yield decode(b"", True).encode(errors="surrogatepass")
@@ -83,16 +93,23 @@ class Transcoder:
         self._damaged |= _MARK in data
         return data.replace(_MARK, "\ufffd".encode()).decode(errors="replace")
 
-    def report_damage(self, fatal_if_undeclared: bool) -> None:
+    @property
+    def damage(self) -> str:
+        """Why text() has had to give U+FFFD, if it has."""
         if not self._damaged:
+            return ""
+        if not self.charset:
+            return "the page is not UTF-8 and declares no charset: name it, as in --charset latin1"
+        if not codec_for(self.charset):
+            return f"the charset {self.charset!r} is not known; name one with --charset"
+        return f"bytes that are not {self.charset} were replaced; try --charset"
+
+    def report_damage(self, fatal_if_unknown: bool) -> None:
+        if not self.damage:
             return
-        if self.charset:
-            warn(f"htmlparse: bytes that are not {self.charset} were replaced; try --charset")
-            return
-        cause = "the page is not UTF-8 and declares no charset: name it, as in --charset gbk"
-        if fatal_if_undeclared:
-            raise UserError(cause)
-        warn(f"htmlparse: {cause}")
+        if fatal_if_unknown and not codec_for(self.charset or ""):
+            raise UserError(self.damage)
+        warn(f"htmlparse: {self.damage}")
 
 
 class _MetaFinder:

@@ -4,10 +4,10 @@ import argparse
 import re
 
 from .._errors import UserError
-from .._source import load_page
+from .._page_stream import PageStream
+from .._parsing import folded
 from .._terminal import to_json, warn
 from ._absent import format_hint
-from ._document import fold
 from ._draft import draft, layout
 from ._report import add_notes, explain_absence, list_loaded, show
 from ._suggestions import suggest
@@ -33,11 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     value = arguments.value
-    if value is not None and not fold(value):
+    if value is not None and not folded(value):
         raise UserError("VALUE is empty; leave it out to draft a profile of the whole page")
     if value and re.search("[\ud800-\udfff]", value):
         raise UserError("VALUE is not valid text in this terminal's encoding")
-    survey = Survey(load_page(arguments))
+    with PageStream(arguments) as page:
+        survey = Survey(page.whole())
     return _draft(survey, arguments) if value is None else _suggest(survey, arguments)
 
 
@@ -45,9 +46,9 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
     value = arguments.value
     outcome = suggest(survey, value, arguments.places)
     # Copied from a browser, a value often comes with no-break spaces, or a tab at its end.
-    if fold(value) != value and not outcome.is_convincing:
-        folded = suggest(survey, fold(value), arguments.places)
-        outcome = folded if folded.is_convincing or not outcome.suggestions else outcome
+    if folded(value) != value and not outcome.is_convincing:
+        tidied = suggest(survey, folded(value), arguments.places)
+        outcome = tidied if tidied.is_convincing or not outcome.suggestions else outcome
     if arguments.json:
         lines = ",\n".join(f"  {to_json(field)}" for field in outcome.fields())
         print(f"[\n{lines}\n]" if lines else "[]")

@@ -25,8 +25,8 @@ def reasons(survey: Survey, value: str) -> Iterator[str]:
         return
     if document.cut_short:
         yield f"A board stops reading where {document.cut_short}."
-    if "\ufffd" in document.text and not value.isascii():
-        yield "The page has bytes that do not fit its charset: try --charset windows-1252."
+    if document.damage and not value.isascii():
+        yield f"Not all of it could be decoded: {document.damage}."
     if any(control.kind == "password" for control in survey.controls.all):
         yield (
             "The page asks for a password, so it may be the login page. Save the page from a"
@@ -56,7 +56,7 @@ def _near_misses(survey: Survey, value: str) -> Iterator[str]:
             spellings.append(("[.,]?".join(digits.lstrip("0")) + r"\d*", "with the same digits"))
         if number.isdecimal() and 255 < int(number[:20]):
             spellings.append((f"(?:0x)?0*{int(number[:20]):x}", "the same in hexadecimal"))
-    texts = survey.document.text, survey.document.decode(survey.document.data)
+    texts = survey.document.text, survey.document.source
     for pattern, how in spellings:
         for text in texts:
             found = re.search(rf"(?<![\w.]){pattern}(?!\w)", text, re.IGNORECASE)

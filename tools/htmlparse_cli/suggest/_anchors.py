@@ -69,7 +69,7 @@ class Anchors:
                     yield from self._after_text(label.text, label.node, label.risk + distance / 50)
                 elif words := _LAST_WORDS.search(label.text):
                     text = words[0].split()[-1] if words.start() else words[0]
-                    source = self._document.encode(text)
+                    source = text.encode()
                     yield from self.after(source, parent.start, node.start, label.risk)
 
     def _captions(self, node: Node) -> Iterator[Anchor]:
@@ -111,7 +111,7 @@ class Anchors:
         return True
 
     def _after_text(self, text: str, node: Node, risk: float) -> Iterator[Anchor]:
-        source = self._document.encode(text)
+        source = text.encode()
         if self._document.data.find(source, node.start, node.end) < 0:
             # It is spelt with references or tags in it, so take what comes before the first.
             start = re.match(r"[\w ]*\w", text, re.ASCII)

@@ -1,44 +1,36 @@
 """A page as a tree, built by the library's Parser so that its nesting is the board's."""
 
-import codecs
-import html
 import io
-import re
 import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-import webencodings
 from htmlparse_mp import LimitError, Limits, Parser
 
-from .._source import Page
-
-BLOCKS = frozenset(
-    """address article aside blockquote body br caption center col colgroup dd details dialog dir
-    div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li
-    listing main menu nav ol optgroup option p plaintext pre search section summary table tbody td
-    tfoot th thead tr ul xmp""".split()
+from .._page_stream import Page
+from .._parsing import (
+    BLOCKS,
+    CODE,
+    VERBATIM,
+    WHITE_SPACE,
+    folded,
+    generous_limits,
+    room_for_any_value,
 )
+from .._transcode import Transcoder, codec_for
+
 CELLS = ("td", "th")
 TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr")
 LONGEST_LABEL = 80
 
-_CODE = ("script", "style")
 _ORNAMENTS = ("sub", "sup", "small", "abbr", "table")  # a label may have these in it
-_VERBATIM = ("pre", "textarea")
 _NO_ATTRS: dict[str, str] = {}  # shared, to spare a large page's memory
-_SPACES = re.compile("[ \t\n\f\r\xa0]+")
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.IGNORECASE)
-_BOARD_CHARSETS = ("utf-8", "windows-1252")
-
-
-def fold(text: str) -> str:
-    return _SPACES.sub(" ", text).strip(" ")
+_BOARD_CODECS = ("utf-8", "cp1252")
 
 
 def label_key(text: str) -> str:
@@ -75,32 +67,28 @@ class Node:
 
 
 class Document:
-    """All text is one folded string, of which each element's text is a slice."""
+    """All text is one folded string, of which each element's text is a slice.
+
+    `data` is the page in UTF-8, and every offset in the source counts in that.
+    """
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.data = page.data
-        label = page.charset or ("utf-8" if page.data.startswith(codecs.BOM_UTF8) else "")
-        tree = _Tree(page, webencodings.lookup(label))
-        if tree.declared:
-            tree = _Tree(page, tree.declared)
-        self._encoding = tree.encoding
+        # A script has no <meta>, whatever its strings hold.
+        transcoder = Transcoder(None, page.charset or ("utf-8" if page.script else None))
+        self.data = b"".join(transcoder.to_utf8([page.data]))
+        self.decode = transcoder.text
+        self.source = self.decode(self.data)
+        self.damage = transcoder.damage
+        codec = codec_for(transcoder.charset or "utf-8")
+        self.board_knows_charset = codec is not None and codec.name in _BOARD_CODECS
+        tree = _Tree(b"" if page.script else self.data, self.decode)
         self.text = tree.text.getvalue()
         self.nodes = tree.nodes
         self.verbatim = tree.verbatim  # the unfolded text of each pre and textarea
         self.cut_short = tree.cut_short  # why a board reads no further
         self._edges, self._runs, self._owners = tree.edges, tree.runs, tree.owners
         self._nested_tables = tree.nested_tables
-
-    @property
-    def board_knows_charset(self) -> bool:
-        return self._encoding.name in _BOARD_CHARSETS
-
-    def decode(self, data: bytes) -> str:
-        return str(self._encoding.codec_info.decode(data, "replace")[0])
-
-    def encode(self, text: str) -> bytes:
-        return bytes(self._encoding.codec_info.encode(text, "xmlcharrefreplace")[0])
 
     def trimmed(self, start: int, end: int) -> tuple[int, int]:
         start += start < end and self.text[start] == " "
@@ -121,7 +109,7 @@ class Document:
         spans = list(zip(edges[::2], edges[1::2], strict=True))
         if sum(end - start for start, end in spans) > LONGEST_LABEL:
             return ""
-        return fold(" ".join(self.text[start:end] for start, end in spans))
+        return folded(" ".join(self.text[start:end] for start, end in spans))
 
     def is_compound(self, node: Node) -> bool:
         """Whether its text is made of several elements' texts, or of a control's."""
@@ -168,11 +156,8 @@ class Document:
 
 
 class _Tree:
-    """One run of the Parser. It stops early, with `declared` set, at another charset."""
-
-    def __init__(self, page: Page, encoding: Any) -> None:
-        self.encoding = encoding or webencodings.UTF8
-        self.declared: Any = None
+    def __init__(self, data: bytes, decode: Callable[[bytes | bytearray], str]) -> None:
+        self._decode = decode
         self.text = io.StringIO(newline="")
         self.nodes: list[Node] = []
         self.verbatim: dict[Node, str] = {}
@@ -181,7 +166,6 @@ class _Tree:
         self.runs = array("i")  # where each run of text starts, and the element that it is in
         self.owners: list[Node] = []
         self.cut_short = ""
-        self._charset_is_open = not encoding
         self._node = Node("", {}, None)
         self._siblings: list[Counter[str]] = [Counter()]
         self._pending = bytearray()  # since a piece of text may end inside a character
@@ -189,15 +173,15 @@ class _Tree:
         self._open_verbatim: list[int] = []  # where each starts in _unfolded
         self._in_template = 0
         self._after_space = True
-        limits = Limits(chunk=1 << 14, value=1 << 14, capture=1 << 16)
+        limits = generous_limits(room_for_any_value(data), Limits().depth)
         self._parser = Parser(self._start, self._end, self._text, limits=limits)
         try:
-            self._parser.read(b"" if page.script else page.data)
+            self._parser.read(data)
         except LimitError as error:
             self.cut_short = str(error).partition(":")[0]
         self._flush()
         for node in self._node.lineage():
-            node.end, node.text_end = len(page.data), self.text.tell()
+            node.end, node.text_end = len(data), self.text.tell()
         self.edges.append(self.text.tell())
 
     def _start(self, name: bytes, attrs: Any) -> None:
@@ -218,12 +202,10 @@ class _Tree:
         self._node.children.append(node)
         self.nodes.append(node)
         self._node = node
-        if node.tag in _VERBATIM:
+        if node.tag in VERBATIM:
             self._open_verbatim.append(len(self._unfolded))
         elif node.tag == "table" and (cell := node.closest(*CELLS)):
             self.nested_tables.setdefault(cell, []).append(node)
-        elif node.tag == "meta" and self._charset_is_open:
-            self._meta(node.attrs)
 
     def _end(self, name: bytes) -> None:
         self._flush()
@@ -234,29 +216,24 @@ class _Tree:
         node.end, node.text_end = max(self._parser.start, node.inner), self.text.tell()
         if node.tag in BLOCKS:
             self._edge()
-        if node.tag in _VERBATIM:
+        if node.tag in VERBATIM:
             self.verbatim[node] = "".join(self._unfolded[self._open_verbatim.pop() :])
         self._siblings.pop()
         self._node = node.parent or node
 
     def _text(self, data: bytes) -> None:
-        if self._in_template or self._node.tag in _CODE:
-            return
-        if self._parser.reference:
-            self._flush()
-            self._write(bytes(data).decode())
-        else:
+        if not self._in_template and self._node.tag not in CODE:
             self._pending += data
 
     def _flush(self) -> None:
         if self._pending:
-            self._write(self._decode(bytes(self._pending)))
+            self._write(self._decode(self._pending))
             self._pending.clear()
 
     def _write(self, text: str) -> None:
         if self._open_verbatim:
             self._unfolded.append(text)
-        text = _SPACES.sub(" ", text)
+        text = WHITE_SPACE.sub(" ", text)
         if self._after_space:
             text = text.removeprefix(" ")
         if text:
@@ -272,24 +249,5 @@ class _Tree:
         if self.edges[-1] != self.text.tell():
             self.edges.append(self.text.tell())
 
-    def _decode(self, data: bytes) -> str:
-        return str(self.encoding.codec_info.decode(data, "replace")[0])
-
     def _attributes(self, attrs: Any) -> dict[str, str]:
-        return {
-            sys.intern(self._decode(name)): sys.intern(value.decode())
-            if value.isascii()
-            else html.unescape(self._decode(attrs.raw(name, value)))
-            for name, value in attrs.items()
-        }
-
-    def _meta(self, attrs: dict[str, str]) -> None:
-        label = attrs.get("charset", "")
-        if not label and attrs.get("http-equiv", "").lower() == "content-type":
-            found = _CHARSET.search(attrs.get("content", ""))
-            label = found[1] if found else ""
-        if encoding := webencodings.lookup(label):
-            self._charset_is_open = False
-            if not encoding.name.startswith("utf-"):
-                self.declared = encoding
-                self._parser.stop()
+        return {sys.intern(self._decode(k)): sys.intern(self._decode(v)) for k, v in attrs.items()}

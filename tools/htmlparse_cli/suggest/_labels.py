@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .._parsing import BLOCKS
 from ._candidate import DOUBT, LABEL, Anchor, Candidate, Field, narrowed
-from ._document import BLOCKS, CELLS, LONGEST_LABEL, TABLE_PARTS, Document, Node, label_key
+from ._document import CELLS, LONGEST_LABEL, TABLE_PARTS, Document, Node, label_key
 from ._tables import Tables, is_emphasised
 from ._wording import MEASURE, NUMBERED, doubt, is_address, is_unit
 

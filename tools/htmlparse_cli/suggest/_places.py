@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
+from .._parsing import folded
 from ._candidate import CONTROL, DOUBT, Candidate
 from ._controls import Control
 from ._cuts import Fit, cuts, fit
-from ._document import CELLS, Node, fold
+from ._document import CELLS, Node
 from ._scripts import Literal
 from ._survey import Survey
 
@@ -158,7 +159,7 @@ class Search:
                     find = partial(self._pre_candidates, node, text, span)
                     context = _context(text, *span)
                     yield Place(node.start, "<pre>", context, fit(text, *span), 0, find)
-        if fold(self._value) != self._value:
+        if folded(self._value) != self._value:
             return
         chosen = {c.chosen: c for c in self._survey.controls.all if c.chosen}
         for start, end in _occurrences(document.text, self._value):
@@ -243,7 +244,7 @@ class Search:
 
     def _from_source(self, node: Node, text: str, start: int) -> Iterator[Candidate]:
         """`between`, if the element's source spells the value as often as its text does."""
-        document, source = self._document, self._document.encode(self._value)
+        document, source = self._document, self._value.encode()
         if text.count(self._value) != document.data.count(source, node.inner, node.end):
             return
         at = node.inner - len(source)
@@ -261,7 +262,7 @@ class Search:
 
     def _in_source(self, first: int, last: int, kind: str) -> Iterator[Place]:
         data, decode = self._document.data, self._document.decode
-        source = self._document.encode(self._value)
+        source = self._value.encode()
         at = data.find(source, first, last)
         while at >= 0:
             end = at + len(source)

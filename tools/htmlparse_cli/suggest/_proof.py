@@ -6,7 +6,7 @@ from typing import Any
 
 from htmlparse_mp import Extractor, LimitError, SpecError
 
-from .._source import Page
+from .._page_stream import Page
 from ._candidate import Field
 
 _FIELDS_A_PASS = 128

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from .._parsing import BLOCKS
 from ._candidate import CLASS, ID, NAMED, PATH, TAG, WITHIN, Anchor, Candidate, Field, narrowed
-from ._document import BLOCKS, Document, Node
+from ._document import Document, Node
 from ._wording import name_doubt
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)

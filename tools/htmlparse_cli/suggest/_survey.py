@@ -1,6 +1,6 @@
 """A page, with all that knows how to locate something in it."""
 
-from .._source import Page
+from .._page_stream import Page
 from ._anchors import Anchors
 from ._between import Between
 from ._controls import Controls
