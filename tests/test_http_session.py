@@ -53,6 +53,7 @@ def test_what_follows_the_body_does_not_matter(runtime, answer, end):
         (BASIC, {}, "auth", "set auth"),
         (BASIC, {"auth": AUTH}, "auth", "rejected"),
         (STALE, {"auth": AUTH}, "auth", "rejected"),
+        (reply(401, b"WWW-Authenticate: Bearer"), {"auth": AUTH}, "unsupported", "HTTP 401"),
         (reply(503), {"auth": AUTH}, "status", "busy or faulty (HTTP 503)"),
         (reply(404), {}, "status", "404"),
     ],
@@ -87,6 +88,19 @@ def test_simulated_faults(runtime, fault, kind, words):
         url = device.url.replace("http", "https") if "TLS" in fault else device.url
         result = runtime.call("http_probe.with_fault", fault, url, auth=AUTH)
     assert result["kind"] == kind and words in result["message"]
+
+
+@pytest.mark.parametrize("mark", "/?#")
+def test_part_of_a_password_is_not_taken_for_the_host(runtime, mark):
+    url = f"http://me:P@secret{mark}1@127.0.0.1/"
+    result = runtime.call("http_probe.with_fault", "lookup", url)
+    assert result["kind"] == "url" and "secret" not in result["message"]
+
+
+def test_an_at_sign_may_follow_the_host(runtime):
+    with Device(reply()) as device:
+        visit(runtime, device.url.replace("//", "//me:secret@") + "/a@b?c@d")
+    assert device.requests[0].path == "/a@b?c@d"
 
 
 def test_request_as_sent(runtime):

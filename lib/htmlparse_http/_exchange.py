@@ -132,7 +132,9 @@ def _accept_challenge(
             session._scheme = digest
             return not answered or digest.stale and answered < _MAX_CHALLENGES
     if offer and b"basic" not in offer:
-        raise connection.error("unsupported", "asks for a login other than Basic or Digest")
+        error = _refusal(connection, 401, "asks for a login other than Basic or Digest")
+        error.kind = "unsupported"
+        raise error
     # A device that has just refused a Digest must not be handed the password in the clear.
     untried = session._scheme is not True and not answered
     session._scheme = True

@@ -18,6 +18,10 @@ class Target:
         url = Url(text)
         if url.scheme not in ("http", "https") or not url.host:
             raise HttpError("url", "The URL must start with http:// or https:// and a host")
+        # In `me:P@ss#1@host`, part of the password passes for a host, which messages would name.
+        after_host = url.path + (url.query or "") + (url.fragment or "")
+        if url.password is not None and "." not in url.host and "@" in after_host:
+            raise HttpError("url", "Percent-encode any / ? or # in a password, and any later @")
         self.secure = url.scheme == "https"
         usual_port = 443 if self.secure else 80
         self.host = url.host.replace("%25", "%")  # the zone of an IPv6 address
