@@ -37,6 +37,8 @@ BAD_DEVICES = [
     ({"url": None}, '"url" is missing'),
     ({"url": "127.0.0.1/status"}, '"url" must start with http://'),
     ({"url": f"http://admin:{SECRET}/x@127.0.0.1/"}, '"url"'),
+    ({"url": f"http://admin:P@{SECRET}#1@127.0.0.1/"}, '"url" has a stray @'),
+    ({"url": f"http://admin:2024/{SECRET}@127.0.0.1/"}, '"url" has a stray @'),
     ({"url": f"http://a:{SECRET}@127.0.0.1/", "auth": ["a", "b"]}, "not in both"),
     ({"auth": f"admin:{SECRET}"}, '"auth" must be a list'),
     ({"auth": [SECRET]}, '"auth" must be ["user", "password"]'),
@@ -56,6 +58,7 @@ BAD_DEVICES = [
     ({"profile": "digital-loggers"}, 'needs the device\'s "auth"'),
     ({"hook": "absent"}, "profiles/absent.py"),
     ({"ssl": "absent.pem"}, 'no file "absent.pem"'),
+    ({"ssl": "sha256:9F:86"}, '"ssl": "sha256:" must be followed by 64 hex digits'),
     ({"pages": [{"pth": "/"}]}, '"pages" 1: unknown key "pth"'),
     ({"pages": ["/a"]}, '"pages" 1: must be an object'),
     ({"pages": [{"path": "//127.0.0.2/"}]}, '"path" must start with one /'),
@@ -182,10 +185,11 @@ def test_a_config_from_a_windows_editor_loads(runtime, tmp_path, encoding):
     assert check(runtime, path)["devices"][0]["name"] == name
 
 
-def test_escaped_characters_load_as_themselves(runtime, tmp_path):
+@pytest.mark.parametrize("text", ["Wärme 🔥", '\\d":,}\t\\'])
+def test_escaped_characters_load_as_themselves(runtime, tmp_path, text):
     path = tmp_path / "config.json"
-    path.write_text(json.dumps({"devices": [{**ROOF, "name": "Wärme 🔥"}]}))
-    assert check(runtime, path)["devices"][0]["name"] == "Wärme 🔥"
+    path.write_text(json.dumps({"devices": [{**ROOF, "auth": ["a", text]}]}))
+    assert check(runtime, path)["devices"][0]["auth"][1] == text
 
 
 @pytest.mark.parametrize(
@@ -194,6 +198,11 @@ def test_escaped_characters_load_as_themselves(runtime, tmp_path):
         ('{"name": "Küche"}'.encode("cp1252"), "save it as UTF-8"),
         (b'{\n"name": "a",\n// the roof\n"devices": []}', "line 3: this is not JSON"),
         ('{\n"name": \u201ca\u201d}'.encode(), "line 2: this is not JSON"),
+        (b'{"name": "a",\n"match": "(\\d+)"}', "line 2: this is not JSON"),
+        (b'{\n\n"password": "C:\\users"}', "line 3: this is not JSON"),
+        (b'{\n"user": , "password": "hunter2", "port": 1}', "line 2: this is not JSON"),
+        (b'{"mqtt": {\n"port": }}', "line 2: this is not JSON"),
+        (b'{"name": "a,\n"ntp": "b,\n"devices": []}', "line 1: this is not JSON"),
         (b"", "this is not JSON"),
         (b"[]", "must be an object"),
     ],

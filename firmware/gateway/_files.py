@@ -53,14 +53,46 @@ def read_json(path: str) -> "Any":
         raise ConfigError(path + ": this is not UTF-8 text; save it as UTF-8")
     stream = io.StringIO(text)
     try:
-        return json.load(stream)
+        content = json.load(stream)
+        line = _misread_line(data)
+        if not line:
+            return content
     except ValueError as error:
         # MicroPython names no line, but has read no further than the mistake.
         line = getattr(error, "lineno", 0) or text.encode()[: stream.tell() - 1].count(b"\n") + 1
-        raise ConfigError(
-            "%s, line %d: this is not JSON; look for a comment, curly or single quotes, a lone"
-            " backslash, or a missing or extra comma or bracket" % (path, line)
-        )
+        line = min(line, _misread_line(data) or line)
+    raise ConfigError(
+        "%s, line %d: this is not JSON; look for a comment, curly or single quotes, a backslash"
+        " that is not doubled, or a missing or extra quote, value, comma or bracket" % (path, line)
+    )
+
+
+def _misread_line(data: bytes) -> int:
+    """The line of the first mistake that MicroPython's json gives another meaning, or 0.
+
+    It drops a lone backslash, so that a password or a pattern changes, runs on past a missing
+    quote, and takes the next key for a missing value.
+    """
+    in_string = False
+    at = 0
+    last = b""
+    while at < len(data):
+        byte = data[at : at + 1]
+        if in_string and byte == b"\\":
+            at += 1
+            escape = data[at : at + 5]
+            is_code = escape[:1] == b"u" and not escape[1:].lower().strip(b"0123456789abcdef")
+            wrong = not is_code and escape[:1] not in b'"\\/bfnrt'
+        elif in_string:
+            wrong = byte == b"\n"
+        else:
+            wrong = last == b":" and byte in b",}"
+            last = byte.strip() or last
+        if wrong:
+            return data[:at].count(b"\n") + 1
+        in_string = in_string != (byte == b'"')
+        at += 1
+    return 0
 
 
 def _one_character(pair: "Any") -> str:

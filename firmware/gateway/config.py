@@ -97,9 +97,8 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
     _check_url(device, where)
     if "hook" in device:
         _find_hook(device, folders, where)
-    trust = device.get("ssl")
-    if isinstance(trust, str) and not trust.lower().startswith("sha256:"):
-        device["ssl"] = _find_certificate(trust, folder, files, where + ', "ssl"')
+    if isinstance(device.get("ssl"), str):
+        _check_trust(device, folder, where + ', "ssl"')
     return device
 
 
@@ -139,6 +138,9 @@ def _check_url(device: "Settings", where: str) -> None:
         raise ConfigError('%s, "url": %s' % (where, error))
     if url.scheme not in ("http", "https") or not url.host:
         raise ConfigError(where + ': "url" must start with http:// or https:// and a host')
+    # In `me:P@ss#1@host`, part of the password passes for a host, which would be published.
+    if "@" in url.path + (url.query or "") + (url.fragment or ""):
+        raise ConfigError(where + ': "url" has a stray @; write it as %40, or a login as "auth"')
     host = "[%s]" % url.host if ":" in url.host else url.host
     device["origin"] = "%s://%s%s" % (url.scheme, host, ":%d" % url.port if url.port else "")
     device["url"] = device["origin"] + (url.path or "/") + ("?" + url.query if url.query else "")
@@ -158,6 +160,16 @@ def _check_url(device: "Settings", where: str) -> None:
         or not all(isinstance(x, str) for x in auth)
     ):
         raise ConfigError(where + ': "auth" must be ["user", "password"], both in quotes')
+
+
+def _check_trust(device: "Settings", folder: str, where: str) -> None:
+    trust = device["ssl"]
+    if trust.lower().startswith("sha256:"):
+        digits = trust[7:].replace(":", "").replace(" ", "").strip().lower()
+        if len(digits) != 64 or digits.strip("0123456789abcdef"):
+            raise ConfigError(where + ': "sha256:" must be followed by 64 hex digits')
+    else:
+        device["ssl"] = _find_certificate(trust, folder, device["files"], where)
 
 
 def _check_wifi(given: "Any", where: str) -> "Settings":
