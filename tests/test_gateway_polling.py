@@ -219,6 +219,30 @@ def test_a_kept_session_logs_in_again_only_when_it_has_lapsed(guarded, changes):
     assert device.attempts == 2
 
 
+REFUSALS = {
+    "400": Reply("", 400),
+    "404": Reply("", 404),
+    "401 of another scheme": Reply("", 401, {"WWW-Authenticate": "Bearer"}),
+    "redirect loop": Reply("", 302, {"Location": "/status"}),
+}
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_any_refusal_of_a_kept_session_leads_to_a_new_login(device_with, refusal):
+    device = standins.PostDevice({"/status": STATUS}, "/in")
+    device.login_page = lambda: REFUSALS[refusal]
+    login = [{"path": "/in", "data": {"username": "${user}", "password": "${password}"}}]
+    _, poll = device_with(device, auth=AUTH, login=login, pages=FORM_LOGIN["pages"])
+    assert poll() == GOOD
+    device.sessions.clear()
+    assert (poll(), device.attempts) == (GOOD, 2)
+
+    device.sessions.clear()
+    device.password = "changed"
+    assert [poll(60)["kind"] for _ in range(5)][1:] == ["auth"] * 4
+    assert device.attempts <= 4
+
+
 def test_a_device_with_one_session_is_logged_out_of_after_every_poll(guarded):
     device, poll = guarded("netgear")
     assert (poll(), device.sessions) == (GOOD, set())

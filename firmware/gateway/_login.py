@@ -28,25 +28,23 @@ class LoginDevice(ScriptedDevice):
                     self._doubted = False
                     return
                 except DeviceError as error:
-                    if error.kind not in ("auth", "missing") and error.status != 403:
+                    refused = error.kind == "auth" or error.status in (401, 403)
+                    if not (refused or _may_be_refusal(error)):
                         raise  # a busy or absent device says nothing about the password
-                    if error.kind == "missing" and self._logged_in:
+                    if not refused and self._logged_in:
                         self._log_out(values, {})  # the session may be alive, and the only one
                     self._logged_in = False
                     if fresh:
-                        raise self._refusal_or_doubt(error)
+                        # One strange answer may be a glitch. Two may be how this device says no.
+                        if not (refused or self._doubted):
+                            self._doubted = True
+                            raise error
+                        raise DeviceError("auth", "the login failed: %s" % error)
                 values.clear()
                 errors.clear()
         finally:
             if self._logged_in and not self.keep_session:
                 self._log_out(values, errors)
-
-    def _refusal_or_doubt(self, error: DeviceError) -> DeviceError:
-        """One strange page may be garbled. Two in a row may be how this device says no."""
-        if error.kind == "missing" and not self._doubted:
-            self._doubted = True
-            return error
-        return DeviceError("auth", "the login failed: %s" % error)
 
     def _log_in(self) -> None:
         self.session.cookies.clear()
@@ -67,3 +65,10 @@ class LoginDevice(ScriptedDevice):
                 errors["logout"] = str(error)
                 return
         self._logged_in = False
+
+
+def _may_be_refusal(error: DeviceError) -> bool:
+    """Devices also meet an unknown session with a redirect loop, a 400 or a 404."""
+    if error.status:
+        return error.status < 500 and error.status not in (408, 429)
+    return error.kind in ("missing", "redirect")
