@@ -51,13 +51,16 @@ class Running:
 
 
 @contextmanager
-def booted(runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, **config):
+def booted(
+    runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, failing_radio=None, **config
+):
     """The gateway in a process of its own, on the stand-in board, with `heap` bytes to itself."""
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
     with runtime.fresh("-X", f"heapsize={heap + _probe_heap(runtime)}") as process:
         if runtime.name != "micropython":
             _add_compiled_umqtt(process, folder)
         gateway = Running(process)
+        gateway.break_radio(failing_radio)
         gateway.heap_before = gateway.heap()
         refusal = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
         if refusal:

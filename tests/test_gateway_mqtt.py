@@ -100,6 +100,7 @@ def test_a_total_at_zero_is_null_until_that_has_lasted(micropython, tmp_path, br
     states = [exact(message.payload) for message in broker.on(f"{ROOT_TOPIC}/roof/state")]
     assert [state["total"] for state in states] == [GOOD["total"], None, None, 0]
     assert [state["power"] for state in states] == [219, 0, 0, 0]
+    assert '"total: reads zero' in broker.on(f"{ROOT_TOPIC}/roof/errors")[1].payload
 
 
 def test_discovery_describes_a_value(micropython, tmp_path, broker, roof):
@@ -188,6 +189,17 @@ def test_a_value_that_proves_to_be_an_array_gives_way_to_its_items(
         roof.pages["/"] = "<script>volts = [230, 231]</script>"
         gateway.run(polls=1)
         assert set(entities(broker, "roof")) == {"Problem", "Volts 1", "Volts 2"}
+
+
+def test_a_mapped_part_is_not_announced_before_its_kind_is_known(
+    micropython, tmp_path, broker, roof
+):
+    fields = {"link": {"js": "ports", "split": "|", "part": 0, "map": {"1": True, "0": False}}}
+    with booted(micropython, tmp_path, **settings(broker, roof, fields=fields)) as gateway:
+        gateway.run(polls=1)
+        roof.pages["/"] = "<script>ports = '1|0'</script>"
+        gateway.run(polls=1)
+        assert entities(broker, "roof")["Link"]["component"] == "binary_sensor"
 
 
 def test_discovery_can_be_off_and_state_retained(micropython, tmp_path, broker, roof):
@@ -299,6 +311,38 @@ def test_wifi_loss_is_survived_with_back_off(micropython, tmp_path, broker, roof
         assert gateway.run(seconds=310) > polls
         assert latest(broker, "status").payload == "online"
         assert "wifi-secret" not in str(gateway.take_log())
+
+
+@pytest.mark.parametrize("step", ["WLAN", "active"])
+def test_a_radio_that_fails_to_start_is_tried_again(micropython, tmp_path, broker, roof, step):
+    config = settings(broker, roof)
+    with booted(micropython, tmp_path, **config, failing_radio=step) as gateway:
+        assert gateway.run(seconds=10) == 0
+        assert "0x0101" in str(gateway.take_log())
+        assert gateway.hardware()["watchdog"]
+        gateway.break_radio(None)
+        gateway.run(polls=1)
+        assert latest(broker, "roof/availability").payload == "online"
+
+
+@pytest.mark.parametrize(
+    ("device_ssl", "broker_tls", "asked"),
+    [
+        (False, {"verify": False}, []),
+        ("sha256:" + "0" * 64, False, []),
+        ("own.pem", False, ["clock.invalid"]),
+        (False, {"ca": "own.pem"}, ["clock.invalid"]),
+    ],
+    ids=["unverified", "fingerprint", "device's certificate", "broker's certificate"],
+)
+def test_the_date_is_asked_for_only_to_verify_a_certificate(
+    micropython, tmp_path, broker, roof, device_ssl, broker_tls, asked
+):
+    certificate(tmp_path, "own")
+    url = f"https://127.0.0.1:{free_port()}"
+    config = settings(broker, roof, {"tls": broker_tls}, url=url, ssl=device_ssl)
+    with booted(micropython, tmp_path, **config, ntp="clock.invalid") as gateway:
+        assert gateway.join_with_no_date() == asked
 
 
 def test_memory_errors_are_reported_and_only_a_run_of_them_restarts(

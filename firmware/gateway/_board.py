@@ -52,7 +52,7 @@ def interrupted(board: "Board") -> None:
 
 def tend_network(board: "Board") -> None:
     """Called when Wi-Fi has come or gone, or a retry is due. Joining goes on in the background."""
-    joined = board.wlan.isconnected()
+    joined = bool(board.wlan) and board.wlan.isconnected()
     if joined != board.joined:
         log("Wi-Fi", "joined as " + board.wlan.ifconfig()[0] if joined else "lost")
         board.joined = joined
@@ -66,7 +66,7 @@ def tend_network(board: "Board") -> None:
             board.due = None
         else:
             _join(board, retrying)
-    except OSError as error:
+    except (OSError, RuntimeError) as error:  # an ESP32 short of memory raises either
         log("no time from the ntp server, which TLS needs" if joined else "Wi-Fi", error)
 
 
@@ -84,14 +84,17 @@ def _start_wifi(board: "Board") -> None:
         network.country(wifi["country"])
     if "hostname" in wifi:
         network.hostname(wifi["hostname"])
-    board.wlan = network.WLAN(network.STA_IF)
     board.joined = False
     tend_network(board)
 
 
 def _join(board: "Board", retrying: bool) -> None:
+    import network
+
     wlan, wifi = board.wlan, board.settings["wifi"]
-    if retrying:
+    if not wlan:
+        wlan = board.wlan = network.WLAN(network.STA_IF)
+    elif retrying:
         log("Wi-Fi", "cannot join (status %d): check ssid and password" % wlan.status())
         wlan.active(False)  # a stuck radio recovers only by starting afresh
     board.feed()

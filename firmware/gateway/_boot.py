@@ -70,8 +70,10 @@ def _read(path: str = "config.json", board_path: "str | None" = None) -> "tuple[
 
     config = load(path, pinned, [firmware + "/profiles"])
     board = config["board"] = {"watchdog_ms": pinned.get("watchdog_ms"), "wifi": config.get("wifi")}
-    secure = any(device["url"].startswith("https") for device in config["devices"])
-    if secure or config.get("mqtt", {}).get("tls"):
+    # Only a certificate file's dates are checked. With no internet, asking could trip a watchdog.
+    trusted = [device.get("ssl") for device in config["devices"]]
+    trusted.append((config.get("mqtt", {}).get("tls") or {}).get("ca"))
+    if any(path in trusted for path in config["files"].values()):
         board["ntp"] = config.get("ntp", "pool.ntp.org")
     identity = call_and_unload("_board", "unique_id") or _unix_id(path)
     config["id"] = binascii.hexlify(identity).decode()

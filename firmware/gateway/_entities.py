@@ -93,8 +93,10 @@ def _or_empty(value: "Any", kind: type) -> "Any":
 def _is_one_value(spec: "dict[str, Any]") -> bool:
     if any(spec.get(key) for key in _SEVERAL.split()) or spec.get("offset") == "all":
         return False
+    if "map" in spec:  # which may give true and false
+        return False
     if "part" in spec:
         return True
     # A control may turn out to be a checkbox, and a script's literal an array.
     untold = "type" not in spec and ("input" in spec or "js" in spec and "publish" not in spec)
-    return not untold and "split" not in spec and "map" not in spec
+    return not untold and "split" not in spec

@@ -37,9 +37,8 @@ class Board:
             self.watchdog.feed()
 
     def online(self) -> bool:
-        if self.wlan and (
-            self.wlan.isconnected() != self.joined or self.due is not None and now() >= self.due
-        ):
+        changed = self.wlan and self.wlan.isconnected() != self.joined
+        if changed or self.due is not None and now() >= self.due:
             call_and_unload("_board", "tend_network", self)
         return self.joined
 

@@ -40,7 +40,7 @@ class Totals:
             elif zeros.get(key, self._polls) < self._polls:
                 zeros[key] += 1
                 holder[path[-1]] = None
-                errors[str(path[0])] = "a total reads zero: held back until that has lasted"
+                errors[str(path[0])] = "%s: reads zero; held back until that has lasted" % path[0]
             else:
                 zeros.pop(key, None)
 

@@ -129,6 +129,28 @@ def wifi(in_range):
     network.in_range = in_range
 
 
+def break_radio(step):
+    network.failing = step
+
+
+def join_with_no_date():
+    """Gives the servers that a board which has just woken asks for the date."""
+    asked = []
+
+    class Clock:
+        """Stands in for both `time` and `ntptime`."""
+
+        gmtime = staticmethod(lambda: (2021, 1, 1))
+        settime = staticmethod(lambda: asked.append(Clock.host))
+
+    sys.modules["time"] = sys.modules["ntptime"] = Clock
+    try:
+        assert gateway.board.online()
+    finally:
+        del sys.modules["time"]
+    return asked
+
+
 def hardware():
     watchdog = machine.watchdog
     return {

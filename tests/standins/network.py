@@ -7,6 +7,7 @@ STAT_NO_AP_FOUND = -2
 STAT_GOT_IP = 3
 
 in_range = True
+failing = None  # "WLAN" or "active": that call fails, as on an ESP32 that is short of memory
 joins = 0
 radio_restarts = 0
 settings = {}
@@ -21,12 +22,19 @@ def hostname(name):
     settings["hostname"] = name
 
 
+def _attempt(step):
+    if step == failing:
+        raise RuntimeError("Wifi Unknown Error 0x0101")
+
+
 class WLAN:
     def __init__(self, interface):
+        _attempt("WLAN")
         self._active = self._joined = False
 
     def active(self, on):
         global radio_restarts, modules_at_start
+        _attempt("active")
         radio_restarts += not on
         modules_at_start = modules_at_start or " ".join(sys.modules)
         self._active = on
