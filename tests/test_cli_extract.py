@@ -1,5 +1,6 @@
 """`htmlparse extract`, with a fields file and with a profile."""
 
+import gzip
 import json
 import socket
 import ssl
@@ -10,7 +11,7 @@ import standin_devices as standins
 from cli_support import htmlparse, write_json
 from gateway_support import exact
 from http_devices import fingerprint, make_certificate
-from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device
+from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device, Reply
 
 VALUES = {"power": 219, "total": 9876543.21}
 LOGIN = {"loginName": "${user}", "loginPassword": "${password}"}
@@ -31,6 +32,41 @@ def test_a_file_standard_input_and_a_url_agree(fields, tmp_path):
     with Device({"/a?b=1": STATUS}) as device:
         for source in (tmp_path / "page.html", "-", device.url + "/a?b=1"):
             assert htmlparse("extract", source, fields, page=STATUS).json == VALUES
+
+
+def test_a_fields_file_may_keep_the_comments_of_a_draft(tmp_path):
+    noted = {"css": "b", "comment": "now: 1"}
+    fields = {
+        "comment": noted,
+        "any": {"any": [noted]},
+        "all": {"each": "p", "fields": {"b": noted}},
+    }
+    done = htmlparse("extract", "-", write_json(tmp_path / "f.json", fields), page="<p><b>1")
+    assert done.json == {"comment": "1", "any": "1", "all": [{"b": "1"}]}
+
+
+@pytest.mark.parametrize("field", [{"label": "Power"}, {"label": "Power", "offset": 1}])
+def test_a_field_that_was_pasted_with_no_name_is_explained(tmp_path, field):
+    done = htmlparse("extract", "-", write_json(tmp_path / "f.json", field), page=STATUS)
+    assert done.status and "give it a name" in done.err
+
+
+def test_a_device_that_wants_a_login_names_the_options(fields):
+    with Device({"/": Reply("", 401, {"WWW-Authenticate": 'Basic realm="x"'})}) as device:
+        assert "give --user" in htmlparse("extract", device.url, fields).refusal
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        (b"From: <Saved by Blink>\r\n\r\n<table><td>Power<td>21=\r\n9 W", "HTML only"),
+        (b"bplist00\xd1<table><td>Power<td>219 W", "HTML only"),
+        (gzip.compress(STATUS.encode()), "gzip"),
+    ],
+    ids=["mhtml", "webarchive", "gzip"],
+)
+def test_a_page_in_a_wrapper_is_refused(fields, page, cause):
+    assert cause in htmlparse("extract", "-", fields, page=page).refusal
 
 
 def test_failed_fields_go_to_standard_error(fields):

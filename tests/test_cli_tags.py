@@ -176,3 +176,8 @@ def test_bytes_that_the_declared_charset_lacks_are_replaced_with_a_warning():
     done = htmlparse("-", "-tag", "p", page=b"<meta charset=utf-8><p>21 \xb0C")
     assert (done.status, json.loads(done.out)) == (0, {"p": [{"text": "21 \ufffdC"}]})
     assert "not utf-8" in done.err
+
+
+def test_a_list_of_attributes_is_refused_and_an_empty_output_is_the_console():
+    assert "repeat -attr" in htmlparse("-", "-tag", "a", "-attr", "href,name", page=LINKS).refusal
+    assert entries(LINKS, "a", "-o", "") == entries(LINKS, "a")

@@ -14,8 +14,10 @@ from ._output import add_output_argument, open_output
 from ._page_stream import PageStream
 from ._profile import is_profile, poll
 from ._project import PROFILES, names_in
-from ._settings import load_board, make_limits, read_json
+from ._settings import is_field, load_board, make_limits, read_json, without_comments
 from ._terminal import warn
+
+_NAME_IT = 'this looks like one field; give it a name, as in {"power": {"label": "Power"}}'
 
 
 class _Incomplete(Exception):
@@ -75,10 +77,11 @@ def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace
         raise UserError(f"{path} is a gateway's config: give one device's fields, or its profile")
     if arguments.page is not None:
         raise UserError(f"--page is for a profile, and {path} holds only fields")
+    fields = {name: without_comments(field) for name, field in fields.items()}
     try:
         extractor = Extractor(fields, limits, arguments.charset)
     except SpecError as error:
-        raise UserError(f"{path}: {error}") from error
+        raise UserError(f"{path}: {_NAME_IT if is_field(fields) else error}") from error
     with PageStream(arguments) as page:
         try:
             found, errors = extractor.read(page), extractor.errors
@@ -87,6 +90,8 @@ def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace
             errors = {name: str(error) for name in fields if found.get(name) is None}
             if not errors:
                 raise
+    if errors and is_field(fields):
+        warn(f"htmlparse: {path}: {_NAME_IT}")
     return Outcome(fields, {name: found.get(name) for name in fields}, errors)
 
 

@@ -46,6 +46,7 @@ Read a device's web page with the code that runs on the board.
 SOURCE is a file, - for standard input, or a URL. Each command has its own --help.
 Exit status: 0 for success, 1 if a value is missing or a config does not fit, 2 for bad input."""
 
+_CURE_FOR_A_LOGIN = ("password: set auth", "password: give --user and --password")
 _BAD_INPUT = 2
 _BY_SIGNAL = 128
 _PIPE_CLOSED = 141
@@ -73,7 +74,7 @@ def main(argv: list[str] | None = None) -> int:
         finally:
             _flush()
     except (UserError, ConfigError, HtmlParseError, HttpError) as error:
-        warn(f"htmlparse: {error}")
+        warn(f"htmlparse: {error}".replace(*_CURE_FOR_A_LOGIN))
     except BrokenPipeError:
         warn("htmlparse: the output was closed before all of it was written")
         return _PIPE_CLOSED

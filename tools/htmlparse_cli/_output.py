@@ -26,7 +26,7 @@ def is_file(stream: TextIO) -> bool:
 
 @contextmanager
 def open_output(name: str | None, *inputs: str) -> Iterator[TextIO]:
-    if name is None or name == "-":
+    if not name or name == "-":
         yield sys.stdout
         return
     path = Path(name)

@@ -6,7 +6,7 @@ from typing import Any
 
 from gateway._files import read_json as _read_as_gateway
 from gateway.config import ConfigError
-from htmlparse_mp import Limits, SpecError
+from htmlparse_mp import Extractor, Limits, SpecError
 
 from ._errors import UserError, file_error
 from ._project import BOARDS, names_in
@@ -30,6 +30,26 @@ def read_json(path: Path) -> Any:
         raise
     except RecursionError:
         raise UserError(f"{path}: the JSON nests too deeply") from None
+
+
+def is_field(spec: Any) -> bool:
+    try:
+        Extractor({"field": spec})
+    except SpecError:
+        return False
+    return True
+
+
+def without_comments(field: Any) -> Any:
+    """A config or a profile may have them, but the library knows no such key."""
+    if not isinstance(field, dict):
+        return field
+    plain = {key: value for key, value in field.items() if key != "comment"}
+    if isinstance(plain.get("any"), list):
+        plain["any"] = [without_comments(choice) for choice in plain["any"]]
+    if isinstance(plain.get("fields"), dict):
+        plain["fields"] = {name: without_comments(part) for name, part in plain["fields"].items()}
+    return plain
 
 
 def load_board(name: str) -> Board:

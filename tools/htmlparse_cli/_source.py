@@ -21,6 +21,13 @@ _CHUNK = 1 << 16
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _URL_WITH_LOGIN = re.compile(r"[^/]*//[^/]*@")
 _ADDRESS = re.compile(r"([^/]*:.*@|\d+\.\d+\.\d+\.\d+([:/]|$))")  # and no scheme
+# What a browser or curl may save in place of a page. Some of it would give wrong values.
+_WRAPPED = {
+    re.compile(rb"From: <Saved by|MIME-Version: 1\.0\s|bplist00"): (
+        "is a web archive; save the page as HTML only"
+    ),
+    re.compile(rb"\x1f\x8b\x08"): "is compressed with gzip; unpack it first",
+}
 _SCRIPT_FILES = {".js": "text/javascript", ".json": "application/json"}
 
 
@@ -51,6 +58,9 @@ class Source:
             chunk = self.read_some()
             if not chunk:
                 return
+            for start, what in _WRAPPED.items() if not size else ():
+                if start.match(chunk):
+                    raise UserError(f"{self.name} {what}")
             size += len(chunk)
             yield chunk
         raise UserError(f"{self.name} is over {LARGEST_PAGE // 10**6} MB, the most allowed")

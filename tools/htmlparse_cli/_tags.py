@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         nargs="?",
         default=[],
-        type=str.lower,
+        type=_attribute,
         metavar="NAME",
         help="give only this attribute; may be repeated",
     )
@@ -77,6 +77,12 @@ def _write_code(output: TextIO, contents: Iterable[str]) -> None:
         output.write(text if exact else printable_code(text))
         if not text.endswith("\n"):
             output.write("\n")
+
+
+def _attribute(text: str) -> str:
+    if re.search(r"[\s,]", text):
+        raise argparse.ArgumentTypeError("give one name, and repeat -attr for another")
+    return text.lower()
 
 
 def _name(text: str) -> str:
