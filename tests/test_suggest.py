@@ -216,6 +216,12 @@ def test_a_select_is_found_by_the_text_that_the_browser_shows():
     assert fields_for(page, "1")[0] == {"input": "u"}
 
 
+def test_part_of_a_chosen_option_follows_the_choice():
+    page = "<select name=r><option value=1 {}>Rate 54 Mbps<option value=2 {}>Rate 11 Mbps</select>"
+    first = fields_for(page.format("selected", ""), "54")[0]
+    assert read(page.format("", "selected"), first) == "11"
+
+
 def test_radio_buttons_are_read_by_their_group():
     page = (
         "<input type=radio name=m id=a value=eco><input type=radio name=m id=b value=hot checked>"
@@ -317,8 +323,17 @@ def test_a_value_may_look_like_an_option(command, value):
 
 @pytest.mark.parametrize("pasted", [" 5\xa0W\t", "5 W ", " 5 W"])
 def test_a_value_may_be_pasted_with_stray_spaces(command, pasted):
-    _, out, _ = command(table("Level| 5 W ", "Mode|Eco"), pasted, "--json")
+    _, out, err = command(table("Level| 5 W ", "Mode|Eco"), pasted, "--json")
     assert json.loads(out)[0] == {"label": "Level"}
+    assert 'These give "5 W"' in err
+
+
+@pytest.mark.parametrize("value", [["5"], []])
+def test_a_page_that_was_saved_after_its_scripts_ran_is_pointed_out(command, value):
+    page = table("Level|5")
+    assert "HTML only" not in command(page, *value)[2]
+    status, _, err = command(f"<!-- saved from url=(0017)http://192.0.2.7/ -->{page}", *value)
+    assert status == 0 and "HTML only" in err
 
 
 def test_each_place_is_shown_with_its_context(command):
@@ -347,6 +362,7 @@ def test_an_absent_value_is_explained(command):
     [
         ("", "5", "empty"),
         ("<p>Connected", "CONNECTED", '"Connected"'),
+        ("<p>Con&shy;nected", "Connected", '"Con\xadnected"'),
         ("<input name=rx value=0000FF00>", "65280", "hexadecimal"),
         (b"<p>5 \xb0C", "5 °C", "--charset"),
         ("<meta charset=x1><p>5 °C", "5 °C", "'x1' is not known"),

@@ -80,6 +80,29 @@ def test_a_draft_follows_a_unit_that_is_rescaled(drafted):
     ]
 
 
+def test_secrets_are_named_and_words_that_look_like_them_are_kept(drafted):
+    secret = "Wi-Fi passphrase", "Kennwort", "WPA2 key", "Network Key", "sim_pin"
+    plain = "Bypass", "Compass", "Sessions", "Ping"
+    rows = [f"{name}:|hunter2" for name in secret] + [f"{name}:|5" for name in plain]
+    text, values, notes = drafted(table(*rows))
+    assert values == {name.lower(): 5 for name in plain}
+    assert "wi_fi_passphrase, kennwort, wpa2_key, network_key, sim_pin" in notes
+    assert "hunter2" not in text + notes
+
+
+@pytest.mark.parametrize("unit", ["&deg C", "ºC", "°C"])
+def test_degrees_are_published_as_home_assistant_spells_them(drafted, unit):
+    text, _, _ = drafted(table(f"Heat|41 {unit}"))
+    assert json.loads(text)["fields"]["heat"]["publish"] == {"unit": "°C"}
+
+
+def test_a_draft_says_what_cannot_be_decoded(drafted):
+    page = table("Level|5", "Mode|自动")
+    assert "a board reads only ASCII" in drafted(f"<meta charset=gbk>{page}".encode("gbk"))[2]
+    _, values, notes = drafted(page.encode("gbk"))
+    assert values == {"level": 5} and "--charset" in notes
+
+
 def test_a_draft_remembers_how_to_read_the_page(drafted):
     _, values, _ = drafted('{"lan": {"rx": 1}, "wan": {"rx": 2, "fields": "x"}}', name="a.json")
     assert values == {"rx": 1, "wan_rx": 2, "fields": "x"}

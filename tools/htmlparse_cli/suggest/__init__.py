@@ -7,9 +7,9 @@ from .._errors import UserError
 from .._page_stream import PageStream
 from .._parsing import folded
 from .._terminal import to_json, warn
-from ._absent import format_hint
+from ._absent import hints_on_source
 from ._draft import draft, layout
-from ._report import add_notes, explain_absence, list_loaded, show
+from ._report import ONLY_ASCII_ON_A_BOARD, add_notes, explain_absence, list_loaded, show
 from ._suggestions import suggest
 from ._survey import Survey
 
@@ -57,21 +57,29 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
     if not outcome.suggestions:
         explain_absence(survey, outcome)
         return _NOTHING_FOUND
+    if outcome.value != value:
+        warn(f"These give {to_json(outcome.value)}: a field folds white space.")
     add_notes(survey, outcome)
     return 0
 
 
 def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
-    profile, left_out, is_whole = draft(survey, arguments.charset)
+    profile, left_out, secrets, is_whole = draft(survey, arguments.charset)
     if profile["fields"]:
         print(layout(profile))
-    elif not left_out:
+    elif not left_out and not secrets:
         warn("htmlparse: this page has no value with a name to go by; try suggest SOURCE VALUE.")
     if left_out:
         warn(f"Left out, as more than a board's limits hold: {', '.join(left_out)}")
+    if secrets:
+        warn(f"Left out, as they may be secrets: {', '.join(secrets)}")
+    if survey.document.damage:
+        warn(f"Not all of it could be decoded: {survey.document.damage}.")
+    elif not survey.document.board_knows_charset and not layout(profile).isascii():
+        warn(ONLY_ASCII_ON_A_BOARD)
     if not is_whole:
         warn("The page offers more than one profile holds: ask for the rest by VALUE.")
-    for hint in format_hint(survey):
+    for hint in hints_on_source(survey):
         warn(hint)
     if len(profile["fields"]) < 2:
         list_loaded(survey)

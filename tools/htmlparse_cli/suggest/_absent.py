@@ -14,7 +14,9 @@ _REQUEST = re.compile(
     \s*["']([^"'\s<>]*[./][^"'\s<>]*)["']""",
     re.VERBOSE,
 )
+_UNSEEN = r"[\s\xad\u200b]*"  # between two characters, with soft hyphens and zero-width spaces
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"\s]+)""", re.IGNORECASE)
+_SAVED_AFTER_SCRIPTS = re.compile(rb"<!-- saved from url=\(\d+\)")
 _LOOKS_LIKE_SCRIPT = re.compile(rb"\s*(?:[\[{]|var\s)")
 
 
@@ -39,14 +41,19 @@ def reasons(survey: Survey, value: str) -> Iterator[str]:
         yield "A script may work it out, or fetch it: see the Network tab of the browser's tools."
 
 
-def format_hint(survey: Survey) -> Iterator[str]:
+def hints_on_source(survey: Survey) -> Iterator[str]:
     page = survey.document.page
     if not page.script and _LOOKS_LIKE_SCRIPT.match(page.data):
         yield "This looks like JavaScript or JSON: with --script, its names can be used."
+    if not page.url and _SAVED_AFTER_SCRIPTS.search(survey.document.data, 0, 2048):
+        yield (
+            "A browser saved this after running its scripts, so the device may send other markup."
+            " Save it as HTML only, or give its URL."
+        )
 
 
 def _near_misses(survey: Survey, value: str) -> Iterator[str]:
-    spellings = [(r"\s*".join(map(re.escape, "".join(value.split()))), "in other case or spacing")]
+    spellings = [(_UNSEEN.join(map(re.escape, "".join(value.split()))), "in other case or spacing")]
     if measure := MEASURE.match(value):
         number = measure["number"]
         digits = re.sub(r"\D", "", number)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from htmlparse_mp import Extractor, LimitError, Limits, SpecError
 
+from .._settings import without_comments
 from .._terminal import to_json
 from ._candidate import Field
 from ._offers import Offer, Offers, identifier, unused
-from ._proof import Prover, without_comments
+from ._proof import Prover
 from ._survey import Survey
 
 _MOST_FIELDS = 128
@@ -22,12 +23,14 @@ _SHAPING = ("type", "decimal", "si_unit", "publish")
 class Draft(NamedTuple):
     profile: dict[str, Any]
     left_out: list[str]  # for lack of room
+    secrets: list[str]
     is_whole: bool  # or else the page offers more than was looked at
 
 
 def draft(survey: Survey, charset: str | None) -> Draft:
     page = survey.document.page
-    offers = list(islice(Offers(survey), _MOST_FIELDS + 1))
+    offered = Offers(survey)
+    offers = list(islice(offered, _MOST_FIELDS + 1))
     is_whole = len(offers) <= _MOST_FIELDS
     del offers[_MOST_FIELDS:]
     prover = Prover(page)
@@ -58,7 +61,7 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     if page.script:
         profile["script"] = True
     profile["fields"] = fields
-    return Draft(profile, left_out, is_whole)
+    return Draft(profile, left_out, list(offered.secrets), is_whole)
 
 
 def _as_text(offer: Offer) -> Offer:

@@ -62,7 +62,7 @@ def typed(texts: list[str], unit: str = "") -> Field:
     field: Field = {"type": "float"} | ({"decimal": marks.pop()} if marks else {})
     if all(map(si_unit, written)):
         field["si_unit"] = unit
-    return field | ({"publish": {"unit": unit}} if unit else {})
+    return field | ({"publish": {"unit": re.sub("[°º] ?", "°", unit)}} if unit else {})
 
 
 def _best(candidates: Iterable[Candidate]) -> Candidate | None:
@@ -85,6 +85,7 @@ class Offers:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._document = survey.document
+        self.secrets: dict[str, None] = {}  # the names withheld so far, in order
         self._taken: set[Node] = set()  # elements whose text some offer reads
 
     def __iter__(self) -> Iterator[Offer]:
@@ -97,7 +98,12 @@ class Offers:
             self._lines,
             self._js,
         ):
-            yield from (offer for offer in offers() if not is_secret(offer.name))
+            yield from (offer for offer in offers() if not self._withholds(offer.name))
+
+    def _withholds(self, name: str) -> bool:
+        if secret := is_secret(name):
+            self.secrets[identifier(name)] = None
+        return secret
 
     def _tables(self) -> Iterator[Offer]:
         for node in self._document.by_tag["table"]:
@@ -122,7 +128,7 @@ class Offers:
             heading = table.heading(table.places[rows[0][0].node][0], column)
             cells = [cell for row in rows if (cell := covering(row, column)) and cell.text]
             texts = [cell.text for cell in cells if not _is_operated(cell.node)]
-            if heading and texts and not is_secret(heading.field["column"]):
+            if heading and texts and not self._withholds(heading.field["column"]):
                 name = unused(identifier(heading.field["column"].replace("#", " number")), fields)
                 is_code = column == key_column or _CODE_NAME.search(name)
                 fields[name] = heading.field | ({} if is_code else typed(texts))

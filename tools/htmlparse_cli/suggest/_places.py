@@ -197,7 +197,7 @@ class Search:
     ) -> Iterator[Candidate]:
         survey, document = self._survey, self._document
         if control:
-            yield from self._shown_choice(control, node)
+            yield from self._shown_choice(control, node, start, end)
         ways: dict[tuple[int, int], list[Candidate]] = {}
 
         def reading(locators: Iterable[Candidate], span: tuple[int, int]) -> Iterator[Candidate]:
@@ -231,16 +231,18 @@ class Search:
             text = document.text[node.text_start : node.text_end]
             yield from self._from_source(node, text, start - node.text_start)
 
-    def _shown_choice(self, control: Control, option: Node) -> Iterator[Candidate]:
+    def _shown_choice(
+        self, control: Control, option: Node, start: int, end: int
+    ) -> Iterator[Candidate]:
         """The browser shows an option's text, while `input` gives its value."""
         survey = self._survey
-        if self._document.text_of(option) != self._value:
-            return
-        if control.choices:
+        text, first = self._document.text_of(option), self._document.span(option)[0]
+        if control.choices and text == self._value:
             for locator in survey.controls.locators(control, survey.anchors.before(control.node)):
                 yield locator.plus({"map": control.choices}, 0.2)
         if "selected" in option.attrs and (select := survey.selectors.unique(control.node)):
-            yield Candidate({"css": f"{select} option[selected]"}, CONTROL + 0.3)
+            chosen = Candidate({"css": f"{select} option[selected]"}, CONTROL + 0.3)
+            yield from _with_cuts([chosen], cuts(text, start - first, end - first, folded=True))
 
     def _from_source(self, node: Node, text: str, start: int) -> Iterator[Candidate]:
         """`between`, if the element's source spells the value as often as its text does."""

@@ -7,6 +7,7 @@ from typing import Any
 from htmlparse_mp import Extractor, LimitError, SpecError
 
 from .._page_stream import Page
+from .._settings import is_field, without_comments
 from ._candidate import Field
 
 _FIELDS_A_PASS = 128
@@ -39,7 +40,7 @@ class Prover:
         try:
             extractor = Extractor(dict(batch), charset=page.charset, script=page.script)
         except SpecError as error:
-            valid = [(name, field) for name, field in batch if _is_valid(field)]
+            valid = [(name, field) for name, field in batch if is_field(field)]
             return self._pass(valid) if 0 < len(valid) < len(batch) else self._halve(batch, error)
         try:
             values = extractor.read(page.data)
@@ -61,19 +62,3 @@ class Prover:
         elif batch:
             self._pass(batch[: len(batch) // 2])
             self._pass(batch[len(batch) // 2 :])
-
-
-def without_comments(field: Field) -> Field:
-    """A profile may have them, but the library knows no such key."""
-    plain = {key: value for key, value in field.items() if key != "comment"}
-    if "fields" in plain:
-        plain["fields"] = {name: without_comments(part) for name, part in plain["fields"].items()}
-    return plain
-
-
-def _is_valid(field: Field) -> bool:
-    try:
-        Extractor({"field": field})
-    except SpecError:
-        return False
-    return True

@@ -3,11 +3,12 @@
 from rich.text import Text
 
 from .._terminal import console, printable, to_json, warn
-from ._absent import format_hint, loaded, reasons
+from ._absent import hints_on_source, loaded, reasons
 from ._cuts import Fit
 from ._suggestions import Outcome
 from ._survey import Survey
 
+ONLY_ASCII_ON_A_BOARD = "This works here, but a board reads only ASCII from a page in this charset."
 _MOST_LOADED = 30
 
 
@@ -42,8 +43,8 @@ def add_notes(survey: Survey, outcome: Outcome) -> None:
     if best.place.fit == Fit.FRAGMENT:
         warn("It is only part of a longer word or number there. Is that the value that you mean?")
     if not survey.document.board_knows_charset and not f"{outcome.value}{best.texts[0]}".isascii():
-        warn("This works here, but a board reads only ASCII from a page in this charset.")
-    for hint in format_hint(survey):
+        warn(ONLY_ASCII_ON_A_BOARD)
+    for hint in hints_on_source(survey):
         warn(hint)
 
 

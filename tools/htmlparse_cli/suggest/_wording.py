@@ -42,7 +42,11 @@ _ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}|\d+(?:\.\d+){3}"
 _LETTER = re.compile(r"[^\W\d_]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _GENERATED = re.compile(r"\d{5}|(?=[a-f]*\d)[0-9a-f]{8}")
-_SECRET = re.compile(r"pass|pwd|psk|secret|token|session|\bpin\b|(?:wpa|wep|api|shared).?key", re.I)
+_SECRET = re.compile(
+    r"""(?<!by)(?<!com)pass(?!ed|ive|.?thr) | kennwort | pwd | psk | secret | token | session(?!s\b)
+    | (?<![a-z])pin(?![a-z]) | (?:wpa|wep|api|shared|network|security|private)\d?.?key""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_unit(text: str) -> bool:
