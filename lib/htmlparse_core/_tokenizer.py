@@ -64,7 +64,7 @@ _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
 _ATTRIBUTE_NAME_STATE = const(72)
 _SKIPPED = const(6)
-_FIRST_STEP = const(84)  # a smaller entry is just the next state
+_FIRST_STEP = const(84)  # a smaller entry is just the next state, or 0 to stay
 _SPANS = const(1328)
 _HELD = const(1396)
 _LISTENERS = const(1480)
@@ -104,11 +104,14 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
     origin = w[_ORIGIN] - w[_CHUNK]
     m[end] = 0
     while True:
-        step = m[(state << 4) + m[m[at]]]
-        while step < _FIRST_STEP:
+        row = state << 4
+        while not m[m[m[at]] + row]:  # most bytes leave the state as it is
+            at += 1
+        step = m[m[m[at]] + row]
+        if step < _FIRST_STEP:
             state = step
             at += 1
-            step = m[(step << 4) + m[m[at]]]
+            continue
         action = m[_ACTIONS + step]
         following = m[_FOLLOWING + step]
 

@@ -4,14 +4,13 @@ Values that are read from one source at the same time, such as the texts of nest
 end at the same byte. So each source needs just one Lane, and a value is only a start in it.
 """
 
-from builtins import bytes, len
+from builtins import bytes, len, type
 
 from htmlparse_core._attributes import attribute
 from htmlparse_core._buffers import copy
 from htmlparse_core._viper import const, micropython, ptr8, ptr32
 
 if False:
-    from collections.abc import Callable
     from typing import Any
     from typing import Any as object  # viper accepts no other name for a Python object
 
@@ -107,19 +106,22 @@ def close_lane(engine: "Engine", source: int, tap: "Any" = None) -> None:
         engine.words[_WANTS] &= ~(1 << source)
 
 
-def clip(engine: "Engine", source: int) -> "Callable[[], Any]":
-    """Start a value. What is returned ends it, and gives its bytes or an Unreadable."""
+def start_clip(engine: "Engine", source: int) -> int:
+    """Start a value. A clip is its place in the source, and the source; or -1 with no lane."""
     lane = open_lane(engine, source)
-    start = lane.dropped + lane.used if lane else -1
-    return lambda: _end_clip(engine, source, start)
+    return (lane.dropped + lane.used) << 2 | source if lane else -1  # type: ignore[no-any-return]
 
 
-def _end_clip(engine: "Engine", source: int, start: int) -> "Any":
-    if start < 0:
+def end_clip(engine: "Engine", clip: "Any") -> "Any":
+    """The value's bytes, or an Unreadable. A clip that is being split is a function."""
+    if type(clip) is not int:
+        return clip()
+    if clip < 0:
         return engine.too_much("capture")
+    source = clip & 3
     lane = engine.lanes[source]
     close_lane(engine, source)
-    raw = lane.cut(start - lane.dropped, lane.used)
+    raw = lane.cut((clip >> 2) - lane.dropped, lane.used)
     if raw and raw[0] == _BLANK and source == _FOLDED_TEXT:
         raw = raw[1:]
     return engine.too_much("value") if raw is None or len(raw) == lane.size else raw

@@ -2,6 +2,7 @@
 
 from htmlparse_core._viper import const
 
+from ._capture import end_clip
 from ._field import Field, claim, fill, start_value
 from ._grid import later_rows
 from ._tasks import run
@@ -54,9 +55,13 @@ class Column(Field):
         run(engine, self.read_table(row, self.headings[row]))
 
     def read_table(self, row: int, heading: _Heading) -> "Task":
-        def read(row: int) -> "Task | None":
-            is_wanted = self.headings.get(row) is heading and self.engine.selectors[self.owner]
-            return self.read_row(row, heading) if is_wanted else None
+        def read(row: int) -> bool:
+            if self.headings.get(row) is not heading or not self.engine.selectors[self.owner]:
+                return False
+            # Other tables than a `table` field's own may have its sub-fields' headings.
+            if getattr(self.parent, "rows", True):
+                run(self.engine, self.read_row(row, heading))
+            return True
 
         table = row - 2 * _FRAME_SIZE
         yield row
@@ -87,9 +92,9 @@ class Column(Field):
         is_key = self.keyed and not column
         match = claim(self, not (is_key or heading.is_early))
         if match:
-            end_value = start_value(self, match, _FOLDED_TEXT)
+            clip = start_value(self, match, _FOLDED_TEXT)
             yield w[_TOP]
-            raw = end_value()
+            raw = end_clip(self.engine, clip)
             is_match, self.named = self.named or not is_key, False
             if heading.is_early:
                 yield row

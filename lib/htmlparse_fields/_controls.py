@@ -3,7 +3,7 @@
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
-from ._capture import clip, value_of
+from ._capture import end_clip, start_clip, value_of
 from ._field import spend
 
 if False:
@@ -64,9 +64,9 @@ def read_select(engine: "Engine", match: "Match", sent: bool) -> "Generator[int,
                 wants_first = False
                 raw = value_of(engine, b"value")
                 if raw is None:
-                    end_value = clip(engine, _FOLDED_TEXT)
+                    clip = start_clip(engine, _FOLDED_TEXT)
                     yield w[_TOP]
-                    raw = end_value()
+                    raw = end_clip(engine, clip)
                 if not multiple:
                     chosen = []
                 if not (disabled and sent):

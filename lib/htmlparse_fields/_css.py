@@ -4,11 +4,13 @@ from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from ._capture import value_of
-from ._field import Field, claim, fill, read_text
+from ._field import Field, claim, fill_whole, read_text
 from ._tasks import run
 
 if False:
     from typing import Any
+
+    from ._field import Match
 
 # Shared constants, written by `make generate` from tools/tables/.
 _IMPLIED = const(29)  # the element just opened was not in the page
@@ -27,23 +29,28 @@ class Css(Field):
             self.selected(0)
 
     def selected(self, last_mode: int) -> None:
-        engine, attr = self.engine, self.attr
-        # An element without the attribute is no match, so that `a` with `href` finds links.
-        if attr and (engine.words[_IMPLIED] or not attribute(engine, attr)):
-            return
-        is_secret = attr == b"value" and self.input_type(engine) == b"password"
-        match = not (is_secret and self.hides_passwords) and claim(self, not last_mode)
+        if self.attr:
+            match = self.claim_attribute(not last_mode)
+        else:
+            match = claim(self, not last_mode)
         if not match:
             return
-        if is_secret:
-            match.secret = True
         if last_mode:
-            run(engine, self.await_siblings(self, match, last_mode))
-        if self.records and self.records.one_a_match:
+            run(self.engine, self.await_siblings(self, match, last_mode))
+        if self.attr:
+            fill_whole(self, match, value_of(self.engine, self.attr))
+        elif self.records and self.records.one_a_match:
             self.records.read_element(self, match)
-        elif not attr:
-            run(engine, read_text(self, match))
-        elif self.pieces:
-            fill(self, match, self.pieces.split(self, match, value_of(engine, attr)))
         else:
-            fill(self, match, value_of(engine, attr))
+            run(self.engine, read_text(self, match))
+
+    def claim_attribute(self, sure: bool) -> "Match | None":
+        # An element without the attribute is no match, so that `a` with `href` finds links.
+        if self.engine.words[_IMPLIED] or not attribute(self.engine, self.attr):
+            return None
+        if self.attr != b"value" or self.input_type(self.engine) != b"password":
+            return claim(self, sure)
+        match = None if self.hides_passwords else claim(self, sure)
+        if match:
+            match.secret = True
+        return match

@@ -135,7 +135,7 @@ class Engine(Reader):
         value = field.records.final(field) if field.records else field.value
         self.values[field.name] = value
         if field.error:
-            self.errors[field.name] = field.name + ": " + field.error
+            self.errors[field.name] = ": ".join((field.name, field.error))
         self.unsettled -= 1
         self.selectors[field.owner] = 0
         show_interest(self.bytes, self.selectors, self.words, self.interests_at)

@@ -9,7 +9,7 @@ from builtins import bytes, len, list, type
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._capture import clip, text_source
+from ._capture import end_clip, start_clip, text_source
 from ._shape import convert, past_ascii
 
 if False:
@@ -76,7 +76,7 @@ class Field:
 
     def finish(self) -> None:
         """The page, or this field's record, has ended."""
-        read = [match for match in self.queue if match.raw is not None]
+        read = self.queue and [match for match in self.queue if match.raw is not None]
         if self.index is not None and self.index < 0:
             if len(read) >= -self.index:
                 self.queue.remove(read[self.index])
@@ -130,18 +130,20 @@ def claim(field: Field, sure: bool = True) -> "Match | None":
     return match
 
 
-def start_value(field: Field, match: Match, source: int) -> "Callable[[], Any]":
-    match.folded = source == _FOLDED_TEXT
+def start_value(field: Field, match: Match, source: int) -> "Any":
+    """A clip, for end_clip()."""
+    if source == _FOLDED_TEXT:
+        match.folded = True
     if field.pieces:
-        return field.pieces.clip(field, match, source)  # type: ignore[no-any-return]
-    return clip(field.engine, source)
+        return field.pieces.clip(field, match, source)
+    return start_clip(field.engine, source)
 
 
 def read_text(field: Field, match: Match) -> "Task":
     """Read the element that has just opened."""
-    end_value = start_value(field, match, text_source(field.engine))
+    clip = start_value(field, match, text_source(field.engine))
     yield field.engine.words[_TOP]
-    fill(field, match, end_value())
+    fill(field, match, end_clip(field.engine, clip))
 
 
 def fill(field: Field, match: Match, raw: "Any") -> None:
@@ -159,6 +161,11 @@ def fill(field: Field, match: Match, raw: "Any") -> None:
 
                 await_charset(field, match)
     flush(field)
+
+
+def fill_whole(field: Field, match: Match, raw: "Any") -> None:
+    """Report a value that did not come through a clip, and so has yet to be split."""
+    fill(field, match, field.pieces.split(field, match, raw) if field.pieces else raw)
 
 
 def flush(field: Field) -> None:

@@ -4,7 +4,7 @@ from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._capture import clip, text_source, value_of
+from ._capture import end_clip, start_clip, text_source, value_of
 from ._controls import input_type, input_value, read_select
 from ._field import Field, Match, claim, drop, fill, shaped, spend
 from ._shape import decode
@@ -123,9 +123,9 @@ class Form(Field):
         if engine.words[_OPENED] == _SELECT_TAG:
             entry[3] = yield from read_select(engine, self.held, True)
         elif engine.words[_OPENED] == _TEXTAREA_TAG:
-            end_value = clip(engine, text_source(engine))
+            clip = start_clip(engine, text_source(engine))
             yield engine.words[_TOP]
-            entry[3] = end_value()
+            entry[3] = end_clip(engine, clip)
         else:
             entry[3] = input_value(engine, kind)
         spend(engine, self.held, entry[3])

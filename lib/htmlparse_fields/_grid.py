@@ -6,8 +6,6 @@ Nesting sees to it that the frames of a table, its section, its row and its cell
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const, micropython, ptr32
 
-from ._tasks import run
-
 if False:
     from collections.abc import Callable
     from typing import Any as object  # viper accepts no other name for a Python object
@@ -120,10 +118,8 @@ def _shorten_spans(spans: "object", w: "object") -> None:
             spans[at + 1] = spans[w[_SPANNING] + 1]
 
 
-def later_rows(
-    engine: "Engine", row: int, floor: int, read: "Callable[[int], Task | None]"
-) -> "Task":
-    """Run the task that `read` gives for each row after this one, until it gives none."""
+def later_rows(engine: "Engine", row: int, floor: int, read: "Callable[[int], bool]") -> "Task":
+    """Call `read` as each row after this one opens, for as long as it returns True."""
     w = engine.words
     frame = row - _FRAME_SIZE
     while frame >= floor:
@@ -132,8 +128,5 @@ def later_rows(
             frame -= _FRAME_SIZE
         elif w[w[_TOP]] & _TABLE_PART and w[_TOP] < row:
             frame = w[_TOP]
-        elif w[w[_TOP]] & _TABLE_PART:
-            task = read(row)
-            if not task:
-                return
-            run(engine, task)
+        elif w[w[_TOP]] & _TABLE_PART and not read(row):
+            return

@@ -9,7 +9,7 @@ from array import array
 from htmlparse_core._viper import const, micropython, ptr32
 
 from . import Unreadable
-from ._capture import clip, close_lane, open_lane
+from ._capture import close_lane, end_clip, open_lane, start_clip
 from ._field import shaped, spend
 from ._shape import decode
 
@@ -106,9 +106,9 @@ class Headings:
         while w[_TOP] != row:
             if w[w[_TOP]] & _CELL:
                 first = w[w[_TOP] + _NOTES] >> _COLUMN_SHIFT
-                end_value = clip(engine, _FOLDED_TEXT)
+                clip = start_clip(engine, _FOLDED_TEXT)
                 yield w[_TOP]
-                raw = end_value()
+                raw = end_clip(engine, clip)
                 for key in keys[first : w[row + _NOTES] >> _COLUMN_SHIFT]:
                     if key is not None:
                         spend(engine, record, raw)

@@ -5,7 +5,7 @@ from htmlparse_core._viper import const
 
 from . import Unreadable
 from ._controls import input_type, input_value, read_select
-from ._field import Field, claim, fill, read_text
+from ._field import Field, claim, fill, fill_whole, read_text
 from ._tasks import run
 
 if False:
@@ -46,16 +46,13 @@ class Input(Field):
         elif engine.words[_OPENED] == _SELECT_TAG:
             run(engine, self.select(match))
         else:
-            self.take(match, input_value(engine, kind))
+            fill_whole(self, match, input_value(engine, kind))
 
     def select(self, match: "Match") -> "Task":
         raw = yield from read_select(self.engine, match, False)
         if raw is None:
             raw = Unreadable("the select has no options; a script may fill it, so try `js`")
-        self.take(match, raw)
-
-    def take(self, match: "Match", raw: "Any") -> None:
-        fill(self, match, self.pieces.split(self, match, raw) if self.pieces else raw)
+        fill_whole(self, match, raw)
 
     def radio(self) -> None:
         engine = self.engine
@@ -73,7 +70,7 @@ class Input(Field):
     def end_group(self) -> None:
         radios, self.radios = self.radios, None
         if radios:
-            self.take(radios, self.checked)
+            fill_whole(self, radios, self.checked)
 
     def finish(self) -> None:
         self.end_group()

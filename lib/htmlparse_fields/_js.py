@@ -3,6 +3,7 @@
 from htmlparse_core._viper import const
 
 from . import Unreadable
+from ._capture import end_clip
 from ._field import claim, drop, fill, spend, start_value
 
 if False:
@@ -82,12 +83,12 @@ def _read(field: "Field", match: "Match") -> "Receiver":
     give = None  # the gatherer of the outermost array's items, for `part` and `stride`
     wanted = True
     raw: Any = None
-    end_value = None
+    clip = None
     while (event := (yield)) > _WHOLE_LITERAL:
-        if end_value:
-            raw, end_value = end_value(), None
+        if clip is not None:
+            raw, clip = end_clip(field.engine, clip), None
         if event == _BEGIN_TEXT:
-            end_value = start_value(field, match, _LITERAL) if wanted else None
+            clip = start_value(field, match, _LITERAL) if wanted else None
             continue
         if event == _BEGIN_ARRAY:
             if pieces and not pieces.separator and not arrays:
@@ -117,7 +118,7 @@ def _read(field: "Field", match: "Match") -> "Receiver":
     else:
         raw = None
     fill(field, match, raw)
-    if end_value:
-        end_value()
+    if clip is not None:
+        end_clip(field.engine, clip)
         drop(field, match)
     yield

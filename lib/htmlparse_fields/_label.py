@@ -2,7 +2,7 @@
 
 from htmlparse_core._viper import const
 
-from ._capture import clip
+from ._capture import end_clip, start_clip
 from ._field import Field, claim, fill, spend, start_value
 from ._tasks import run
 
@@ -56,9 +56,9 @@ def _cells(field: Label, match: "Match", label: int) -> "Task":
         if w[w[_TOP]] & _CELL:
             passed += 1
             if passed == offset or not offset:
-                end_value = start_value(field, match, _FOLDED_TEXT)
+                clip = start_value(field, match, _FOLDED_TEXT)
                 yield w[_TOP]
-                items.append(end_value())
+                items.append(end_clip(field.engine, clip))
                 spend(field.engine, match, items[-1])
     fill(field, match, (items[0] if offset else items) if items else None)
 
@@ -74,21 +74,21 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
     items = []
     while frame >= parent and passed != offset:
         wanted = not offset or passed + 1 == offset
-        end_probe = clip(engine, _FOLDED_TEXT)
+        probe = start_clip(engine, _FOLDED_TEXT)
         trim = _less_colon if colon_may_follow and not element else None
         if wanted and field.pieces:
             match.folded = True
-            end_value = field.pieces.clip(field, match, _FOLDED_TEXT, trim)
+            clip = field.pieces.clip(field, match, _FOLDED_TEXT, trim)
         else:
-            end_value = start_value(field, match, _FOLDED_TEXT) if wanted else None
+            clip = start_value(field, match, _FOLDED_TEXT) if wanted else None
         if element:
             yield element
-            element, has_text = 0, _is_text(end_probe())
+            element, has_text = 0, _is_text(end_clip(engine, probe))
         else:
             has_text = False
             while frame >= parent and not element:
                 yield frame + _NEXT_CHILD
-                has_text = _is_text(end_probe()) or has_text
+                has_text = _is_text(end_clip(engine, probe)) or has_text
                 if w[_TOP] == frame:
                     frame -= _FRAME_SIZE
                 elif has_text and not w[w[_TOP]] & _BLOCK:
@@ -96,12 +96,12 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
                 else:
                     element = w[_TOP]
                 if frame >= parent and not element:
-                    end_probe = clip(engine, _FOLDED_TEXT)
+                    probe = start_clip(engine, _FOLDED_TEXT)
         if has_text and _fills_cell(engine, parent, place):
             frame = has_text = False
-        if end_value:
+        if wanted:
             size = match.size
-            raw = end_value()
+            raw = end_clip(engine, clip)
             if has_text:
                 items.append(trim(raw) if trim and not field.pieces else raw)
                 spend(engine, match, raw)

@@ -8,7 +8,7 @@ or None if it needs no more. Sent None, either gives the raw value.
 from htmlparse_core._viper import const
 
 from . import Unreadable
-from ._capture import clip, close_lane, open_lane
+from ._capture import close_lane, open_lane, start_clip
 from ._field import spend
 from ._shape import past_ascii
 
@@ -41,10 +41,10 @@ class Pieces:
         return send
 
     def clip(self, field: "Field", match: "Match", source: int, trim: "Any" = None) -> "Any":
-        """As clip() in _capture.py. `trim` is for the start of the text."""
+        """As start_clip() in _capture.py. `trim` is for the start of the text."""
         engine = field.engine
         if not self.separator:
-            return clip(engine, source)
+            return start_clip(engine, source)
         start = 0
 
         def tap() -> None:
@@ -59,7 +59,7 @@ class Pieces:
 
         lane = open_lane(engine, source, tap)
         if not lane:
-            return clip(engine, source)  # which says why it fails
+            return start_clip(engine, source)  # which says why it fails
         start = lane.used
         send = self.splitter(field, match, trim)
         return end_value

@@ -33,14 +33,14 @@ def too_much(limits: "Limits", what: str) -> Unreadable:
 
 def not_found(field: "Field") -> str:
     engine = field.engine
-    sought = f"not found: {field.sought}"
     count = field.count + len(field.queue)
+    cure = "`htmlparse suggest PAGE VALUE` gives fields that find a value"
     if engine.words[_BOM] > _UTF_8_BOM:
-        return f"{sought}; the page's charset is UTF-16, so transcode it to UTF-8 first"
-    if count:
-        return f"{sought} matches {count} time(s), too few for index {field.index}; count from 0"
-    if engine.is_script and not field.sought.startswith(("js", "between")):
-        return f"{sought}; the reply was read as a script, by `script` or its Content-Type"
-    if len(sought.encode()) > len(sought):
-        sought += f"; the page's charset was taken as {engine.page_charset() or 'utf-8'}"
-    return f"{sought}; `htmlparse suggest PAGE VALUE` gives fields that find a value"
+        cure = "the page's charset is UTF-16, so transcode it to UTF-8 first"
+    elif count:
+        cure = f"it matches {count} time(s), too few for index {field.index}; count from 0"
+    elif engine.is_script and not field.sought.startswith(("js", "between")):
+        cure = "the reply was read as a script, by `script` or its Content-Type"
+    elif len(field.sought.encode()) > len(field.sought):
+        cure = f"the page's charset was taken as {engine.page_charset() or 'utf-8'}; {cure}"
+    return "".join(("not found: ", field.sought, "; ", cure))

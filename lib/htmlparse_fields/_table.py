@@ -47,12 +47,16 @@ class Table(Field):
                 yield row
             keys = None if self.records.fields else engine.headings.of_row(match, row)
 
-            def read(row: int) -> "Task":
+            def read(row: int) -> bool:
                 nonlocal in_heading
                 # The heading cell itself may reach down over sub-headings.
-                if in_heading and free_column(engine.spans, w[_SPANNING], row, column) > column:
-                    return
-                in_heading = False
+                if in_heading and free_column(engine.spans, w[_SPANNING], row, column) == column:
+                    in_heading = False
+                if not in_heading:
+                    run(engine, read_row(row))
+                return True
+
+            def read_row(row: int) -> "Task":
                 record = self.records.open(row)
                 if keys is None:
                     yield row

@@ -98,10 +98,10 @@ def enter(page, contestant, *arguments):
 
 
 def microseconds():
-    """One run of each entry. A run pays for the collections that it causes, and for no other."""
+    """One run of each entry. A round fits the heap, so none pays for another's garbage."""
     times = []
+    gc.collect()
     for run, chunks in _entries:
-        gc.collect()
         start = _now()
         run(chunks)
         times.append(time.ticks_diff(_now(), start))

@@ -103,8 +103,12 @@ class Tables:
         acting = [move for move in moves if not isinstance(move, str)]
         acting.sort(key=lambda move: isinstance(move, tokens.Look))
         steps = _number(acting, first_step)
-        self._define("FIRST_STEP", first_step, "a smaller entry is just the next state")
-        self.image += bytes(states[m] if isinstance(m, str) else steps[m] for m in moves)
+        self._define(
+            "FIRST_STEP", first_step, "a smaller entry is just the next state, or 0 to stay"
+        )
+        entries = (states[move] if isinstance(move, str) else steps[move] for move in moves)
+        rows = (state for state in states.values() for _ in classes)
+        self.image += bytes(0 if e == row else e for e, row in zip(entries, rows, strict=True))
 
         table = tokens.STATES.values()
         self._add("SPANS", bytes(self._value(state.span) for state in table), 1, first_state)
