@@ -257,7 +257,8 @@ def test_a_value_is_whole_or_fails(runtime):
     assert value(runtime, "<p>  " + "x" * 1024 + " " * 3000, "p") == "x" * 1024
     assert "limits.value = 1024" in error(runtime, "<p>" + "x" * 1025, "p")
     assert value(runtime, "<p>" + "x" * 4000, "p", limits={"value": 4000}) == "x" * 4000
-    assert "limits.capture" in error(runtime, "<p>" + "x" * 5000, "p", limits={"value": 6000})
+    pinned = {"value": 6000, "capture": 4096}
+    assert "limits.capture" in error(runtime, "<p>" + "x" * 5000, "p", limits=pinned)
 
 
 def test_a_value_inside_one_that_is_too_long(runtime):

@@ -40,7 +40,7 @@ def test_errors_have_one_base(runtime):
 
 @pytest.mark.parametrize("name", DEFAULTS)
 def test_a_limit_that_makes_no_sense_is_refused(runtime, name):
-    for limit in 0, -1, 1 << 40, 64.0, "64", True, None:
+    for limit in 0, -1, 1 << 40, 64.0, "64", True:
         refusal = raised(runtime, "callback_probe.limits", **{name: limit})
         assert refusal.type == "SpecError" and f"limits.{name} " in refusal.message
 

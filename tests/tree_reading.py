@@ -120,11 +120,22 @@ def is_named(row, key, x):
     return is_label(first, key) and (x == 0 or row[x] is not first)
 
 
+def under_heading(table, heading):
+    """Each row under the heading, with its column. A title gives way to a later heading."""
+    x, is_final = None, False
+    for row in grid(table):
+        found = [at for at in row if is_label(row[at], heading)]
+        if found and not is_final:
+            x, is_final = found[0], len(row) == 1 or len(set(row.values())) > 1
+        elif x is not None:
+            yield row, x
+
+
 def column(tree, heading, row_key=None, offset=0):
     cells = [
         row[x + offset]
-        for _, x, _, rows in headed(tree, heading)
-        for row in rows
+        for table in tree.all("table")
+        for row, x in under_heading(table, heading)
         if x + offset in row and (not row_key or is_named(row, row_key, x + offset))
     ]
     return [text_of(cell) for cell in tree.all(*CELLS) if cell in cells]
@@ -173,7 +184,10 @@ def following(tree, element):
     while not folded(rest.text or "").strip(": ") and len(rest):
         sibling = rest[0]
         if is_element(sibling) and sibling.tag != "script" and text_of(sibling).strip(": "):
-            return text_of(sibling)
+            is_next_label = sibling.tag == element.tag and (
+                sibling.tag == "dt" or re.fullmatch("[^:]*:", text_of(sibling))
+            )
+            return None if is_next_label else text_of(sibling)
         rest.text = sibling.tail
         rest.remove(sibling)
     return folded(flow(rest).partition("\0")[0]).removeprefix(":").strip()

@@ -11,7 +11,7 @@ class Limits:
         chunk: int = 256,
         name: int = 64,
         value: int = 1024,
-        capture: int = 4096,
+        capture: "int | None" = None,
         depth: int = 128,
         columns: int = 64,
         results: int = 8192,
@@ -19,6 +19,8 @@ class Limits:
         self.chunk = _checked("chunk", chunk, 1 << 24)
         self.name = _checked("name", name, 255)
         self.value = _checked("value", value, 1 << 26)
+        if capture is None:
+            capture = max(4096, 4 * value)  # a value from each kind of source at once
         self.capture = _checked("capture", capture, 1 << 29)
         self.depth = _checked("depth", depth, 16000)
         self.columns = _checked("columns", columns, 1000)

@@ -148,7 +148,7 @@ class Reader(Recovery):
 
     def feed(self, data: "Any") -> None:
         if type(data) is str:
-            raise TypeError("a page is bytes, not str: open it with 'rb', or encode it")
+            raise TypeError("a page is bytes, not str: fetch a URL, or open a file with 'rb'")
         if self.phase == _READY and len(data) == len(self.chunk):
             self.chunk[_WHOLE] = data
             self.take(len(data))

@@ -8,6 +8,8 @@ from ._grid import later_rows
 from ._tasks import run
 
 if False:
+    from typing import Any
+
     from ._tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
@@ -22,15 +24,17 @@ _CELL = const(1024)
 
 
 class _Heading:
-    def __init__(self, column: int, is_early: bool) -> None:
+    has_rows = False  # its own row has ended
+    is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
+
+    def __init__(self, column: int) -> None:
         self.column = column
-        self.is_early = is_early  # it came before the `section` or `after`, so a later one wins
-        self.has_rows = False  # its own row has ended
 
 
 class Column(Field):
     offset = 0
     keyed = False  # it has a `row`
+    table: "Any" = None  # the `table` field that it is part of
 
     def forget(self) -> None:
         # Headings outlast a record, since a record may be one row.
@@ -43,29 +47,40 @@ class Column(Field):
         if not engine.words[cell] & _CELL or not engine.selectors[self.owner]:
             return
         earlier = self.headings.get(row)
-        if earlier and not (earlier.is_early and earlier.has_rows):
+        if earlier and not (earlier.has_rows and self.gives_way(earlier)):
             return
         column = (engine.words[cell + _NOTES] >> _COLUMN_SHIFT) + self.offset
         if column >= engine.buffers.limits.columns:
             return self.fail(engine.too_much("columns").args[0])
-        outermost: Field = self
-        while outermost.parent and outermost.parent.records:
-            outermost = outermost.parent
-        self.headings[row] = _Heading(column, outermost.shut > 0)
+        self.headings[row] = _Heading(column)
         run(engine, self.read_table(row, self.headings[row]))
+
+    def gives_way(self, heading: _Heading) -> bool:
+        """In a `table`, the last such heading before the rows is the one."""
+        return not self.table.records.current if self.table else heading.is_early
+
+    def awaits_mark(self) -> bool:
+        field: Field | None = self
+        while field and all(gate.is_open for gate in field.marks):
+            field = field.parent
+        return bool(field)
 
     def read_table(self, row: int, heading: _Heading) -> "Task":
         def read(row: int) -> bool:
             if self.headings.get(row) is not heading or not self.engine.selectors[self.owner]:
                 return False
             # Other tables than a `table` field's own may have its sub-fields' headings.
-            if getattr(self.parent, "rows", True):
+            if not self.table or self.table.rows:
                 run(self.engine, self.read_row(row, heading))
             return True
 
-        table = row - 2 * _FRAME_SIZE
+        w, table = self.engine.words, row - 2 * _FRAME_SIZE
+        cell, end = w[row + _FRAME_SIZE + _NOTES], w[row + _NOTES] >> _COLUMN_SHIFT
         yield row
+        is_alone = cell & _FIRST_CELL and end == w[row + _NOTES] >> _COLUMN_SHIFT
+        is_title = bool(is_alone) and end > (cell >> _COLUMN_SHIFT) + 1
         heading.has_rows = True
+        heading.is_early = not self.table and (is_title or self.awaits_mark())
         if not (self.keyed and heading.column):
             run(self.engine, later_rows(self.engine, row, table, read))
         yield table

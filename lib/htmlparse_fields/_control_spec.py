@@ -32,6 +32,7 @@ def form(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
 
     field = make(Form)
     field.passwords = compiler.passwords
+    compiler.engine.on_reset += (field.forget,)
     _controls(compiler, " name form")
     add, owner = compiler.program.add, compiler.owner
     add(spec["form"], owner, field.selected, field, ["id"])

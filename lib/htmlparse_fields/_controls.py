@@ -45,7 +45,9 @@ def read_select(engine: "Engine", match: "Match", sent: bool) -> "Generator[int,
     multiple = attribute(engine, b"multiple")
     size = value_of(engine, b"size")
     # A drop-down shows its first option if none is selected; a list box shows none.
-    is_list_box = type(size) is bytes and size.strip().isdigit() and int(size[:9]) > 1
+    is_list_box = (
+        type(size) is bytes and size.strip().isdigit() and size.strip().lstrip(b"0") > b"1"
+    )
     wants_first = not (multiple or (sent and is_list_box))
     chosen: list[Any] = []
     group_disabled = 0

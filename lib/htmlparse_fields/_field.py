@@ -45,6 +45,7 @@ class Field:
     default: "Any" = None
     optional = False
     gates = 0  # `within`, `section`, `after` and a record each keep it shut until they open
+    marks: "tuple[Any, ...]" = ()  # those of its gates that are no record
     floor = 0  # the frame that its matches must be inside
     resets: "tuple[Callable[[], None], ...]" = ()
 
@@ -153,7 +154,7 @@ def fill(field: Field, match: Match, raw: "Any") -> None:
     else:
         match.raw = raw
         match.due -= 1
-        if not (match.size or match.shaped):
+        if not match.size:
             spend(field.engine, match, raw)
         if field.engine.selectors[_META_OWNER] and type(raw) is bytes:
             if past_ascii(raw, 0, len(raw)):
@@ -189,7 +190,8 @@ def spend(engine: "Engine", match: Match, raw: "Any") -> None:
     match.size += size
     engine.room -= size
     if engine.room < 0:
-        engine.past_limit("results", "the values go", "take rows one at a time with on_row, or ")
+        cure = "" if engine.on_row else "take rows one at a time with on_row, or "
+        engine.past_limit("results", "the values go", cure)
 
 
 def drop(field: Field, match: Match) -> None:

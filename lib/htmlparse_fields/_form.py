@@ -47,10 +47,11 @@ class Form(Field):
     def reset(self) -> None:
         super().reset()
         self.found: list[_Found] = []
-        # Owner, name, type, raw value. The owner is a _Found or an id.
+        # Owner (a _Found or an id), name, type, and a Match that holds the raw value.
         self.entries: list[list[Any]] = []
-        self.held = Match()
-        self.disabled = 0
+
+    def forget(self) -> None:
+        self.disabled = 0  # how many fieldsets say so; one may be round a record
 
     def selected(self, _: int) -> None:
         match = claim(self)
@@ -113,22 +114,22 @@ class Form(Field):
         # A disabled radio button is not sent, but still unchecks the ones before it.
         disabled = self.disabled or attribute(engine, b"disabled")
         if kind == b"radio" or not disabled:
-            self.entries.append([owner, name, kind, None])
-            spend(engine, self.held, name)
+            self.entries.append([owner, name, kind, Match()])
+            spend(engine, self.entries[-1][3], name)
         if not disabled:
-            run(engine, self.read_control(self.entries[-1], kind))
+            run(engine, self.read_control(self.entries[-1][3], kind))
 
-    def read_control(self, entry: "list[Any]", kind: bytes) -> "Task":
+    def read_control(self, held: Match, kind: bytes) -> "Task":
         engine = self.engine
         if engine.words[_OPENED] == _SELECT_TAG:
-            entry[3] = yield from read_select(engine, self.held, True)
+            held.raw = yield from read_select(engine, held, True)
         elif engine.words[_OPENED] == _TEXTAREA_TAG:
             clip = start_clip(engine, text_source(engine))
             yield engine.words[_TOP]
-            entry[3] = end_clip(engine, clip)
+            held.raw = end_clip(engine, clip)
         else:
-            entry[3] = input_value(engine, kind)
-        spend(engine, self.held, entry[3])
+            held.raw = input_value(engine, kind)
+        spend(engine, held, held.raw)
 
     def deliver(self, final: bool) -> None:
         """Fill the forms that can gain no more controls. One with an id can, to the page's end."""
@@ -147,12 +148,12 @@ class Form(Field):
         engine, match = self.engine, form.match
         own = [e for e in self.entries if e[0] is form or e[0] == form.id]
         self.entries = [e for e in self.entries if not (e[0] is form or e[0] == form.id)]
-        if not self.entries:
-            drop(self, self.held)
         last_radios = {entry[1]: entry for entry in own if entry[2] == b"radio"}
         values: dict[str, Any] = {}
         for entry in own:
-            _, name, kind, raw = entry
+            _, name, kind, held = entry
+            drop(self, held)
+            raw = held.raw
             if raw is None or raw == [] or (kind == b"radio" and last_radios[name] is not entry):
                 continue
             try:

@@ -21,6 +21,7 @@ class Gate:
         self.field = field
         field.gates += 1
         field.resets += (self.reset,)
+        field.marks += (self,)
 
     def reset(self) -> None:
         self.is_open = False
@@ -35,9 +36,11 @@ class After(Gate):
     needle: "Needle"
 
     def reset(self) -> None:
+        self.is_open = False
         self.needle.since = 0
 
     def open(self, at: int) -> None:
+        self.is_open = True
         self.needle.since = -1
         self.field.shut -= 1
         if hasattr(self.field, "opener"):
@@ -47,6 +50,7 @@ class After(Gate):
 class Within(Gate):
     """It stays open across records, since its element may be round them."""
 
+    is_open = True  # as a mark: it says nothing of what is still to come
     page: object = None  # while it is open, the engine's tasks, which each page makes anew
 
     def reset(self) -> None:

@@ -61,7 +61,7 @@ class Input(Field):
             self.end_group()
             self.group = group
             self.checked: Any = Unreadable(
-                "none of its radio buttons is checked; a script may check one, so try `js`"
+                "none of its radio buttons is checked: give the group's name, or else try `js`"
             )
             self.radios = claim(self)
         if self.radios and attribute(engine, b"checked"):

@@ -21,6 +21,7 @@ _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
 _STACK = const(5)  # the document's frame
 _TOP = const(25)  # the current element's frame
+_NAME_KEY = const(1)
 _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _BLOCK = const(1)  # its edges count as a space
@@ -28,6 +29,7 @@ _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _IN_BODY = const(8)
 _IN_CELL = const(12)
+_DT_TAG = const(2092)
 
 _COLON = const(58)
 
@@ -68,6 +70,7 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
     engine, offset = field.engine, field.offset
     w = engine.words
     place = w[label + _NOTES] & _LABEL_STATE
+    key = w[label + _NAME_KEY]
     colon_may_follow = engine.trie[place - 1] != _COLON
     frame = parent = label - _FRAME_SIZE
     element = passed = 0
@@ -82,8 +85,12 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
         else:
             clip = start_value(field, match, _FOLDED_TEXT) if wanted else None
         if element:
+            is_alike = offset == 1 and w[element + _NAME_KEY] == key
             yield element
-            element, has_text = 0, _is_text(end_clip(engine, probe))
+            raw = end_clip(engine, probe)
+            element, has_text = 0, _is_text(raw)
+            if is_alike and (key == _DT_TAG or has_text and _ends_as_label(raw)):
+                frame = has_text = False  # the value is empty, and this is the next label
         else:
             has_text = False
             while frame >= parent and not element:
@@ -114,8 +121,15 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
 
 
 def _is_text(raw: "Any") -> bool:
-    """More than a colon, and no-break spaces in either charset."""
-    return type(raw) is not bytes or bool(raw.strip(b": \xc2\xa0"))
+    """More than one colon, and no-break spaces in either charset."""
+    return type(raw) is not bytes or raw.replace(b"\xc2\xa0", b"").strip(b" \xa0") not in (
+        b"",
+        b":",
+    )
+
+
+def _ends_as_label(raw: "Any") -> bool:
+    return type(raw) is bytes and raw.endswith(b":") and raw.count(b":") == 1
 
 
 def _less_colon(raw: "Any") -> "Any":

@@ -45,6 +45,11 @@ def column(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
             raise SpecError("a column's `offset` is a number; for whole rows, use `table`")
         field.offset = spec["offset"]
     _grid(compiler)
+    whole = field.parent
+    while whole and not whole.sought:  # through any `any`
+        whole = whole.parent
+    if whole and whole.sought.startswith("table"):
+        field.table = whole
     compiler.engine.on_reset += (field.forget,)
     _hook(compiler, spec["column"], field.heading)
     if "row" in spec:

@@ -114,7 +114,7 @@ class Records:
             if key is None or str(key) in keyed:
                 field.error = field.error or (
                     f"a record whose key {self.key!r} is {'missing' if key is None else 'repeated'}"
-                    " was left out: choose another key, or none"
+                    " has no place: choose another key, or none"
                 )
             else:
                 keyed[str(key)] = record
@@ -129,7 +129,11 @@ def _fail(field: "Field", reason: "str | None") -> "Any":
 
 
 def _pass_on(field: "Field", record: Match) -> bool:
-    if field.parent or not field.engine.on_row:
+    # The first choice of an `any` is the one as soon as it has a record.
+    whole = field
+    while whole.parent and not whole.parent.records and whole.parent.choices[0] is whole:
+        whole = whole.parent
+    if whole.parent or not field.engine.on_row:
         return False
     drop(field, record)
     field.engine.on_row(field.name, record.raw)

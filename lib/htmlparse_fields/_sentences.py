@@ -17,7 +17,7 @@ _UTF_8_BOM = const(1)
 def too_much(limits: "Limits", what: str) -> Unreadable:
     if what == "capture":
         return Unreadable(
-            "too many values are being read at once: pass a greater Limits(capture=...)"
+            f"too many values are being read at once: pass Limits(capture={4 * limits.value})"
         )
     if what == "columns":
         return Unreadable(
