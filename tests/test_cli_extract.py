@@ -51,6 +51,13 @@ def test_a_field_that_was_pasted_with_no_name_is_explained(tmp_path, field):
     assert done.status and "give it a name" in done.err
 
 
+def test_a_device_that_sends_utf_16_is_read_with_a_warning(tmp_path):
+    fields = write_json(tmp_path / "f.json", {"a": "p"})
+    with Device({"/": Reply("<p>é".encode("utf-16"))}) as device:
+        done = htmlparse("extract", device.url, fields)
+    assert json.loads(done.out) == {"a": "é"} and "a board cannot" in done.err
+
+
 def test_a_device_that_wants_a_login_names_the_options(fields):
     with Device({"/": Reply("", 401, {"WWW-Authenticate": 'Basic realm="x"'})}) as device:
         assert "give --user" in htmlparse("extract", device.url, fields).refusal

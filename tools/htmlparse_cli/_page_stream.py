@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ._progress import with_progress
 from ._source import open_source
+from ._terminal import warn
 from ._transcode import Transcoder, byte_order_mark
 
 
@@ -36,6 +37,8 @@ class PageStream:
         self.content_type = "text/javascript" if source.script else "text/html"
         self.charset = arguments.charset or marked or source.charset
         if self.charset and self.charset.lower().startswith("utf-16"):
+            if source.url:
+                warn("htmlparse: the device sends UTF-16, which a board cannot read")
             chunks, self.charset = Transcoder(self.charset, None).to_utf8(chunks), "utf-8"
         self._chunks = filter(None, chunks)
         self._chunk = io.BytesIO()
