@@ -109,7 +109,7 @@ def close_lane(engine: "Engine", source: int, tap: "Any" = None) -> None:
 def start_clip(engine: "Engine", source: int) -> int:
     """Start a value. A clip is its place in the source, and the source; or -1 with no lane."""
     lane = open_lane(engine, source)
-    return (lane.dropped + lane.used) << 2 | source if lane else -1  # type: ignore[no-any-return]
+    return (lane.dropped + lane.used) << 2 | source if lane else -1
 
 
 def end_clip(engine: "Engine", clip: "Any") -> "Any":
