@@ -203,6 +203,7 @@ def test_escaped_characters_load_as_themselves(runtime, tmp_path, text):
         (b'{\n"user": , "password": "hunter2", "port": 1}', "line 2: this is not JSON"),
         (b'{"mqtt": {\n"port": }}', "line 2: this is not JSON"),
         (b'{"name": "a,\n"ntp": "b,\n"devices": []}', "line 1: this is not JSON"),
+        (b'{"a": {"b": 1}, "b": "{",\n"a" : 2}', 'line 2: the key "a" is there twice'),
         (b"", "this is not JSON"),
         (b"[]", "must be an object"),
     ],
