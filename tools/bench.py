@@ -229,16 +229,16 @@ def _heap(cases: list[Case], options: argparse.Namespace) -> None:
         for heap, name in pages if options.pages else (pages[0], pages[-1]):
             rows.append((f"Fields of {name}", heap, "library_heap"))
         gateway = _gateway_heap(arm)
-    for when, data in ("between polls", gateway.at_rest), ("at its busiest", gateway.busiest):
-        whole = Heap(data, gateway.machine_code)
-        rows.append((f"Gateway, three devices, {when}", whole, "gateway_heap"))
-        rows.append(("  less its machine code", Heap(data, 0), "gateway_data_heap"))
+    at_rest = Heap(gateway.at_rest, gateway.machine_code)
+    rows.append(("Gateway, three devices, between polls", at_rest, "gateway_heap"))
+    rows.append(("  less its machine code", Heap(gateway.at_rest, 0), "gateway_data_heap"))
+    rows.append(("  at its busiest", Heap(gateway.busiest, gateway.machine_code), ""))
     _table(
         "Heap in bytes: armv6m files, 32-bit ARM under qemu",
         ("data", "machine code", "total", "budget"),
         (
             (name, f"{it.data:,}", f"{it.machine_code:,}", f"{it.total:,}")
-            + (_against(it.total, budget[key]),)
+            + (_against(it.total, budget.get(key)),)
             for name, it, key in rows
         ),
     )

@@ -8,7 +8,12 @@ from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parent.parent
 _MEGABYTES = (1, 10)
-_COMMANDS = ("extract page.html fields.json", "page.html -tag a", "outline page.html")
+_COMMANDS = (
+    "extract page.html fields.json",
+    "page.html -tag a",
+    "outline page.html",
+    "suggest page.html end",
+)
 _ROW = (
     '<tr class="r"><td>{0:05}</td><td><a href="/port?n={0:05}&amp;x=1">Port é</a></td>'
     "<td>12.5 dBmV</td><td>Locked</td></tr>\n"
@@ -27,7 +32,7 @@ def _measure(command: str, folder: str) -> str:
     child = subprocess.Popen(
         [sys.executable, "-m", "htmlparse_cli", *command.split()],
         cwd=folder,
-        env={**os.environ, "PYTHONPATH": f"{_ROOT / 'lib'}:{_ROOT / 'tools'}"},
+        env={**os.environ, "PYTHONPATH": f"{_ROOT}/lib:{_ROOT}/firmware:{_ROOT}/tools"},
         stdout=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(child.pid, 0)
