@@ -51,6 +51,17 @@ def test_markup_that_no_field_wants_allocates_nothing(micropython, name, size):
     assert result == {"x": expected}
 
 
+@pytest.mark.parametrize("charset", [b"utf-8", b"latin1", b"gb2312"])
+@pytest.mark.parametrize("name", WAITING)
+def test_nor_does_a_new_extractors_first_chunk(micropython, name, charset):
+    field, expected = WAITING[name]
+    start = b"<meta charset=%s><script>s = '\xb0\\'</script><div>&apos;&mdash;</div>" % charset
+    if charset != b"gb2312":
+        start = start.replace(b"\\", b"")
+    result = micropython.call("allocation_probe.locked", {"x": field}, b"", start, END, 256)
+    assert result == {"x": expected}
+
+
 def test_nor_does_the_start_of_a_page(micropython):
     result = micropython.call("allocation_probe.locked", MAIN_JOB, b" ", START, END, 256)
     assert result == dict.fromkeys(MAIN_JOB, "5")

@@ -40,6 +40,10 @@ def test_markup_outside_a_parsers_tags_allocates_nothing(compiled):
     assert compiled.call("heap_lock_probe.names_heard", ["h6"], START, UNWANTED * 9, END) == [b"h6"]
 
 
+def test_nor_does_a_new_parsers_first_chunk(compiled):
+    assert compiled.call("heap_lock_probe.names_heard", ["h6"], b"", START, END) == [b"h6"]
+
+
 def test_the_lock_notices_a_name_being_made(compiled):
     with pytest.raises(Raised, match="MemoryError"):
         compiled.call("heap_lock_probe.names_heard", None, START, UNWANTED, END)

@@ -18,6 +18,16 @@ def shown(runtime, page, *properties, **options):
     return [(kind, data, *rest[1:]) for kind, data, *rest in heard if (kind, data) not in OUTER]
 
 
+def test_attrs_cannot_be_read_after_the_callback(runtime):
+    with pytest.raises(Raised, match="HtmlParseError.*only during on_start"):
+        runtime.call("callback_probe.kept_attrs")
+
+
+def test_a_dict_is_no_limits(runtime):
+    with pytest.raises(Raised, match="SpecError.*Limits"):
+        runtime.call("callback_probe.with_limits", {"value": 5})
+
+
 def test_callbacks(runtime):
     assert trace(runtime, b"<!doctype html><P Id=a>b<!--c--><br>") == [
         ("doctype", b"html", None),

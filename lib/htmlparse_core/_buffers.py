@@ -10,6 +10,7 @@ from flash into it, and are nowhere else in RAM.
 
 from array import array
 
+from . import SpecError
 from ._limits import Limits
 from ._viper import byte_view, const, micropython, ptr8
 
@@ -33,8 +34,8 @@ _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
 _BYTES_AT = const(40)  # the word at which m[0] lies
-_NAME = const(5720)  # the tag's length, then its name
-_TABLES_SIZE = const(5720)
+_NAME = const(5822)  # the tag's length, then its name
+_TABLES_SIZE = const(5822)
 
 _LONGEST_KNOWN_NAME = const(16)
 _OTHER_ATTRIBUTES = const(512)
@@ -80,6 +81,8 @@ class Buffers:
 
     def __init__(self, limits: "Limits | None" = None) -> None:
         self.limits = limits = limits or Limits()
+        if not isinstance(limits, Limits):
+            raise SpecError("limits must be made by Limits(...) or Limits.load(path)")
         name = max(limits.name, _LONGEST_KNOWN_NAME)
         stack = _BYTES_AT + (_NAME + name + 8 >> 2) & ~1  # even, to leave a frame a spare bit
         stack_end = stack + _FRAME_SIZE * limits.depth

@@ -1,6 +1,6 @@
 """Turn the kernels' events into a Parser's callbacks."""
 
-from . import SourceError
+from . import HtmlParseError, SourceError
 from ._attributes import attribute
 from ._buffers import Buffers
 from ._reader import Reader
@@ -33,6 +33,7 @@ _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _IMPLIED = const(29)  # the element just opened was not in the page
 _BOM = const(33)  # the keyword that matched at the page's start
+_RUNNING = const(34)  # a kernel is in the middle of its work
 _BYTES_AT = const(40)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
@@ -60,7 +61,7 @@ _LETTER_BITS = const(1643)
 _UNKNOWN_TAG = const(1991)
 _INPUT_TAG = const(2458)
 _ENTRIES_END = const(2895)
-_NAME = const(5720)  # the tag's length, then its name
+_NAME = const(5822)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)
@@ -77,7 +78,7 @@ class Attributes:
         events = self._events
         if isinstance(name, str):
             raise TypeError("an attribute's name is bytes, such as b'href'")
-        start = events.place == _START_TAG and attribute(events, name.lower())
+        start = self._are_written() and attribute(events, name.lower())
         return self._value(start, events.words[_ATTRIBUTE]) if start else default
 
     def get(self, name: bytes, default: "Any" = None) -> "Any":
@@ -88,7 +89,7 @@ class Attributes:
         m, w = self._events.bytes, self._events.words
         pairs = []
         record = w[_AREA]
-        while self._events.place == _START_TAG and record < w[_OUT]:
+        while self._are_written() and record < w[_OUT]:
             start = record + _RECORD_NAME + 1 + m[record + _RECORD_NAME]
             name = self._events.name_at(record + _RECORD_NAME)
             pairs.append((name, self._decoded(self._value(start, _BYTES_AT + (record >> 2)))))
@@ -97,6 +98,11 @@ class Attributes:
 
     def __contains__(self, name: bytes) -> bool:
         return self.raw(name) is not None
+
+    def _are_written(self) -> bool:
+        if not self._events.words[_RUNNING]:
+            raise HtmlParseError("attrs is valid only during on_start: keep attrs.items() instead")
+        return self._events.place == _START_TAG
 
     def _value(self, start: int, record: int) -> bytes:
         return bytes(self._events.bytes[start : self._events.words[record] & ~_VALUE_CUT])

@@ -107,6 +107,7 @@ class Reader(Recovery):
         self.words = buffers._words
         self.chunk = buffers._chunk
         self.phase = _IDLE
+        self.form = self.forms = 0  # a first store can allocate, and starting a page must not
         self.bind("feed", "take")
 
     def bind(self, *methods: str) -> None:

@@ -1,4 +1,4 @@
-"""The character references that the kernel leaves to bytecode: numeric and rare ones."""
+"""The character references that the kernel leaves to bytecode: numeric and less common ones."""
 
 from ._viper import const
 
@@ -12,7 +12,8 @@ _OVERRUN = const(16)  # what decoding may write past its limit
 _OUT = const(19)  # the end of what the area holds
 _MARKED = const(22)  # decoded text holds a marked character
 _MORE_TO_COME = const(4)
-_WINDOWS_1252 = const(2828)
+_FAMILIAR_REFERENCES = const(5655)
+_WINDOWS_1252 = const(2879)
 
 _BEYOND_UNICODE = const(0x110000)
 
@@ -24,6 +25,9 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
     """
     m = reader.bytes
     if name_end > at + 1:
+        if code := _familiar(m, at, name_end - at - 1):
+            _write(m, reader.words, code)
+            return name_end + 1
         from ._rare_references import code_points
 
         codes = code_points(bytes(m[at + 1 : name_end]))
@@ -58,6 +62,18 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
         code = m[entry] | m[entry + 1] << 8
     _write(m, reader.words, code)
     return end + 1 if end < stop and m[end] == 0x3B else end  # ;
+
+
+def _familiar(m: memoryview, at: int, length: int) -> int:
+    entry = _FAMILIAR_REFERENCES
+    while m[entry]:
+        left = length if m[entry] == length else -1
+        while left > 0 and m[entry + 2 + left] == m[at + left]:
+            left -= 1
+        if not left:
+            return m[entry + 1] << 8 | m[entry + 2]
+        entry += 3 + m[entry]
+    return 0
 
 
 def _write(m: memoryview, w: "array[int]", code: int) -> None:

@@ -10,7 +10,7 @@ _USE_SESSION = "fetch the page with htmlparse_http.Session"
 
 class ResponsePage:
     def __init__(self, response: "Any") -> None:
-        self.close = response.close
+        self.close = getattr(response, "close", lambda: None)
         self._response = response
         self._headers = {
             name.lower(): value.strip().lower() for name, value in (response.headers or {}).items()
@@ -45,8 +45,8 @@ class ResponsePage:
                 raise SourceError(
                     f"this `requests` leaves a chunked body undecoded: {_USE_SESSION}"
                 )
-        elif headers.get("content-length", "").isdigit():
-            self._missing = int(headers["content-length"])
+        elif (length := headers.get("content-length", "").split(",")[0]).isdigit():
+            self._missing = int(length)
         return stream
 
     def readinto(self, chunk: memoryview) -> "int | None":

@@ -80,7 +80,7 @@ _LETTER_BITS = const(1643)
 _IN_BODY = const(8)
 _UNKNOWN_TAG = const(1991)
 _BUCKETS = const(1448)
-_NAME = const(5720)  # the tag's length, then its name
+_NAME = const(5822)  # the tag's length, then its name
 
 _FNV_PRIME = const(16777619)
 _UNDECIDED = const(-1)

@@ -1,35 +1,9 @@
-"""Text that must be read by whole characters: before a split, and in double-byte scripts."""
+"""Text that is not ASCII, read by whole characters before it is split."""
 
 from ._charset import encode
 
 if False:
-    from typing import Any
-
     from ._engine import Engine
-
-
-def is_lead(byte: int, declaration: bytearray) -> bool:
-    """In a double-byte charset: whether the next byte, even an ASCII one, belongs to this one."""
-    is_katakana = 0xA0 <= byte < 0xE0 and (b"jis" in declaration or b"31j" in declaration)
-    return byte > 0x80 and not is_katakana
-
-
-def script_feeder(engine: "Engine", feed: "Any") -> "Any":
-    """Doubles a backslash that is half of a character, so that it escapes nothing."""
-    after_lead = False
-
-    def script(source: memoryview, start: int, stop: int) -> None:
-        nonlocal after_lead
-        at = start
-        while at < stop:
-            at += 1
-            if after_lead and source[at - 1] == 0x5C:
-                feed(source, start, at)
-                start = at - 1
-            after_lead = not after_lead and is_lead(source[at - 1], engine.declaration)
-        feed(source, start, stop)
-
-    return script
 
 
 class Tidier:
@@ -69,7 +43,7 @@ class Tidier:
         lead = char[0] or char[len(char) > 1]
         if not char[0] or self.charset == "utf-8":
             return (not char[0]) + 1 + (lead > 0xBF) + (lead > 0xDF) + (lead > 0xEF)
-        return 1 + (self.engine.is_double_byte() and is_lead(lead, self.engine.declaration))
+        return 1 + (self.engine.is_double_byte() and self.engine.is_lead(lead))
 
     def restore(self, piece: bytes) -> bytes:
         return piece.replace(b"\0\x80", self.first)

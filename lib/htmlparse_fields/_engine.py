@@ -40,7 +40,7 @@ _ENDED = const(3)  # the page has ended, or no more of it is needed
 _SCRIPT_START_STATE = const(20)
 _IN_BODY = const(8)
 
-_DECLARATION_KEPT = const(64)
+_DECLARATION_KEPT = const(96)
 _ABOVE_ANY_BOM = const(255)
 
 
@@ -78,6 +78,7 @@ class Engine(Reader):
         super().__init__(buffers)
         self.opened = select
         self.fold = fold
+        self.is_script = False
         self.declaration = bytearray(_DECLARATION_KEPT)  # in lower case; a zero first if none
         self.bind("closing", "child_opened", "part_settled")
 
@@ -185,6 +186,12 @@ class Engine(Reader):
             if name in self.declaration:
                 return self.words[_NOT_UTF_8] > self.words[_BOM]
         return False
+
+    def is_lead(self, byte: int) -> bool:
+        """In a double-byte charset: whether the next byte, even an ASCII one, belongs to this."""
+        if 0xA0 <= byte < 0xE0:
+            return not (b"jis" in self.declaration or b"31j" in self.declaration)  # katakana
+        return byte > 0x80
 
     def page_charset(self) -> "str | None":
         """None for UTF-8."""

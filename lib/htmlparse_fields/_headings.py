@@ -14,6 +14,7 @@ from ._field import shaped, spend
 from ._shape import decode
 
 if False:
+    from typing import Any
     from typing import Any as object  # viper accepts no other name for a Python object
 
     from ._engine import Engine
@@ -52,6 +53,7 @@ class Headings:
         self.size = _CELL_SIZE * (engine.buffers.limits.columns + 1)
         self.cells = array("i", range(self.size))
         self.note = _remember
+        self.lane: Any = None
         self.tap = self.wrap  # kept, since each look-up makes a new bound method
 
     def begin(self) -> None:

@@ -5,6 +5,7 @@ from htmlparse_core._viper import const
 from . import Unreadable
 from ._capture import end_clip
 from ._field import claim, drop, fill, spend, start_value
+from ._shape import past_ascii
 
 if False:
     from typing import Any
@@ -26,6 +27,7 @@ _BEGIN_ARRAY = const(4)
 _END_ARRAY = const(5)
 _OTHER_ITEM = const(6)
 
+_BACKSLASH = const(92)
 _DEEPEST_ARRAY = const(4)  # shaping recurses, and a board's stack is small
 
 
@@ -38,13 +40,24 @@ class Scripts:
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.fields: list[list[Field]] = []  # for each of the scanner's names
+        self.after_lead = False
+        self.feed_pairs = self._feed_pairs  # bound here, since a page's start must not allocate
 
     def charset_changed(self) -> None:
-        self.engine.script = self.feed
-        if self.engine.is_double_byte():
-            from ._characters import script_feeder
+        self.engine.script = self.feed_pairs if self.engine.is_double_byte() else self.feed
 
-            self.engine.script = script_feeder(self.engine, self.feed)
+    def _feed_pairs(self, source: memoryview, start: int, stop: int) -> None:
+        """Doubles a backslash that is half of a character, so that it escapes nothing."""
+        at = start
+        while at < stop:
+            if not self.after_lead:
+                at = stop - past_ascii(source, at, stop)
+            elif source[at] == _BACKSLASH:
+                self.feed(source, start, at + 1)
+                start = at
+            self.after_lead = at < stop and not self.after_lead and self.engine.is_lead(source[at])
+            at += 1
+        self.feed(source, start, stop)
 
     def begin(self) -> None:
         if self.engine.is_script:
@@ -54,6 +67,7 @@ class Scripts:
         w = self.engine.words
         w[w[_TOP] + _NOTES] |= _WATCH_CLOSE
         w[_WANTS] |= _WANT_SCRIPT
+        self.after_lead = False
         self.scanner.reset()
 
     def end(self) -> None:

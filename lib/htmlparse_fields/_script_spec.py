@@ -40,7 +40,7 @@ def js(compiler: "Compiler", spec: "Spec", make: "Make") -> "Any":
 def _install(compiler: "Compiler") -> None:
     engine, scripts = compiler.engine, compiler.engine.scripts
     scripts.scanner = compile_scanner(compiler.pending[_install], scripts)
-    scripts.feed = scripts.scanner.feed
+    engine.script = scripts.feed = scripts.scanner.feed
     engine.on_begin += (scripts.begin,)
     engine.on_charset += (scripts.charset_changed,)
 

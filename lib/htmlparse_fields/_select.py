@@ -79,7 +79,7 @@ _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _UNKNOWN_TAG = const(1991)
 _ENTRIES_END = const(2895)
-_NAME = const(5720)  # the tag's length, then its name
+_NAME = const(5822)  # the tag's length, then its name
 
 _COUNTS_TYPES = const(1)
 _UNKNOWABLE = const(2)

@@ -32,6 +32,17 @@ def asked(page, name):
     return answers[-1]
 
 
+def kept_attrs():
+    kept = []
+    parser = Parser(lambda name, attrs: kept.append(attrs))
+    parser.feed(b"<a href=1><a id=7 href=2")
+    return kept[-1].get(b"id")
+
+
+def with_limits(limits):
+    Parser(limits=limits)
+
+
 def stopped_at_each_callback(page, size, **options):
     """The whole page's events, and then those heard with stop() in the first, the second..."""
     recorder = Recorder(**options)

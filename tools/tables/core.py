@@ -38,6 +38,7 @@ class Tables:
         self._pack_elements()
         self._pack_rules()
         self._add("LEGACY_REFERENCES", references.legacy())
+        self._add("FAMILIAR_REFERENCES", references.familiar())
         self._add("WINDOWS_1252", references.windows_1252(), width=2)
         self._define("NAME", len(self.image), "the tag's length, then its name")
         self._define("TABLES_SIZE", len(self.image))

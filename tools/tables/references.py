@@ -6,12 +6,19 @@ from html.entities import html5
 from tables.layout import OTHER
 
 _COMMONEST = ["nbsp", "amp", "lt", "gt", "quot", "deg"]
+_FAMILIAR = "apos bull euro hellip ldquo lsquo mdash minus ndash Omega rdquo rsquo trade".split()
 
 
 def legacy() -> bytes:
     """The names that need no semicolon, all Latin-1: length, code point, name; then a zero."""
     names = _COMMONEST + sorted(n for n in html5 if not n.endswith(";") and n not in _COMMONEST)
     return b"".join(bytes([len(n), ord(html5[n])]) + n.encode() for n in names) + b"\0"
+
+
+def familiar() -> bytes:
+    """The other names that stay in RAM: length, code point in two bytes, name; then a zero."""
+    heads = (struct.pack(">BH", len(name), ord(html5[name + ";"])) for name in _FAMILIAR)
+    return b"".join(h + name.encode() for h, name in zip(heads, _FAMILIAR, strict=True)) + b"\0"
 
 
 def rare(file_offset: int) -> bytes:
