@@ -2,6 +2,7 @@
 
 import pytest
 from fields_support import error, outcome, value
+from runtimes import Raised
 
 BOM = b"\xef\xbb\xbf"
 # Markup, and a field that looks for the word {0} and finds the word {1}.
@@ -104,3 +105,10 @@ def test_an_unknown_charset_fails_only_what_needs_it(runtime):
 
 def test_utf_16_is_named(runtime):
     assert "UTF-16" in error(runtime, "<p>a".encode("utf-16"), "p")
+
+
+def test_a_charset_that_spells_its_text_in_ascii_is_refused(runtime):
+    page = "<meta charset=ISO-2022-JP><p>日本".encode("iso2022_jp")
+    with pytest.raises(Raised, match="SourceError.*charset is ISO-2022"):
+        outcome(runtime, page, {"p": "p"})
+    assert value(runtime, BOM + "<meta charset=ISO-2022-JP><p>日本".encode(), "p") == "日本"

@@ -5,6 +5,7 @@ selector matches, through `label_hooks` when an element's whole text is a label,
 tasks that wait on an element.
 """
 
+from htmlparse_core import SourceError
 from htmlparse_core._attributes import attribute
 from htmlparse_core._buffers import copy_lowered
 from htmlparse_core._reader import Reader
@@ -177,6 +178,9 @@ class Engine(Reader):
         self.selectors[_META_OWNER] = not self.declaration[0]
         if self.declaration[0] and b"utf" not in self.declaration:
             self.words[_NOT_UTF_8] = _ABOVE_ANY_BOM if self.given_charset else 1
+            # Its text is made of ASCII bytes, so would pass for other text, and even for markup.
+            if b"iso-2022" in self.declaration and self.page_charset():
+                raise SourceError("the page's charset is ISO-2022: transcode it to UTF-8 first")
         show_interest(self.bytes, self.selectors, self.words, self.interests_at)
         for hook in self.on_charset:
             hook()
