@@ -3,12 +3,11 @@
 The modules go in FOLDER/modules, and the PCRE library that they need in FOLDER/pcre.
 """
 
-import hashlib
-import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
+
+from pypi_module import install_module
 
 _MODULES = {
     "html/parser.py": (
@@ -37,28 +36,8 @@ _MODULES = {
     ),
 }
 
-
-def _download(release: str, name: str, sha256: str) -> bytes:
-    # The archive has no setup.py, so pip unpacks it and then fails. --no-clean keeps the files.
-    with tempfile.TemporaryDirectory() as scratch:
-        pip = subprocess.run(
-            [sys.executable, "-m", "pip", "download", "--no-deps", "--no-clean", release],
-            cwd=scratch,
-            env={**os.environ, "TMPDIR": scratch},
-            capture_output=True,
-            text=True,
-        )
-        for path in Path(scratch).rglob(name):
-            if hashlib.sha256(path.read_bytes()).hexdigest() != sha256:
-                sys.exit(f"The download of {release} does not have the expected SHA-256.")
-            return path.read_bytes()
-    sys.exit(f"Could not download {release}:\n{pip.stderr}")
-
-
 if __name__ == "__main__":
     for name, (release, sha256) in _MODULES.items():
-        target = Path(sys.argv[1], "modules", name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(_download(release, name, sha256))
+        install_module(Path(sys.argv[1], "modules"), name, release, sha256)
     conda_install = Path(__file__).with_name("conda_install.py")
     sys.exit(subprocess.call([sys.executable, conda_install, Path(sys.argv[1], "pcre"), "pcre=8"]))
