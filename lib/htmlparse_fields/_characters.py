@@ -32,7 +32,7 @@ class Tidier:
             char = self.char = self.char + byte
             if len(char) >= self.size(char):
                 self.char = b""
-                char = self.swaps.get(char) or (b"" if char in self.swaps else char)
+                char = self.swaps.get(char, char)
                 if len(char) == 2 and byte == self.first:
                     char = char[:1] + b"\0\x80"
                 tidied += char and self.gap + char

@@ -131,12 +131,12 @@ def claim(field: Field, sure: bool = True) -> "Match | None":
     return match
 
 
-def start_value(field: Field, match: Match, source: int) -> "Any":
-    """A clip, for end_clip()."""
+def start_value(field: Field, match: Match, source: int, trim: "Any" = None) -> "Any":
+    """A clip, for end_clip(). `trim` is for the start of a text that is split."""
     if source == _FOLDED_TEXT:
         match.folded = True
     if field.pieces:
-        return field.pieces.clip(field, match, source)
+        return field.pieces.clip(field, match, source, trim)
     return start_clip(field.engine, source)
 
 

@@ -79,11 +79,7 @@ def _siblings(field: Label, match: "Match", label: int) -> "Task":
         wanted = not offset or passed + 1 == offset
         probe = start_clip(engine, _FOLDED_TEXT)
         trim = _less_colon if colon_may_follow and not element else None
-        if wanted and field.pieces:
-            match.folded = True
-            clip = field.pieces.clip(field, match, _FOLDED_TEXT, trim)
-        else:
-            clip = start_value(field, match, _FOLDED_TEXT) if wanted else None
+        clip = start_value(field, match, _FOLDED_TEXT, trim) if wanted else None
         if element:
             is_alike = offset == 1 and w[element + _NAME_KEY] == key
             yield element

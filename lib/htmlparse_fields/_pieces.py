@@ -40,7 +40,7 @@ class Pieces:
         send(None)
         return send
 
-    def clip(self, field: "Field", match: "Match", source: int, trim: "Any" = None) -> "Any":
+    def clip(self, field: "Field", match: "Match", source: int, trim: "Any") -> "Any":
         """As start_clip() in _capture.py. `trim` is for the start of the text."""
         engine = field.engine
         if not self.separator:

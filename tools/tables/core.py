@@ -230,7 +230,6 @@ class Tables:
                 bitmaps += bitmap
             self.set_at[members] = bitmaps.index(bitmap, 1)
         self._add("SETS", bitmaps)
-        self._define("SAME_NAME", 0)
         for name, members in elements.NAMED_SETS.items():
             self._define(name, self.set_at[members])
 
