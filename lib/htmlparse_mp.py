@@ -25,6 +25,7 @@ __all__ = (
     "SourceError",
     "SpecError",
     "extract",
+    "unload",
 )
 
 
@@ -45,3 +46,12 @@ def extract(source: "Any", fields: "dict[str, Any]", **options: "Any") -> "dict[
     from htmlparse_fields._extract import extract
 
     return extract(source, fields, options)
+
+
+def unload(buffers: "Buffers | None" = None) -> None:
+    """Give back the heap of Extractors that are gone: their code, and their part of `buffers`."""
+    from htmlparse_fields import _unload
+
+    _unload("")
+    if buffers:
+        buffers._lanes = []

@@ -128,6 +128,7 @@ class Reader(Recovery):
     def reset(self) -> None:
         if self.buffers._user is self:
             self.refuse_callback()
+            self.buffers._user = None  # or shared buffers would keep this from being freed
         self.phase = _IDLE
 
     def refuse_callback(self) -> None:

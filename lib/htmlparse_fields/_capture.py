@@ -86,7 +86,7 @@ def open_lane(engine: "Engine", source: int, tap: "Any" = None) -> "Any":
     """The source's lane, or None if all are taken."""
     lane = engine.lanes[source]
     if not lane:
-        for lane in engine.buffers._lanes:
+        for lane in engine.all_lanes:
             if not lane.taps:
                 break
         else:

@@ -77,6 +77,7 @@ class Engine(Reader):
 
     def __init__(self, buffers: "Buffers") -> None:
         super().__init__(buffers)
+        self.all_lanes = buffers._lanes  # which unload() may take from the buffers
         self.opened = select
         self.fold = fold
         self.is_script = False
@@ -106,7 +107,7 @@ class Engine(Reader):
         if self.phase != _IDLE:
             self.reset()
         super().begin()
-        for lane in self.buffers._lanes:
+        for lane in self.all_lanes:
             while lane.taps:  # clear() would allocate
                 lane.taps.pop()
         if charset and not self.given_charset:

@@ -6,6 +6,8 @@ import sys
 from htmlparse_core import SpecError
 from htmlparse_core._buffers import Buffers
 
+from . import _unload
+
 if False:
     from collections.abc import Callable
     from typing import Any
@@ -74,19 +76,19 @@ class Extractor:
 
 def _set_up(module: str, function: str, *arguments: "Any") -> "Any":
     """Run one stage of set-up. MicroPython then drops its code: the modules named *_spec."""
-    if sys.implementation.name == "micropython":
-        # Collect garbage often, or what lasts is strewn all over a small heap.
-        threshold = gc.threshold()
-        gc.threshold(gc.mem_free() // 32 if threshold < 0 else threshold)
+    if sys.implementation.name != "micropython":
+        return _call(module, function, arguments)
+    # Collect garbage often, or what lasts is strewn all over a small heap.
+    threshold = gc.threshold()
+    gc.threshold(gc.mem_free() // 32 if threshold < 0 else threshold)
     try:
-        stage = __import__("htmlparse_fields." + module, None, None, (function,))
-        return getattr(stage, function)(*arguments)
+        return _call(module, function, arguments)
     finally:
-        if sys.implementation.name == "micropython":
-            gc.threshold(threshold)
-            package = sys.modules["htmlparse_fields"]
-            for name in list(sys.modules):
-                if name.startswith("htmlparse_fields.") and name.endswith("_spec"):
-                    del sys.modules[name]
-                    if hasattr(package, name[17:]):
-                        delattr(package, name[17:])
+        gc.threshold(threshold)
+        _unload("_spec")
+        gc.collect()  # here, since deeper in the stack stale pointers would keep that code alive
+
+
+def _call(module: str, function: str, arguments: "tuple[Any, ...]") -> "Any":
+    stage = __import__("htmlparse_fields." + module, None, None, (function,))
+    return getattr(stage, function)(*arguments)

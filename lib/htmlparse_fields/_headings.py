@@ -1,21 +1,21 @@
 """The headings of a `table` without `fields`.
 
 A row is known to be the heading row only when its telling cell has gone by. So until then the text
-of every row goes through the folded lane, and this notes where each cell's text starts and ends.
+of every row goes through the folded lane, and _cells.py notes where each cell's text lies in it.
 """
 
 from array import array
 
-from htmlparse_core._viper import const, micropython, ptr32
+from htmlparse_core._viper import const
 
 from . import Unreadable
 from ._capture import close_lane, end_clip, open_lane, start_clip
+from ._cells import remember
 from ._field import shaped, spend
 from ._shape import decode
 
 if False:
     from typing import Any
-    from typing import Any as object  # viper accepts no other name for a Python object
 
     from ._engine import Engine
     from ._field import Field, Match
@@ -23,28 +23,24 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
-_SMALL = const(0x3FFFFFFF)  # the largest word
 _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
+_COLUMN_BITS = const(10)
+_WIDTH_SHIFT = const(20)  # a cell's width lies above where its text starts
+_TEXT_MASK = const(0xFFFFF)  # a place in the folded lane is counted modulo this
+_STILL_OPEN = const(0x3FFFFFFF)  # in place of where a cell's text ends
 _LAST_COLUMN = const(1023)
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
 _CELLS = const(37)  # the words in use of the remembered cells
 _NOTES = const(3)  # the listener's, zero at first
-_FOLDED_TEXT = const(0)
-_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
-_CELL = const(1024)
-
-# A stack of these records, for the cells of the open rows.
-_CELL_PLACE = const(0)  # its frame, above its first column
 _TEXT_START = const(1)
 _TEXT_END = const(2)
 _CELL_SIZE = const(3)
-_COLUMN_BITS = const(10)
-_WIDTH_SHIFT = const(20)  # its width lies above where its text starts
-_POSITION = const((1 << _WIDTH_SHIFT) - 1)
-_STILL_OPEN = const(_SMALL)
+_FOLDED_TEXT = const(0)
+_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
+_CELL = const(1024)
 
 
 class Headings:
@@ -52,7 +48,7 @@ class Headings:
         self.engine = engine
         self.size = _CELL_SIZE * (engine.buffers.limits.columns + 1)
         self.cells = array("i", range(self.size))
-        self.note = _remember
+        self.note = remember
         self.lane: Any = None
         self.tap = self.wrap  # kept, since each look-up makes a new bound method
 
@@ -93,8 +89,8 @@ class Headings:
         if end == _STILL_OPEN:
             end = self.engine.words[_CELL_TEXT_END]
         now = lane.dropped + lane.used
-        start = lane.used - (now - self.cells[at + _TEXT_START] & _POSITION)
-        raw = lane.cut(start, max(start, lane.used - (now - end & _POSITION)))
+        start = lane.used - (now - self.cells[at + _TEXT_START] & _TEXT_MASK)
+        raw = lane.cut(start, max(start, lane.used - (now - end & _TEXT_MASK)))
         if raw is None:
             raise self.engine.too_much("value")
         return decode(raw.strip(b" "), self.engine.page_charset(), True)
@@ -116,26 +112,3 @@ class Headings:
                         spend(engine, record, raw)
                         record.raw[key] = shaped(field, record, raw)
             yield row + _NEXT_CHILD
-
-
-@micropython.viper
-def _remember(w: ptr32, headings: object) -> int:
-    cells = ptr32(headings.cells)
-    lane = headings.lane
-    position = int(lane.dropped) + int(lane.used)
-    top = w[_TOP]
-    used = w[_CELLS]
-    if used and cells[used - _CELL_SIZE + _TEXT_END] == _STILL_OPEN:
-        cells[used - _CELL_SIZE + _TEXT_END] = w[_CELL_TEXT_END]
-    while used and cells[used - _CELL_SIZE + _CELL_PLACE] >> _COLUMN_BITS > top:
-        used -= _CELL_SIZE
-    if w[top] & _CELL and used < int(headings.size):
-        first = w[top + _NOTES] >> _COLUMN_SHIFT
-        width = (w[top - _FRAME_SIZE + _NOTES] >> _COLUMN_SHIFT) - first
-        cells[used + _CELL_PLACE] = top << _COLUMN_BITS | first
-        cells[used + _TEXT_START] = width << _WIDTH_SHIFT | position & _POSITION
-        cells[used + _TEXT_END] = _STILL_OPEN
-        w[_CELL_TEXT_END] = position & _POSITION
-        used += _CELL_SIZE
-    w[_CELLS] = used
-    return 0

@@ -47,7 +47,7 @@ def compile_fields(specs: "list[Spec]", buffers: "Buffers", passwords: bool) -> 
         install(compiler)
     compiler.program.install()
 
-    limits, lanes = buffers.limits, buffers._lanes
+    limits, lanes = buffers.limits, engine.all_lanes
     size = min(limits.value, limits.capture)
     while len(lanes) < min(len(compiler.sources), limits.capture // size):
         lanes.append(Lane(size))

@@ -32,10 +32,16 @@ def unload() -> None:
 
     Sessions keep their state, and a page that is open can still be read.
     """
-    if sys.implementation.name == "micropython":
-        for name in list(sys.modules):
-            package, _, module = name.partition(".")
+    # One at a time, since a full heap has no room for a list of them.
+    while sys.implementation.name == "micropython" and (name := _next_to_go()):
+        sys.modules.pop(name, None)
+        globals().pop(name[len(__name__) + 1 :], None)
+
+
+def _next_to_go() -> "str | None":
+    for name in sys.modules:
+        if name.startswith("htmlparse_http."):
             # A session holds objects of these, so a second copy of their code would be a loss.
-            if package == __name__ and module not in ("", "_base", "_session", "_digest", "_tls"):
-                del sys.modules[name]
-                globals().pop(module, None)
+            if name[len(__name__) + 1 :] not in ("_base", "_session", "_digest", "_tls"):
+                return name
+    return None

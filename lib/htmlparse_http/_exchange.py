@@ -4,11 +4,11 @@ from binascii import b2a_base64
 
 from ._base import HttpError, const, to_bytes
 from ._connection import Connection
-from ._page import Page
-from ._reply import read_head
+from ._reply import open_page, read_head
 from ._request import Target, build_request
 
 if False:
+    from ._page import Page
     from ._reply import ReplyHeaders
     from ._request import Headers
     from ._session import Login, Session
@@ -16,7 +16,7 @@ if False:
 _MAX_CHALLENGES = const(2)  # the second only if it calls the first one's nonce stale
 
 
-def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers | None") -> Page:
+def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers | None") -> "Page":
     connection, target = Connection(session), Target(url)
     login = _begin(session, target)
     redirects = challenges = 0
@@ -45,7 +45,7 @@ def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers
             raise _refusal(connection, status, "turned the request down")
         else:
             url = target.origin + target.resource
-            return Page(connection, url, status, reply, session._max_body)
+            return open_page(connection, url, status, reply, session._max_body)
         connection.close()
 
 

@@ -1,9 +1,11 @@
-"""Read a reply's status and headers, as leniently as devices require."""
+"""Read a reply's status and headers, as leniently as devices require, and open its body."""
 
-from ._base import const
+from ._base import UNRESERVED, const
+from ._page import Page
 
 if False:
     from ._connection import Connection
+    from ._page import Body
 
     ReplyHeaders = dict[bytes, list[bytes]]
 
@@ -100,3 +102,53 @@ def _read_line(connection: "Connection", continued: bool) -> bytes:
         if byte == _LF or byte == _LESS_THAN and len(line) == 1 and not continued:
             break
     return bytes(line)
+
+
+def open_page(
+    connection: "Connection", url: str, status: int, headers: "ReplyHeaders", max_body: int
+) -> Page:
+    page = Page(connection, _open_body(connection, status, headers), max_body)
+    page.url = url
+    page.status = status
+    parameters = headers.get(b"content-type", [b""])[-1].lower().split(b";")
+    page.content_type = _name(parameters[0])
+    for parameter in parameters[1:]:
+        name, _, value = parameter.partition(b"=")
+        if name.strip() == b"charset":
+            page.charset = page.charset or _name(value)
+    return page
+
+
+def _name(value: bytes) -> str | None:
+    """A media type or charset, if it is one: callers may put it in a message."""
+    value = value.strip(b" \t\"'")
+    return value.decode() if value and not value.strip((UNRESERVED + "/+:").encode()) else None
+
+
+def _open_body(connection: "Connection", status: int, headers: "ReplyHeaders") -> "Body":
+    body: Body = connection
+    transfer = _items(headers, b"transfer-encoding")
+    lengths = _items(headers, b"content-length")
+    if status in (204, 205, 304):
+        connection.remaining = 0
+    elif transfer:
+        from ._chunked import Chunked
+
+        body = Chunked(connection, transfer)
+    elif lengths:
+        length = lengths[0]
+        if not length.isdigit() or len(length) > 18 or lengths.count(length) != len(lengths):
+            raise connection.error("protocol", "sent a bad Content-Length")
+        connection.remaining = int(length)
+    codings = _items(headers, b"content-encoding")
+    if codings and (connection.remaining or body is not connection):
+        from ._gzip import decoded
+
+        body = decoded(connection, body, codings)
+    return body
+
+
+def _items(headers: "ReplyHeaders", name: bytes) -> list[bytes]:
+    """The first few items of a comma-separated header, less the `identity` that means none."""
+    items = b",".join(headers.get(name, ())).lower().split(b",", 8)
+    return [item.strip() for item in items if item.strip() not in (b"", b"identity")]

@@ -69,6 +69,7 @@ class Tables:
         self._define("BYTES_AT", len(registers), "the word at which m[0] lies")
         self._count(layout.FRAME)
         self._count(layout.ENTRY)
+        self._count(layout.CELL_RECORD)
         for names in (layout.TOKENS, layout.SOURCES, layout.SELECTOR, layout.STEP, layout.LINKS):
             self._count(names)
         self._count(layout.PHASES)

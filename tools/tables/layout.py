@@ -161,7 +161,19 @@ OTHER = {
     "SELECTED": (1 << 18, "the selectors have looked at it"),
     "FIRST_CELL": (1 << 19, ""),
     "COLUMN_SHIFT": (20, "a cell's first column, or the next free one of a row"),
+    "COLUMN_BITS": (10, ""),
+    "WIDTH_SHIFT": (20, "a cell's width lies above where its text starts"),
+    "TEXT_MASK": ((1 << 20) - 1, "a place in the folded lane is counted modulo this"),
+    "STILL_OPEN": ((1 << 30) - 1, "in place of where a cell's text ends"),
     "LAST_COLUMN": (1023, ""),
+}
+
+# The cells of the open rows are a stack of these records.
+CELL_RECORD = {
+    "CELL_PLACE": "its frame, above its first column",
+    "TEXT_START": "",
+    "TEXT_END": "",
+    "CELL_SIZE": "",
 }
 
 # Halfwords of the compiled selectors: see lib/htmlparse_fields/_select.py.
