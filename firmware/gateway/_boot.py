@@ -18,8 +18,8 @@ from ._system import call_and_unload, const, log, unload
 if False:
     from typing import Any
 
-    from ._extractors import Unfinished
-    from ._loop import Board, Gateway
+    from ._loop import Gateway
+    from ._recipes import Recipes
     from .config import Settings
 
 _COLLECT_AFTER = const(4096)  # bytes allocated
@@ -33,11 +33,13 @@ def start(arguments: "list[str]") -> "Gateway | None":
     try:
         config, buffers = _read(*arguments[:2])
         htmlparse_http.unload()
-        unload("config _files")
-        unfinished: "Unfinished" = []
-        jobs = [_draft_job(device, unfinished) for device in config.pop("devices")]
-        unload("build _entities _templates")
-        call_and_unload("_extractors", "add_extractors", unfinished, buffers)
+        unload("config _files".split())
+        from ._recipes import Recipes
+
+        recipes = Recipes(buffers)
+        jobs = [_draft_job(device, recipes) for device in config.pop("devices")]
+        unload("build _entities _templates".split())
+        recipes.check()
         gateway = _assemble(config, jobs)
         call_and_unload("_board", "pause", gateway.board)
         return gateway
@@ -46,7 +48,7 @@ def start(arguments: "list[str]") -> "Gateway | None":
     except MemoryError:
         log("cannot start", "the config needs more memory than there is; read fewer devices")
     finally:
-        unload("config _files build _entities _templates _extractors _tls _schema")
+        unload("config _files build _entities _templates _recipes _tls _schema".split())
     return None
 
 
@@ -80,13 +82,13 @@ def _read(path: str = "config.json", board_path: "str | None" = None) -> "tuple[
     return config, buffers
 
 
-def _draft_job(settings: "Settings", unfinished: "Unfinished") -> "tuple[Any, ...]":
+def _draft_job(settings: "Settings", recipes: "Recipes") -> "tuple[Any, ...]":
     """The arguments of the device's Job."""
     from ._entities import Entities
     from .build import _draft_device
 
     entities = Entities()
-    device = _draft_device(settings, entities, unfinished)
+    device = _draft_device(settings, entities, recipes)
     interval_ms = max(1, int(settings.get("interval", 60) * 1000))
     hold_ms = settings.get("hold_zero", 600) * 1000
     totals = None
@@ -111,7 +113,7 @@ def _assemble(config: "Settings", jobs: "list[tuple[Any, ...]]") -> "Gateway":
     board = Board(config["board"])
     output: "Any"
     if "mqtt" in config:
-        output = _publisher(config["mqtt"], config.get("name", config["id"]), config["id"], board)
+        output = _publisher(config["mqtt"], config.get("name", config["id"]), config["id"])
     else:
         from ._console import Console
 
@@ -122,37 +124,25 @@ def _assemble(config: "Settings", jobs: "list[tuple[Any, ...]]") -> "Gateway":
     return gateway
 
 
-def _publisher(mqtt: "Settings", name: str, identity: str, board: "Board") -> "Any":
+def _publisher(mqtt: "Settings", name: str, identity: str) -> "Any":
     try:
-        from umqtt import simple
+        __import__("umqtt.simple")
     except ImportError:
         raise ConfigError('"mqtt" needs umqtt.simple, which `make flash` installs')
-    from ._link import Link
-    from ._mqtt import Publisher
+    from ._mqtt import Publisher, unload_umqtt
 
     for module in ("_broker", "_discovery"):  # for their names, as in _assemble
         __import__("gateway." + module)
-        unload(module)
-    tls = None
+    unload_umqtt()
+    publisher = Publisher(mqtt, name, identity)
     if mqtt.get("tls"):
         from ._tls import context_for
 
-        tls = context_for(mqtt["tls"])
-    link = Link(board.feed)
-    setattr(simple, "socket", link)  # noqa: B010
-    client = simple.MQTTClient(
-        ("htmlparse-%s-%s" % (identity, name)).encode(),
-        mqtt["host"],
-        mqtt.get("port") or (8883 if tls else 1883),
-        mqtt.get("user", "").encode() or None,
-        mqtt.get("password", "").encode(),
-        mqtt.get("keepalive", 60),
-    )
-    client.set_last_will(("htmlparse/%s/status" % name).encode(), b"offline", True)
-    prefix = mqtt.get("discovery", True)
-    discovery = "homeassistant" if prefix is True else prefix
-    publisher = Publisher(client, link, name, discovery, mqtt.get("retain", False))
-    publisher.tls = tls
+        publisher.tls = context_for(mqtt.pop("tls"))
+    mqtt["port"] = mqtt.get("port") or (8883 if publisher.tls else 1883)
+    mqtt.setdefault("keepalive", 60)
+    if mqtt.get("discovery", True) is True:
+        mqtt["discovery"] = "homeassistant"
     return publisher
 
 

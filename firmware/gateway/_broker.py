@@ -1,4 +1,4 @@
-"""Connect to the broker, with back-off, and say how the gateway and its devices are doing."""
+"""Connect to the broker, with back-off, and say how the gateway is doing."""
 
 import gc
 import select
@@ -6,11 +6,11 @@ import socket
 
 from umqtt.simple import MQTTException
 
+from ._client import Client
 from ._link import Json
-from ._system import call_and_unload, const, log, now
+from ._system import const, log, now
 
 if False:
-    from ._loop import Job
     from ._mqtt import Publisher
 
 _TIMEOUT_S = const(5)  # for each wait, and so inside every board's watchdog
@@ -34,58 +34,55 @@ def tend(publisher: "Publisher") -> None:
         gc.collect()
         polls = publisher.gateway.polls
         health = {"free_heap": gc.mem_free(), "uptime": now() // 1000, "polls": polls}
-        publisher.send("health", Json(health))
+        Client(publisher).send("health", Json(health))
     except Exception as error:
         publisher.close(error)
 
 
-def report_trouble(
-    publisher: "Publisher", job: "Job", problem: "str | None", errors: "dict[str, str]"
-) -> None:
-    publisher.send(job.name + "/errors", Json({"problem": problem, "errors": errors}))
-    publisher.send(job.name + "/availability", b"offline" if problem else b"online")
-    log(job.name, "offline: " + problem if problem else "online")
-    for sentence in errors.values():
-        log(job.name, sentence)
-
-
 def _connect(publisher: "Publisher") -> None:
     _open(publisher)
-    publisher.client.sock = None  # or some releases begin by closing the link
-    publisher.client.connect()
+    client = Client(publisher)
+    try:
+        client.connect()
+    except MQTTException as error:
+        if error.args[0] in (_BAD_PASSWORD, _NOT_AUTHORIZED):
+            raise OSError("it refuses the user or password")
+        raise OSError("it refuses, with code %s" % error)
     publisher.connected = True
     # The broker may have lost all that it retained.
     for job in publisher.gateway.jobs:
         job.due = 0
         job.reported = job.announced = b""
-    if publisher.discovery:
-        call_and_unload("_discovery", "announce_gateway", publisher)
-    publisher.send("status", b"online")
+    if client.discovery:
+        from ._discovery import announce_gateway
+
+        announce_gateway(client)
+    client.send("status", b"online")
     log("MQTT", "connected as " + publisher.name)
 
 
 def _open(publisher: "Publisher") -> None:
-    link, host = publisher.link, publisher.client.server
+    host, feed = publisher.settings["host"], publisher.gateway.board.feed
     try:
-        addresses = socket.getaddrinfo(host, publisher.client.port, 0, socket.SOCK_STREAM)
+        addresses = socket.getaddrinfo(host, publisher.settings["port"], 0, socket.SOCK_STREAM)
     except OSError:
         raise OSError("cannot find its address")
     for address in addresses:
-        link.close()
-        link.feed()
+        publisher.close()
+        feed()
         try:
-            link.stream = socket.socket(address[0], socket.SOCK_STREAM)
-            link.stream.settimeout(_TIMEOUT_S)
-            link.stream.connect(address[-1])
+            publisher.stream = socket.socket(address[0], socket.SOCK_STREAM)
+            publisher.stream.settimeout(_TIMEOUT_S)
+            publisher.stream.connect(address[-1])
             break
         except OSError:
             if address is addresses[-1]:
                 raise
     if publisher.tls:
-        link.feed()
-        link.stream = publisher.tls.wrap_socket(link.stream, server_hostname=host)
-    link.poller = select.poll()
-    link.poller.register(link.stream, select.POLLIN)
+        feed()
+        publisher.stream = publisher.tls.wrap_socket(publisher.stream, server_hostname=host)
+    publisher.poller = select.poll()
+    publisher.poller.register(publisher.stream, select.POLLIN)
 
 
 def _back_off(publisher: "Publisher", error: Exception) -> None:
@@ -93,8 +90,5 @@ def _back_off(publisher: "Publisher", error: Exception) -> None:
     publisher.patience = min(publisher.patience * 2 or _FIRST_RETRY_MS, _LONGEST_RETRY_MS)
     publisher.due = now() + publisher.patience
     cause = " ".join(str(error).split()) or type(error).__name__
-    if isinstance(error, MQTTException):
-        refused = error.args[0] in (_BAD_PASSWORD, _NOT_AUTHORIZED)
-        cause = "it refuses the user or password" if refused else "it refuses, with code " + cause
-    details = (publisher.client.server, cause, publisher.patience // 1000)
+    details = (publisher.settings["host"], cause, publisher.patience // 1000)
     log("MQTT", "no connection to %s (%s); next try in %d s" % details)

@@ -3,17 +3,18 @@
 from htmlparse_core import LimitError, SourceError
 from htmlparse_http import HttpError, unload
 
-from ._system import const, now
+from ._system import call_and_unload, collect, const, now
 
 if False:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
+    from ._extractors import Extractors
     from ._values import Values
 
     Errors = dict[str, str]
-    # A URL (or for a subclass, more), the Extractor if there are fields, and the fields' names.
-    Request = list[Any]
+    # A URL or what _requests takes, and the number of its Extractor if it has fields.
+    Request = tuple[Any, int | None]
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
 _FIRST_BAR_MS = const(300_000)
@@ -30,14 +31,28 @@ class DeviceError(Exception):
 
 
 class Device:
-    def __init__(self, session: "Any", pages: "list[Request]", deadline_ms: int) -> None:
+    on_wait: "Callable[[], None] | None" = None
+    adjust: "Callable[[Values], None] | None" = None
+    # For _login:
+    login: "Sequence[Request]" = ()
+    logout: "Sequence[Request]" = ()
+    keep_session = True
+    logged_in = False
+    doubted = False  # the last login led to neither the fields nor a known refusal
+    # For _requests:
+    url = last_url = ""  # the last is what a form's action, or a link, is relative to
+    variables: "Values"  # the credentials, and the fields of the login
+    _barred_until = _bar_ms = 0
+    _refusal = ""
+
+    def __init__(
+        self, session: "Any", extractors: "Extractors", pages: "list[Request]", deadline_ms: int
+    ) -> None:
         self.session = session
         self.pages = pages
-        self.on_wait: "Callable[[], None] | None" = None
-        self.adjust: "Callable[[Values], None] | None" = None
+        self.extractors = extractors
         self._deadline_ms = deadline_ms
-        self._ends_at = self._barred_until = self._bar_ms = 0
-        self._refusal = ""
+        self._ends_at = 0
         session.on_wait = self._waiting
 
     def poll(self) -> "tuple[Values, Errors]":
@@ -48,7 +63,10 @@ class Device:
         values: "Values" = {}
         errors: "Errors" = {}
         try:
-            self.read_pages(values, errors)
+            if self.login:
+                call_and_unload("_login", "read_pages", self, values, errors)
+            else:
+                self.read_pages(values, errors)
         except DeviceError as error:
             if error.kind != "auth" and not (error.status == 403 and self.session.auth):
                 raise
@@ -77,42 +95,57 @@ class Device:
                 unread += 1
                 if error.kind != "status" or error.status == 403 or unread == len(self.pages):
                     raise
-                for name in request[2]:
-                    values[name] = None
-                    errors[name] = str(error)
+                for name in () if request[1] is None else self.extractors.recipe(request[1])[0]:
+                    if name != LOGIN_PAGE:
+                        values[name] = None
+                        errors[name] = str(error)
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> None:
-        target, extractor, names = request
         try:
-            try:
-                page = self.open(target, values)
-            finally:
-                unload()  # the values need its room
-            with page:
-                if not extractor:
-                    return
-                try:
-                    found = extractor.read(page)
-                    failed = extractor.errors
-                except LimitError as error:
-                    found = error.values or {}
-                    failed = {name: str(error) for name in names if found.get(name) is None}
-            if found.get(LOGIN_PAGE) not in (None, False):
-                raise DeviceError("auth", "the device shows its login page: check auth")
-            for name in names:
-                values[name] = found.get(name)
-                if name in failed:
-                    errors[name] = failed[name]
+            found, failed = self._fetch(request[0], request[1], values)
         except HttpError as error:
             raise DeviceError(error.kind, str(error), error.status)
         except SourceError as error:
             raise DeviceError("truncated", str(error))
         finally:
-            if extractor:
-                extractor.reset()  # or it would hold the values until its next turn
+            self.extractors.tidy()
+        if found.pop(LOGIN_PAGE, None) not in (None, False):
+            raise DeviceError("auth", "the device shows its login page: check auth")
+        failed.pop(LOGIN_PAGE, None)
+        values.update(found)
+        errors.update(failed)
 
-    def open(self, target: "Any", values: "Values") -> "Any":
-        return self.session.get(target)
+    def _fetch(
+        self, target: "Any", number: "int | None", known: "Values"
+    ) -> "tuple[Values, Errors]":
+        if number is None:
+            self._open(target, known).close()
+            return {}, {}
+        started = now()
+        extractor = self.extractors.take(number)
+        self._ends_at += now() - started  # compiling is not the device's time
+        try:
+            with self._open(target, known) as page:
+                return extractor.read(page), extractor.errors
+        except LimitError as error:
+            found = error.values or {}
+            return found, {name: str(error) for name in found if found[name] is None}
+        finally:
+            extractor.reset()  # or it would hold the values until its next turn
+
+    def _open(self, target: "Any", known: "Values") -> "Any":
+        try:
+            if isinstance(target, str):
+                page = self.session.get(target)
+            else:
+                send, arguments = call_and_unload("_requests", "fill_in", self, target, known)
+                page = send(*arguments)
+        finally:
+            unload()  # the values need its room
+            collect()
+        if self.url:
+            self.last_url = page.url
+        return page
 
     def _waiting(self) -> None:
         if self.on_wait:

@@ -9,8 +9,8 @@ from ._values import field_of, fingerprint, leaves
 if False:
     from typing import Any
 
+    from ._client import Client
     from ._loop import Job
-    from ._mqtt import Publisher
     from ._values import Path, Values
 
 _REPEAT_MS = const(15_000)
@@ -26,24 +26,24 @@ _PROBLEM = const("""{"name": "Problem", "entity_category": "diagnostic", "value_
 _TRUE_OR_FALSE = const("""{"payload_on": "True", "payload_off": "False"}""")
 
 
-def announce_gateway(publisher: "Publisher") -> None:
-    root = "htmlparse/" + publisher.name
+def announce_gateway(client: "Client") -> None:
+    root = "htmlparse/" + client.name
     shared = {
-        "device": {"identifiers": [root], "name": publisher.name, "model": "htmlparse_mp"},
+        "device": {"identifiers": [root], "name": client.name, "model": "htmlparse_mp"},
         "availability": [{"topic": root + "/status"}],
         "state_topic": root + "/health",
     }
-    _publish(publisher, "", ("free_heap",), json.loads(_FREE_HEAP), shared)
-    _publish(publisher, "", ("uptime",), json.loads(_UPTIME), shared)
+    _publish(client, "", ("free_heap",), json.loads(_FREE_HEAP), shared)
+    _publish(client, "", ("uptime",), json.loads(_UPTIME), shared)
 
 
-def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> None:
+def announce(client: "Client", job: "Job", values: "Values | None") -> None:
     """Announce those of a device's entities that are new."""
     # Home Assistant subscribes a moment later, and so misses the state of this poll.
     job.due = min(job.due, now() + _REPEAT_MS)
     if len(job.announced) > _MOST_ANNOUNCED:
         job.announced = b""  # records whose keys keep changing must not fill the heap
-    root = "htmlparse/" + publisher.name
+    root = "htmlparse/" + client.name
     status = {"topic": root + "/status"}
     device, declared, groups = json.loads(job.entities)
     topic = root + "/" + job.name
@@ -51,7 +51,7 @@ def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> Non
     if not job.announced:
         # Why a device is offline must stay readable while it is.
         shared = {"device": device, "availability": [status], "state_topic": topic + "/errors"}
-        _publish(publisher, job.name, (), json.loads(_PROBLEM), shared)
+        _publish(client, job.name, (), json.loads(_PROBLEM), shared)
         job.announced = fingerprint(("",))  # no field has that name
 
     shared = {
@@ -65,7 +65,7 @@ def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> Non
     values = values or {}
     for name in declared:
         if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
-            publisher.publish(_topic(publisher, "sensor", job.name, (name,)), b"")  # an array
+            client.publish(_topic(client, "sensor", job.name, (name,)), b"")  # an array
     for tree in (values, {name: "" for name in declared if values.get(name) is None}):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
@@ -76,7 +76,7 @@ def announce(publisher: "Publisher", job: "Job", values: "Values | None") -> Non
             if options is not None:
                 if isinstance(value, bool):
                     options["binary"] = True
-                _publish(publisher, job.name, path, options, shared)
+                _publish(client, job.name, path, options, shared)
             job.announced += mark
 
 
@@ -106,7 +106,7 @@ def _options(groups: "list[Any]", path: "Path") -> "dict[str, Any] | None":
 
 
 def _publish(
-    publisher: "Publisher",
+    client: "Client",
     device: str,
     path: "Path",
     entity: "dict[str, Any]",
@@ -118,18 +118,18 @@ def _publish(
         entity.update(json.loads(_TRUE_OR_FALSE))
     entity.update(shared)
     entity.setdefault("value_template", _template(path))
-    entity["unique_id"] = _identity(publisher, device, path)
+    entity["unique_id"] = _identity(client, device, path)
     entity["origin"] = {"name": "htmlparse_mp"}
-    publisher.publish(_topic(publisher, component, device, path), Json(entity))
+    client.publish(_topic(client, component, device, path), Json(entity))
 
 
-def _topic(publisher: "Publisher", component: str, device: str, path: "Path") -> str:
-    return "%s/%s/%s/config" % (publisher.discovery, component, _identity(publisher, device, path))
+def _topic(client: "Client", component: str, device: str, path: "Path") -> str:
+    return "%s/%s/%s/config" % (client.discovery, component, _identity(client, device, path))
 
 
-def _identity(publisher: "Publisher", device: str, path: "Path") -> str:
+def _identity(client: "Client", device: str, path: "Path") -> str:
     keys = "--".join(_plain(str(key)) for key in (device,) + path)
-    return "htmlparse_%s/%s" % (_plain(publisher.name), keys)
+    return "htmlparse_%s/%s" % (_plain(client.name), keys)
 
 
 def _plain(name: str) -> str:

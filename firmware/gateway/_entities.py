@@ -49,7 +49,7 @@ class Entities:
         choices = [spec] + [_or_empty(choice, dict) for choice in _or_empty(spec.get("any"), list)]
         publish = next((choice["publish"] for choice in choices if "publish" in choice), None)
         self.add(name, publish, where, spec.get("type") == "bool")
-        if _is_one_value(spec):
+        if is_one_value(spec):
             self._declared.append(name)
         for choice in choices:
             for sub_name, sub in _or_empty(choice.get("fields"), dict).items():
@@ -90,7 +90,7 @@ def _or_empty(value: "Any", kind: type) -> "Any":
     return value if isinstance(value, kind) else kind()
 
 
-def _is_one_value(spec: "dict[str, Any]") -> bool:
+def is_one_value(spec: "dict[str, Any]") -> bool:
     if any(spec.get(key) for key in _SEVERAL.split()) or spec.get("offset") == "all":
         return False
     if "map" in spec:  # which may give true and false

@@ -28,12 +28,10 @@ class Json:
 
 
 class Link:
-    """_broker opens `stream` and its `poller` first, so umqtt's own steps have nothing to do."""
+    """`stream` is open already, so umqtt's own steps in connecting have nothing to do."""
 
-    stream: "Any" = None
-    poller: "Any" = None
-
-    def __init__(self, feed: "Callable[[], None]") -> None:
+    def __init__(self, stream: "Any", feed: "Callable[[], None]") -> None:
+        self.stream = stream
         self.feed = feed
         self._pending = bytearray()
 
@@ -66,9 +64,3 @@ class Link:
         if data is None or len(data) < length:
             raise OSError(errno.ECONNRESET)
         return data
-
-    def close(self) -> None:
-        self._pending = bytearray()
-        opened, self.stream = self.stream, None
-        if opened:
-            opened.close()

@@ -1,70 +1,64 @@
 """Log in before reading, again when the session has lapsed, and out if the device wants that."""
 
 from ._device import DeviceError
-from ._requests import ScriptedDevice
 
 if False:
-    from ._device import Errors, Request
+    from ._device import Device, Errors
     from ._values import Values
 
 
-class LoginDevice(ScriptedDevice):
-    login: "list[Request]"
-    logout: "list[Request]"
-    keep_session: bool
-    _logged_in = False
-    _doubted = False  # the last login led to neither the fields nor a known refusal
-
-    def read_pages(self, values: "Values", errors: "Errors") -> None:
-        try:
-            while True:
-                fresh = not self._logged_in
-                try:
-                    if fresh:
-                        self._log_in()
-                    super().read_pages(values, errors)
-                    if all("not found" in errors.get(name, "") for name in values):
-                        raise DeviceError("missing", "no field is on the page after logging in")
-                    self._doubted = False
-                    return
-                except DeviceError as error:
-                    refused = error.kind == "auth" or error.status in (401, 403)
-                    if not (refused or _may_be_refusal(error)):
-                        raise  # a busy or absent device says nothing about the password
-                    if not refused and self._logged_in:
-                        self._log_out(values, {})  # the session may be alive, and the only one
-                    self._logged_in = False
-                    if fresh:
-                        # One strange answer may be a glitch. Two may be how this device says no.
-                        if not (refused or self._doubted):
-                            self._doubted = True
-                            raise error
-                        raise DeviceError("auth", "the login failed: %s" % error)
-                values.clear()
-                errors.clear()
-        finally:
-            if self._logged_in and not self.keep_session:
-                self._log_out(values, errors)
-
-    def _log_in(self) -> None:
-        self.session.cookies.clear()
-        self._last_url = ""
-        for request in self.login:
-            self.read(request, self.variables, {})
-        self.variables.pop("form", None)
-        self._logged_in = True
-
-    def _log_out(self, values: "Values", errors: "Errors") -> None:
-        """If this fails the session counts as open, so that the next poll uses it and ends it."""
-        known = dict(values)
-        try:
-            for request in self.logout:
-                self.read(request, known, {})
-        except DeviceError as error:
-            if error.kind != "auth":  # which is how some devices confirm a logout
-                errors["logout"] = str(error)
+def read_pages(device: "Device", values: "Values", errors: "Errors") -> None:
+    try:
+        while True:
+            fresh = not device.logged_in
+            try:
+                if fresh:
+                    _log_in(device)
+                device.read_pages(values, errors)
+                if all("not found" in errors.get(name, "") for name in values):
+                    raise DeviceError("missing", "no field is on the page after logging in")
+                device.doubted = False
                 return
-        self._logged_in = False
+            except DeviceError as error:
+                refused = error.kind == "auth" or error.status in (401, 403)
+                if not (refused or _may_be_refusal(error)):
+                    raise  # a busy or absent device says nothing about the password
+                if not refused and device.logged_in:
+                    _log_out(device, values, {})  # the session may be alive, and the only one
+                device.logged_in = False
+                if fresh:
+                    # One strange answer may be a glitch. Two may be how this device says no.
+                    if not (refused or device.doubted):
+                        device.doubted = True
+                        raise error
+                    raise DeviceError("auth", "the login failed: %s" % error)
+            values.clear()
+            errors.clear()
+    finally:
+        if device.logged_in and not device.keep_session:
+            _log_out(device, values, errors)
+
+
+def _log_in(device: "Device") -> None:
+    device.session.cookies.clear()
+    device.last_url = ""
+    for request in device.login:
+        device.read(request, device.variables, {})
+    device.variables.pop("form", None)
+    device.logged_in = True
+
+
+def _log_out(device: "Device", values: "Values", errors: "Errors") -> None:
+    """If this fails the session counts as open, so that the next poll uses it and ends it."""
+    known = dict(values)
+    try:
+        for request in device.logout:
+            device.read(request, known, {})
+    except DeviceError as error:
+        if error.kind != "auth":  # which is how some devices confirm a logout
+            errors["logout"] = str(error)
+            return
+    device.logged_in = False
 
 
 def _may_be_refusal(error: DeviceError) -> bool:

@@ -6,75 +6,76 @@ import json
 
 import htmlparse_http as http  # a name imported from it would keep its module on the heap
 
-from ._device import Device, DeviceError
+from ._device import DeviceError
 
 if False:
+    from collections.abc import Callable
     from typing import Any
 
+    from ._device import Device
     from ._values import Values
 
 
-class ScriptedDevice(Device):
-    url: str
-    variables: "Values"  # the credentials, and the fields of the login
-    _last_url = ""
+def fill_in(
+    device: "Device", target: "Any", values: "Values"
+) -> "tuple[Callable[..., Any], tuple[Any, ...]]":
+    """The session's method and its arguments, to be called once this module is unloaded."""
+    path, post, data, headers, cookies, submits = target
+    session = device.session
+    known = dict(device.variables)
+    known.update(values)
+    if submits:  # the form that the request before has read
+        form = _lookup(known, "form")
+        for name in form:
+            known["form." + name] = form[name]
+        path = known["form_action"] or ""
 
-    def open(self, target: "Any", values: "Values") -> "Any":
-        page = self.session.get(target) if isinstance(target, str) else self._send(target, values)
-        self._last_url = page.url  # what a form's action, or a link, is relative to
-        return page
+    def expand(template: "Any", in_url: bool = False) -> str:
+        return _expand(template, known, session.cookies, in_url)
 
-    def _send(self, target: "Any", values: "Values") -> "Any":
-        path, post, data, headers, cookies, submits = target
-        known = dict(self.variables)
-        known.update(values)
-        if submits:  # the form that the request before has read
-            form = _lookup(known, "form")
-            for name in form:
-                known["form." + name] = form[name]
-            path = known["form_action"] or ""
-        url = http.join_url(self._last_url or self.url, self._expand(path, known, True))
-        if _origin(url) != _origin(self.url):
-            raise DeviceError("url", "the page leads to %s, not to the device's url" % _origin(url))
-        for name, value in cookies:
-            self.session.cookies[name] = self._expand(value, known)
-        headers = {name: self._expand(value, known) for name, value in headers}
-        if isinstance(data, list):
-            data = [(name, self._expand(value, known)) for name, value in data]
-            if submits:
-                typed = dict(data)
-                data = [pair for pair in form.items() if pair[0] not in typed] + data
-        else:
-            data = self._expand(data, known)
-        if post:
-            return self.session.post(url, data, headers)
-        if data:
-            url = url.partition("#")[0]
-            if submits:
-                url = url.partition("?")[0]  # as in a browser
-            url += ("&" if "?" in url else "?") + http.encode_form(data)
-        return self.session.get(url, headers)
+    url = http.join_url(device.last_url or device.url, expand(path, True))
+    if _origin(url) != _origin(device.url):
+        raise DeviceError("url", "the page leads to %s, not to the device's url" % _origin(url))
+    for name, value in cookies:
+        session.cookies[name] = expand(value)
+    headers = {name: expand(value) for name, value in headers}
+    if isinstance(data, list):
+        data = [(name, expand(value)) for name, value in data]
+        if submits:
+            typed = dict(data)
+            data = [pair for pair in form.items() if pair[0] not in typed] + data
+    else:
+        data = expand(data)
+    if post:
+        return session.post, (url, data, headers)
+    if data:
+        url = url.partition("#")[0]
+        if submits:
+            url = url.partition("?")[0]  # as in a browser
+        url += ("&" if "?" in url else "?") + http.encode_form(data)
+    return session.get, (url, headers)
 
-    def _expand(self, template: "Any", known: "Values", in_url: bool = False) -> str:
-        """Fill in what _templates compiled. In a URL, a value cannot change the structure."""
-        if isinstance(template, str):
-            return template
-        text = ""
-        for part in template:
-            if not isinstance(part, str):
-                function, argument = part
-                if callable(function):
-                    part = str(function(known))
-                elif function:
-                    part = _apply(function, self._expand(argument, known))
-                elif argument.startswith("cookie."):
-                    part = str(_lookup(self.session.cookies, argument[7:]))
-                else:
-                    part = str(_lookup(known, argument))
-                if in_url and function not in ("raw", "url"):
-                    part = http.quote(part)
-            text += part
-        return text
+
+def _expand(template: "Any", known: "Values", cookies: "Values", in_url: bool) -> str:
+    """Fill in what _templates compiled. In a URL, a value cannot change the structure."""
+    if isinstance(template, str):
+        return template
+    text = ""
+    for part in template:
+        if not isinstance(part, str):
+            function, argument = part
+            if callable(function):
+                part = str(function(known))
+            elif function:
+                part = _apply(function, _expand(argument, known, cookies, False))
+            elif argument.startswith("cookie."):
+                part = str(_lookup(cookies, argument[7:]))
+            else:
+                part = str(_lookup(known, argument))
+            if in_url and function not in ("raw", "url"):
+                part = http.quote(part)
+        text += part
+    return text
 
 
 def _lookup(known: "Values", name: str) -> "Any":

@@ -5,6 +5,7 @@ import sys
 import time
 
 if False:
+    from collections.abc import Iterable
     from typing import Any
 
 _elapsed = 0
@@ -33,18 +34,32 @@ def log(subject: str, sentence: object) -> None:
     print(subject, sentence, sep=": ", file=sys.stderr)
 
 
-def unload(names: str) -> None:
-    """Give back the heap that these modules of the package hold."""
-    for name in names.split():
-        if sys.modules.pop("gateway." + name, None):
-            delattr(sys.modules["gateway"], name)
-    gc.collect()
+def collect() -> None:
+    """Collect garbage, and what a MemoryError in an import may have left in sys.modules.
+
+    That is an entry with no value, on which MicroPython crashes at the next import of that module.
+    """
+    if sys.implementation.name == "micropython":
+        for name in sys.modules:
+            if sys.modules.get(name) is None:
+                sys.modules.pop(name, None)
+        gc.collect()
+
+
+def unload(names: "Iterable[str]", package: str = "gateway") -> None:
+    """Give back the heap that these modules hold. It allocates nothing, so works in a full heap."""
+    members = sys.modules.get(package)
+    for name in names:
+        if hasattr(members, name):
+            sys.modules.pop(getattr(members, name).__name__, None)
+            delattr(members, name)
+    collect()
 
 
 def call_and_unload(module: str, function: str, *arguments: object) -> "Any":
-    """Run code that is needed too seldom to earn a place on the heap."""
+    """Run code that is needed too seldom, or too briefly, to earn a place on the heap."""
+    names = (module,)
     try:
-        name = "gateway." + module
-        return getattr(__import__(name, None, None, (function,)), function)(*arguments)
+        return getattr(__import__("gateway." + module, None, None, names), function)(*arguments)
     finally:
-        unload(module)
+        unload(names)

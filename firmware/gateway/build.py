@@ -12,7 +12,7 @@ from htmlparse_mp import Buffers, Limits
 from ._device import LOGIN_PAGE, Device
 from ._device import DeviceError as DeviceError
 from ._entities import Entities, for_library
-from ._extractors import add_extractors
+from ._recipes import Recipes
 from ._schema import ConfigError
 from ._templates import compile_template
 
@@ -20,7 +20,6 @@ if False:
     from typing import Any
 
     from ._device import Request
-    from ._extractors import Unfinished
     from .config import Settings
 
 
@@ -28,15 +27,15 @@ def build_device(
     settings: "Settings", buffers: "Any" = None, entities: "Entities | None" = None
 ) -> Device:
     """Raises ConfigError. Devices may share `buffers`; `entities` collects `publish` options."""
-    unfinished: "Unfinished" = []
-    device = _draft_device(settings, entities or Entities(), unfinished)
-    add_extractors(unfinished, buffers or Buffers(Limits()))
+    recipes = Recipes(buffers or Buffers(Limits()))
+    device = _draft_device(settings, entities or Entities(), recipes)
+    recipes.check()
     return device
 
 
-def _draft_device(settings: "Settings", entities: Entities, unfinished: "Unfinished") -> Device:
-    """All but the device's Extractors, which are left in `unfinished`."""
-    compiler = _Compiler(settings, entities, unfinished)
+def _draft_device(settings: "Settings", entities: Entities, recipes: Recipes) -> Device:
+    """The device's fields are added to `recipes`, and have yet to be checked there."""
+    compiler = _Compiler(settings, entities, recipes)
     login = compiler.requests("login")
     pages = compiler.requests("pages")
     logout = compiler.requests("logout") if login else []
@@ -44,37 +43,28 @@ def _draft_device(settings: "Settings", entities: Entities, unfinished: "Unfinis
     timeout = settings.get("timeout", 10)
     session = Session(auth, timeout=timeout, deadline=None, ssl=settings.get("ssl"))
     deadline_ms = int(settings.get("deadline", 30) * 1000)
-    device: "Any"
+    device = Device(session, recipes.extractors, pages, deadline_ms)
     if login:
-        from ._login import LoginDevice
-
-        device = LoginDevice(session, pages, deadline_ms)
         device.login = login
         device.logout = logout
         device.keep_session = settings.get("keep_session", not logout)
         if not device.keep_session and not logout:
             raise ConfigError(settings["where"] + ': "keep_session": false needs a "logout"')
-    elif all(isinstance(page[0], str) for page in pages):
-        device = Device(session, pages, deadline_ms)
-    else:
-        from ._requests import ScriptedDevice
-
-        device = ScriptedDevice(session, pages, deadline_ms)
-    if type(device) is not Device:
+    if login or not all(isinstance(target, str) for target, _ in pages):
         device.url = settings["url"]
         device.variables = compiler.variables
     if hasattr(compiler.hook, "adjust"):
         from ._hook import guarded
 
         device.adjust = guarded(compiler.hook.adjust, "hook.adjust", {})
-    return device  # type: ignore[no-any-return]
+    return device
 
 
 class _Compiler:
-    def __init__(self, settings: "Settings", entities: Entities, unfinished: "Unfinished") -> None:
+    def __init__(self, settings: "Settings", entities: Entities, recipes: Recipes) -> None:
         self.settings = settings
         self.entities = entities
-        self.unfinished = unfinished
+        self.recipes = recipes
         self.variables = {"origin": settings["origin"]}
         self.variables.update(zip(("user", "password"), settings.get("auth", ())))
         self.known = list(self.variables)  # grows by each request's fields
@@ -85,7 +75,7 @@ class _Compiler:
 
     def requests(self, key: str) -> "list[Request]":
         settings = self.settings
-        compiled = []
+        compiled: "list[Request]" = []
         for index, request in enumerate(settings[key]):
             where = settings["where"]
             if key != "pages" or len(settings[key]) > 1:
@@ -99,8 +89,8 @@ class _Compiler:
                     "form_action": {"css": selector, "attr": "action"},
                 }
                 fetch = {"path": request.get("path", ""), "headers": request.get("headers", {})}
-                compiled.append([self._target(fetch, where), None, tuple(form)])
-                self._read_later(compiled[-1], form, request, where, passwords=True)
+                reader = self._extractor(form, request, where, passwords=True)
+                compiled.append((self._target(fetch, where), reader))
             target = self._target(request, where)
             fields = request.get("fields", {})
             specs = {
@@ -115,27 +105,22 @@ class _Compiler:
                     raise ConfigError('%s: a field cannot be named "%s"' % (where, name))
             if key == "pages" and "login_page" in settings:
                 specs[LOGIN_PAGE] = settings["login_page"]
-            compiled.append([target, None, tuple(fields)])
-            if specs:
-                self._read_later(compiled[-1], specs, request, where, passwords=False)
+            compiled.append((target, self._extractor(specs, request, where, passwords=False)))
             self.known += list(fields)
             for name in fields if key == "pages" else ():
                 if not name.startswith("_"):
                     self.entities.add_field(name, fields[name], '%s, field "%s"' % (where, name))
         return compiled
 
-    def _read_later(
-        self, request: "Request", fields: "Settings", given: "Settings", where: str, passwords: bool
-    ) -> None:
-        options = {
-            "charset": given.get("charset", self.settings.get("charset")),
-            "script": given.get("script", self.settings.get("script", False)),
-            "passwords": passwords,
-        }
-        self.unfinished.append((request, fields, options, where))
+    def _extractor(
+        self, fields: "Settings", given: "Settings", where: str, passwords: bool
+    ) -> "int | None":
+        charset = given.get("charset", self.settings.get("charset"))
+        script = given.get("script", self.settings.get("script", False))
+        return self.recipes.add([fields, charset, script, passwords], where) if fields else None
 
     def _target(self, request: "Settings", where: str) -> "Any":
-        """A URL if that says it all, or else what ScriptedDevice.open takes."""
+        """A URL if that says it all, or else what _requests.fill_in takes."""
         settings = self.settings
         submits = "form" in request
         known = self.known + ["form."] if submits else self.known

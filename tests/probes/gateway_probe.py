@@ -38,6 +38,11 @@ def heap():
     return gc.mem_alloc()
 
 
+def whole_heap():
+    gc.collect()
+    return gc.mem_alloc() + gc.mem_free()
+
+
 def _log(subject, sentence):
     if _keep_log:
         logged.append("%s: %s" % (subject, sentence))
@@ -197,6 +202,23 @@ def fill_heap_for_a_while(seconds):
     except MemoryError:
         del reserve
     run(seconds, settle=False)
+
+
+def poll_with_only(free):
+    """Make one poll with the rest of the heap filled."""
+    gc.collect()
+    room = bytearray(free)
+    ballast = None
+    try:
+        while True:
+            ballast = (ballast,)
+    except MemoryError:
+        del room
+    for job in gateway.jobs:
+        job.due = min(job.due, gateway.polls)
+    gateway._rest_ms = 0
+    gateway.step()
+    ballast = None
 
 
 def step_with_a_locked_heap(steps):
