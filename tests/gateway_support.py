@@ -1,13 +1,15 @@
 """What the gateway's tests share."""
 
 import functools
+import io
 import json
-from contextlib import contextmanager
+import re
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from decimal import Decimal
 
+from htmlparse_cli._mpy import compile_module
 from runtimes import MPY_LIB, ROOT
-
-from build import compile_module
 
 PROFILES = ROOT / "firmware" / "profiles"
 BOARDS = ROOT / "boards"
@@ -38,11 +40,27 @@ class NotStarted(Exception):
     """With what the gateway logged."""
 
 
+@dataclass
+class Names:
+    """Those that MicroPython has interned, and the bytes that they take."""
+
+    count: int
+    letters: int
+    table: int
+
+
 class Running:
     """Calls gateway_probe's functions as methods."""
 
     def __init__(self, runtime):
         self._runtime = runtime
+
+    def names(self):
+        with redirect_stdout(io.StringIO()) as printed:
+            self.print_names()
+        found = re.search(r"n_qstr=(\d+).*=(\d+).*=(\d+)", printed.getvalue())
+        count, letters, size = map(int, found.groups())
+        return Names(count, letters, size - letters)
 
     def __getattr__(self, name):
         return lambda *args, **options: self._runtime.call(
@@ -56,12 +74,12 @@ def booted(
 ):
     """The gateway in a process of its own, on the stand-in board, with `heap` bytes to itself."""
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
-    with runtime.fresh("-X", f"heapsize={heap + _probe_heap(runtime)}") as process:
+    with runtime.fresh("-X", f"heapsize={_heapsize(runtime, heap)}") as process:
         if runtime.name != "micropython":
             _add_compiled_umqtt(process, folder)
         gateway = Running(process)
         gateway.break_radio(failing_radio)
-        gateway.heap_before = gateway.heap()
+        gateway.heap_before = gateway.heap() - gateway.names().table
         refusal = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
         if refusal:
             raise NotStarted(refusal)
@@ -76,7 +94,16 @@ def _add_compiled_umqtt(process, folder):
     process.env = {**process.env, "MICROPYPATH": f"{folder}:{process.env['MICROPYPATH']}"}
 
 
+def _heapsize(runtime, free):
+    """The -X heapsize that leaves this much free, beside the probe and the collector's tables."""
+    probe, usable_share = _overhead(runtime)
+    return int((free + probe) / usable_share)
+
+
 @functools.cache
-def _probe_heap(runtime):
-    with runtime.fresh() as process:
-        return Running(process).heap()
+def _overhead(runtime):
+    size = 2**18
+    with runtime.fresh("-X", f"heapsize={size}") as process:
+        probe = Running(process)
+        # The gateway would have needed the table that holds the probe's names anyway.
+        return probe.heap() - probe.names().table, probe.whole_heap() / size

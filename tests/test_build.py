@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 import runtimes
+from htmlparse_cli._errors import UserError
 
 import build
 
@@ -134,7 +135,7 @@ def test_a_syntax_error_names_its_place_and_leaves_the_last_build(project):
     output = build_in(project)
     before = names_in(output)
     (project / "lib/broken.py").write_text("\n\ndef (")
-    with pytest.raises(build.BuildError, match=r'broken\.py", line 3'):
+    with pytest.raises(UserError, match=r'broken\.py", line 3'):
         build_in(project)
     assert names_in(output) == before
 
@@ -150,7 +151,7 @@ def test_a_syntax_error_names_its_place_and_leaves_the_last_build(project):
 )
 def test_a_bad_board_file_is_explained(project, text, complaint):
     (project / "boards/MINE.json").write_text(text)
-    with pytest.raises(build.BuildError, match=complaint):
+    with pytest.raises(UserError, match=complaint):
         build_in(project, "MINE")
 
 
@@ -161,7 +162,7 @@ def test_a_board_file_from_a_windows_editor_opens(project):
 
 
 def test_an_unknown_board_lists_the_known_ones():
-    with pytest.raises(build.BuildError, match="RPI_PICO_W.*not 'pico'"):
+    with pytest.raises(UserError, match="RPI_PICO_W.*not 'pico'"):
         build.load_board("pico")
 
 

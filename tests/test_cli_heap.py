@@ -8,7 +8,7 @@ from cli_support import htmlparse
 from gateway_heap import three_devices
 from gateway_support import WIFI, NotStarted, booted, write_config
 from htmlparse_cli import heap
-from htmlparse_cli.heap._mpy import compile_module
+from htmlparse_cli._mpy import compile_module
 from machine_code import machine_code_size
 from runtimes import MPY_LIB, ROOT, built
 

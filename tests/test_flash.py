@@ -15,9 +15,10 @@ import pytest
 import runtimes
 from board_link import Firmware, connect
 from broker import Broker, wait_until
+from htmlparse_cli._errors import UserError
 from simulated_board import SimulatedBoard, contents, put
 
-from build import BuildError, board_names, load_board
+from build import board_names, load_board
 
 READ_A_PAGE = """
 import htmlparse_mp
@@ -204,7 +205,7 @@ def test_mip_installs_the_library(tmp_path):
     ],
 )
 def test_firmware_that_cannot_run_the_build_is_refused(name, version, mpy, architecture, complaint):
-    with pytest.raises(BuildError, match=complaint):
+    with pytest.raises(UserError, match=complaint):
         flash.choose([load_board(name)], Firmware(version, mpy, architecture))
 
 

@@ -5,23 +5,20 @@ With no BOARD, every board in boards/ is built.
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import mpy_cross
+from htmlparse_cli._errors import UserError
+from htmlparse_cli._mpy import compile_module, numbered
+from htmlparse_cli._own_names import own_names
 
 ROOT = Path(__file__).resolve().parent.parent
 
 _DESKTOP_ONLY = ("_standin.py", "_cpython.py", "manifest.py")
 _KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
 _DATA_SUFFIXES = (".bin", ".json")
-
-
-class BuildError(Exception):
-    """A fault that the user can mend, in a sentence that says how."""
 
 
 @dataclass(frozen=True)
@@ -38,39 +35,23 @@ def board_names(root: Path = ROOT) -> list[str]:
 
 def load_board(name: str, root: Path = ROOT) -> Board:
     if name not in board_names(root):
-        raise BuildError(f"BOARD must be one of {', '.join(board_names(root))}, not {name!r}.")
+        raise UserError(f"BOARD must be one of {', '.join(board_names(root))}, not {name!r}.")
     path = root / "boards" / f"{name}.json"
     try:
         keys = json.loads(path.read_bytes())
         major, minor = map(int, str(keys["oldest_firmware"]).split(".")[:2])
         return Board(name, path, keys["architecture"], (major, minor))
     except KeyError as error:
-        raise BuildError(f"boards/{path.name} lacks the key {error}; see docs/boards.md.") from None
+        raise UserError(f"boards/{path.name} lacks the key {error}; see docs/boards.md.") from None
     except (TypeError, ValueError) as error:
-        raise BuildError(f"boards/{path.name} is no board file: {error}") from None
-
-
-def compile_module(source: Path, name: str, architecture: str) -> bytes:
-    """The .mpy form of a module, which tracebacks will call `name`."""
-    with tempfile.TemporaryDirectory() as scratch:
-        output = Path(scratch, "module.mpy")
-        # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
-        level = "-O3" if name.startswith("htmlparse") else "-O0"
-        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source)
-        compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        complaint = compiler.communicate()[0].decode(errors="replace").strip()
-        if compiler.returncode:
-            raise BuildError(f"mpy-cross cannot compile {source} for {architecture}:\n{complaint}")
-        return output.read_bytes()
+        raise UserError(f"boards/{path.name} is no board file: {error}") from None
 
 
 def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, bytes]:
     """What `board` needs of "lib" or "firmware", by path within that folder."""
     files = {}
-    for source in sorted((root / folder).rglob("*")):
+    for source in _for_boards(root / folder):
         name = source.relative_to(root / folder).as_posix()
-        if source.name in _DESKTOP_ONLY or source.name.startswith("."):
-            continue
         if source.suffix in _DATA_SUFFIXES or f"{folder}/{name}" == _KEPT_AS_SOURCE:
             files[name] = source.read_bytes()
         elif source.suffix == ".py":
@@ -78,7 +59,14 @@ def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, by
             dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             compiled = compile_module(source, dotted, board.architecture)
             files[name.removesuffix(".py") + ".mpy"] = compiled
-    return files
+    sources = (*_for_boards(root / "lib"), *_for_boards(root / "firmware"))
+    own = own_names(source for source in sources if source.suffix == ".py")
+    return {name: numbered(it, own) if name.endswith(".mpy") else it for name, it in files.items()}
+
+
+def _for_boards(folder: Path) -> list[Path]:
+    paths = sorted(folder.rglob("*"))
+    return [it for it in paths if it.name not in _DESKTOP_ONLY and not it.name.startswith(".")]
 
 
 def build(board: Board, root: Path = ROOT) -> Path:
@@ -138,5 +126,5 @@ def _main(names: list[str]) -> None:
 if __name__ == "__main__":
     try:
         _main(sys.argv[1:])
-    except BuildError as error:
+    except UserError as error:
         sys.exit(str(error))

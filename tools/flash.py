@@ -9,8 +9,10 @@ from pathlib import Path
 from board_files import BoardFiles
 from board_link import Firmware, Link, LinkError, connect, digest
 from gateway.config import ConfigError, load
+from htmlparse_cli._errors import UserError
+from htmlparse_cli._mpy import compile_module
 
-from build import ROOT, Board, BuildError, board_names, compile_folder, compile_module, load_board
+from build import ROOT, Board, board_names, compile_folder, load_board
 
 _MPY_VERSION = (6, 3)
 _UMQTT_SOURCE = ROOT / ".tools/mpy-lib/umqtt/simple.py"
@@ -60,7 +62,7 @@ def choose(boards: list[Board], firmware: Firmware) -> Board:
     # Firmware that is too old may not know its architecture, so its age is judged first.
     oldest = min(board.oldest_firmware for board in fitting or boards)
     if firmware.version < oldest:
-        raise BuildError(
+        raise UserError(
             f"The board has MicroPython {found}. Update it to {oldest[0]}.{oldest[1]} or later."
         )
     if not fitting:
@@ -68,9 +70,9 @@ def choose(boards: list[Board], firmware: Firmware) -> Board:
         others = [board.name for board in known if _architecture(board) == firmware.architecture]
         cure = f"Use BOARD={' or '.join(others)}" if others else "See docs/boards.md to add a board"
         wanted = f", but {boards[0].name} is {boards[0].architecture}" if len(boards) == 1 else ""
-        raise BuildError(f"The board's architecture is {firmware.architecture}{wanted}. {cure}.")
+        raise UserError(f"The board's architecture is {firmware.architecture}{wanted}. {cure}.")
     if firmware.mpy_version != _MPY_VERSION:
-        raise BuildError(
+        raise UserError(
             f"MicroPython {found} on the board cannot load what mpy-cross 1.29 builds."
             " Install MicroPython 1.29."
         )
@@ -117,7 +119,7 @@ def _main() -> None:
 if __name__ == "__main__":
     try:
         _main()
-    except (BuildError, ConfigError, LinkError, OSError) as error:
+    except (UserError, ConfigError, LinkError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run this again to finish.")

@@ -2,11 +2,12 @@
 
 import gc
 from array import array
+from collections.abc import Iterable
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 from unittest.mock import NonCallableMock
 
-from ._mpy import Compiled
+from .._mpy import Compiled
 
 _TABLE_SIZES = (0, 2, 4, 6, 8, 10, 12, 17, 23, 29, 37, 47, 59, 73, 97, 127, 167, 223, 293, 389)
 _LONGEST_SMALL_INT = 30  # bits
@@ -24,8 +25,9 @@ class Layout:
     def blocks(self, size: int) -> int:
         return -(-size // self._block) * self._block
 
-    def names(self, names: set[bytes], more: int) -> int:
+    def names(self, names: set[bytes], modules: Iterable[str], more: int) -> int:
         """Interned strings: their letters, and a pointer, a hash and a length for each."""
+        names = names | {f"/lib/{module}.mpy".encode() for module in modules}
         entries, pool = 0, _FIRST_NAME_POOL
         while entries < len(names) + more:
             entries, pool = entries + pool, pool * 2

@@ -1,4 +1,4 @@
-"""Start the gateway on CPython, as far as its first poll, to see what it loads and keeps."""
+"""Start the gateway on CPython, in a heap that seems full, to see what it loads and keeps."""
 
 import gc
 import io
@@ -19,11 +19,22 @@ _DESKTOP_ONLY = ("_standin", "_cpython")
 
 
 @dataclass(frozen=True)
+class Reader:
+    """What one page's fields bring onto the heap."""
+
+    fields: dict[str, Any]
+    extractor: object
+    modules: set[str]  # loaded while the page is read
+    stages: list[set[str]]  # loaded at each import, while the fields are compiled
+
+
+@dataclass(frozen=True)
 class Rehearsal:
-    gateway: object
+    gateway: Any
     modules: dict[str, ModuleType]  # all that were ever loaded
     resident: set[str]
-    stages: list[set[str]]  # what was loaded at each import, in order
+    stages: list[set[str]]  # loaded at each import of the start
+    readers: list[Reader]
 
 
 class _ImportLog:
@@ -55,13 +66,14 @@ class _Implementation(SimpleNamespace):
 def without_hardware() -> Iterator[None]:
     """Stand in for the modules of a board's firmware, which the gateway and hooks import."""
     names = ("umqtt", "tls", "network", "micropython", "esp32", "rp2")
-    modules = {name: MagicMock() for name in names}
+    modules = {name: MagicMock(__name__=name) for name in names}
     modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
     del modules["machine"].WDT  # or the gateway would pause for Ctrl-C
-    modules["umqtt.simple"] = modules["umqtt"].simple
+    # Under another name, so that it can be imported again after the gateway has unloaded it.
+    modules["umqtt.simple"] = modules["umqtt"].simple = MagicMock(__name__="stand-in")
     collector: dict[str, Any] = {
         "threshold": lambda *_: -1,
-        "mem_free": lambda: 1 << 20,
+        "mem_free": lambda: 0,
         "mem_alloc": lambda: 0,
         "collect": lambda: 0,
     }
@@ -79,11 +91,20 @@ def rehearse(config: Path, board: Path) -> Rehearsal:
         with patch.multiple(sys, meta_path=[log, *sys.meta_path], implementation=implementation):
             start = import_module("gateway._system").call_and_unload
             gateway = start("_boot", "start", [config.as_posix(), board.as_posix()])
-        if not gateway:
-            raise UserError(f"the gateway {logged.getvalue().strip()}")
-        resident = _loaded()
-        modules = {name: import_module(name) for name in sorted(resident.union(*log.stages))}
-    return Rehearsal(gateway, modules, resident, log.stages)
+            if not gateway:
+                raise UserError(f"the gateway {logged.getvalue().strip()}")
+            resident, stages = _loaded(), log.stages
+            extractors = gateway.jobs[0].device.extractors
+            readers = []
+            for number in range(len(extractors.recipes)):
+                log.stages = []
+                extractor = extractors.take(number)
+                readers.append(
+                    Reader(extractors.recipe(number)[0], extractor, _loaded(), log.stages)
+                )
+                extractors.tidy()
+        modules = {name: import_module(name) for name in sorted(resident.union(*stages))}
+    return Rehearsal(gateway, modules, resident, stages, readers)
 
 
 def _loaded() -> set[str]:

@@ -1,4 +1,4 @@
-"""Compile a module with mpy-cross, and take stock of the .mpy file (format 6)."""
+"""Compile a module with mpy-cross, and read and edit the .mpy file (format 6)."""
 
 import io
 import subprocess
@@ -8,8 +8,9 @@ from pathlib import Path
 
 import mpy_cross
 
-from .._errors import UserError
+from ._errors import UserError
 
+_HEADER = 4  # bytes
 _STR, _BYTES, _TUPLE = 5, 6, 10
 _NUMBERS_AFTER_CODE = (0, 1, 1, 3)  # for bytecode, native Python, viper and assembler
 
@@ -24,28 +25,55 @@ class Compiled:
     machine_code: list[int] = field(default_factory=list)
 
 
-def compile_module(source: Path, architecture: str) -> Compiled:
+def compile_module(source: Path, name: str, architecture: str) -> bytes:
+    """The .mpy form of a module, which tracebacks will call `name`."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "module.mpy")
-        name = f"{source.parent.name}/{source.name}"
-        arguments = (f"-march={architecture}", "-s", name, "-o", output, source.resolve())
+        # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
+        level = "-O3" if name.startswith("htmlparse") else "-O0"
+        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source.resolve())
         compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         complaint = compiler.communicate()[0].decode(errors="replace").strip().splitlines()
         if compiler.returncode:
             reason = " ".join(line.strip() for line in complaint[-2:])
             raise UserError(f"MicroPython cannot compile {source} for {architecture}: {reason}")
-        return _Reader(output.read_bytes()).module
+        return output.read_bytes()
+
+
+def numbered(compiled: bytes, names: set[str]) -> bytes:
+    """The module with `_1`, `_2`... for these names. Code refers to a name only by its slot."""
+    parts: list[bytes] = []
+    done = 0
+    for name, end in _Reader(compiled).ends_of_names.items():
+        if name.decode() in names:
+            number = b"_%d" % (len(parts) + 1)
+            parts.append(compiled[done : end - len(_entry(name))] + _entry(number))
+            done = end
+    return b"".join(parts) + compiled[done:]
+
+
+def take_stock(compiled: bytes) -> Compiled:
+    return _Reader(compiled).module
+
+
+def _entry(name: bytes) -> bytes:
+    """In the table of names. One byte holds a length of up to 63."""
+    assert len(name) < 64, name
+    return bytes([len(name) << 1]) + name + b"\0"
 
 
 class _Reader:
     def __init__(self, data: bytes) -> None:
-        self._file = io.BytesIO(data[4:])
+        self._file = io.BytesIO(data)
+        self._file.seek(_HEADER)
+        self.ends_of_names: dict[bytes, int] = {}
         self.module = Compiled(slots=(self._number(), self._number()))
         names, constants = self.module.slots
         for _ in range(names):
             header = self._number()
             if not header & 1:
                 self.module.names.append(self._file.read((header >> 1) + 1)[:-1])
+                self.ends_of_names[self.module.names[-1]] = self._file.tell()
         for _ in range(constants):
             self._constant()
         self._function()
