@@ -6,7 +6,7 @@ from htmlparse_http import HttpError, unload
 from ._system import call_and_unload, collect, const, now
 
 if False:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Generator, Sequence
     from typing import Any
 
     from ._extractors import Extractors
@@ -15,6 +15,9 @@ if False:
     Errors = dict[str, str]
     # A URL or what _requests takes, and the number of its Extractor if it has fields.
     Request = tuple[Any, int | None]
+    # Yields each request with the values so far, and is sent what _fetch gave or raised. While it
+    # waits it takes no stack, nearly all of which an RP2040 needs for reading the page.
+    Steps = Generator[tuple[Request, Values], Any, None]
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
 _FIRST_BAR_MS = const(300_000)
@@ -62,11 +65,20 @@ class Device:
         self._ends_at = now() + self._deadline_ms
         values: "Values" = {}
         errors: "Errors" = {}
+        if self.login:
+            steps = call_and_unload("_login", "read_pages", self, values, errors)
+        else:
+            steps = self.read_pages(values, errors)
         try:
-            if self.login:
-                call_and_unload("_login", "read_pages", self, values, errors)
-            else:
-                self.read_pages(values, errors)
+            outcome: object = None
+            while True:
+                request, known = steps.send(outcome)
+                try:
+                    outcome = self._fetch(request[0], request[1], known)
+                except BaseException as error:
+                    outcome = error
+        except StopIteration:
+            pass
         except DeviceError as error:
             if error.kind != "auth" and not (error.status == 403 and self.session.auth):
                 raise
@@ -85,11 +97,11 @@ class Device:
                     errors[name] = name + ": this unpublished field failed"
         return values, errors
 
-    def read_pages(self, values: "Values", errors: "Errors") -> None:
+    def read_pages(self, values: "Values", errors: "Errors") -> "Steps":
         unread = 0
         for request in self.pages:
             try:
-                self.read(request, values, errors)
+                yield from self.read(request, values, errors)
             except DeviceError as error:
                 # A page that this firmware lacks fails only its own fields.
                 unread += 1
@@ -100,15 +112,16 @@ class Device:
                         values[name] = None
                         errors[name] = str(error)
 
-    def read(self, request: "Request", values: "Values", errors: "Errors") -> None:
-        try:
-            found, failed = self._fetch(request[0], request[1], values)
-        except HttpError as error:
-            raise DeviceError(error.kind, str(error), error.status)
-        except SourceError as error:
-            raise DeviceError("truncated", str(error))
-        finally:
-            self.extractors.tidy()
+    def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
+        outcome = yield request, values
+        self.extractors.tidy()
+        if isinstance(outcome, HttpError):
+            raise DeviceError(outcome.kind, str(outcome), outcome.status)
+        if isinstance(outcome, SourceError):
+            raise DeviceError("truncated", str(outcome))
+        if isinstance(outcome, BaseException):
+            raise outcome
+        found, failed = outcome
         if found.pop(LOGIN_PAGE, None) not in (None, False):
             raise DeviceError("auth", "the device shows its login page: check auth")
         failed.pop(LOGIN_PAGE, None)

@@ -3,18 +3,18 @@
 from ._device import DeviceError
 
 if False:
-    from ._device import Device, Errors
+    from ._device import Device, Errors, Steps
     from ._values import Values
 
 
-def read_pages(device: "Device", values: "Values", errors: "Errors") -> None:
+def read_pages(device: "Device", values: "Values", errors: "Errors") -> "Steps":
     try:
         while True:
             fresh = not device.logged_in
             try:
                 if fresh:
-                    _log_in(device)
-                device.read_pages(values, errors)
+                    yield from _log_in(device)
+                yield from device.read_pages(values, errors)
                 if all("not found" in errors.get(name, "") for name in values):
                     raise DeviceError("missing", "no field is on the page after logging in")
                 device.doubted = False
@@ -24,7 +24,9 @@ def read_pages(device: "Device", values: "Values", errors: "Errors") -> None:
                 if not (refused or _may_be_refusal(error)):
                     raise  # a busy or absent device says nothing about the password
                 if not refused and device.logged_in:
-                    _log_out(device, values, {})  # the session may be alive, and the only one
+                    yield from _log_out(
+                        device, values, {}
+                    )  # the session may be alive, and the only one
                 device.logged_in = False
                 if fresh:
                     # One strange answer may be a glitch. Two may be how this device says no.
@@ -36,24 +38,24 @@ def read_pages(device: "Device", values: "Values", errors: "Errors") -> None:
             errors.clear()
     finally:
         if device.logged_in and not device.keep_session:
-            _log_out(device, values, errors)
+            yield from _log_out(device, values, errors)
 
 
-def _log_in(device: "Device") -> None:
+def _log_in(device: "Device") -> "Steps":
     device.session.cookies.clear()
     device.last_url = ""
     for request in device.login:
-        device.read(request, device.variables, {})
+        yield from device.read(request, device.variables, {})
     device.variables.pop("form", None)
     device.logged_in = True
 
 
-def _log_out(device: "Device", values: "Values", errors: "Errors") -> None:
+def _log_out(device: "Device", values: "Values", errors: "Errors") -> "Steps":
     """If this fails the session counts as open, so that the next poll uses it and ends it."""
     known = dict(values)
     try:
         for request in device.logout:
-            device.read(request, known, {})
+            yield from device.read(request, known, {})
     except DeviceError as error:
         if error.kind != "auth":  # which is how some devices confirm a logout
             errors["logout"] = str(error)

@@ -1,10 +1,7 @@
 """Poll whichever device is due, and outlast whatever goes wrong."""
 
-import gc
-import time
-
 from ._device import DeviceError
-from ._system import call_and_unload, const, log, now
+from ._system import call_and_unload, collect, const, log, now
 
 if False:
     from typing import Any
@@ -68,15 +65,6 @@ class Gateway:
         self._has_worked = False
         self._rest_ms = 0  # counted down in naps, since the watchdog allows no long sleep
 
-    def run(self) -> None:
-        try:
-            call_and_unload("_board", "start", self.board)
-            while True:
-                time.sleep_ms(self.step())
-        except KeyboardInterrupt:
-            self.output.close()
-            call_and_unload("_board", "interrupted", self.board)
-
     def on_wait(self) -> None:
         self.board.feed()
         self.output.keep_alive()
@@ -92,37 +80,41 @@ class Gateway:
                 self.output.close()
             elif self.output.ready():
                 job = min(self.jobs, key=lambda job: job.due)
-                if job.due <= now():
-                    self._poll(job)
-                    return 0
-                return max(0, min(job.due - now(), _NAP_MS))
+                started = now()
+                if started < job.due:
+                    return min(job.due - started, _NAP_MS)
+                job.due = started + job.interval_ms
+                self.polls += 1
+                collect()
+                try:
+                    outcome: "Any" = job.device.poll()
+                except Exception as error:
+                    outcome = error
+                self._conclude(job, started, outcome)
+                return 0
         except Exception as error:  # nothing here may allocate after a MemoryError
-            gc.collect()
+            collect()
             log("gateway", _cause(error))
             self._rest_ms = self._count_fault()
         return _NAP_MS
 
-    def _poll(self, job: Job) -> None:
-        started = now()
-        job.due = started + job.interval_ms
-        self.polls += 1
-        gc.collect()
+    def _conclude(self, job: Job, started: int, outcome: "Any") -> None:
+        """`outcome` is what the poll gave or raised."""
         values = problem = None
         errors: "dict[str, str]" = {}
-        try:
-            values, errors = job.device.poll()
-            self._faults = 0
-            self._has_worked = True
-        except DeviceError as error:
-            problem = str(error)
+        if isinstance(outcome, DeviceError):
+            problem = str(outcome)
             # A device that hangs gets no more than half of the gateway's time.
             job.due = max(job.due, 2 * now() - started)
-            if error.kind == "memory":
+            if outcome.kind == "memory":
                 job.due += self._count_fault()
-        except Exception as error:
-            gc.collect()
-            problem = "the gateway failed with " + _cause(error)
+        elif isinstance(outcome, Exception):
+            problem = "the gateway failed with " + _cause(outcome)
             job.due += self._count_fault()
+        else:
+            values, errors = outcome
+            self._faults = 0
+            self._has_worked = True
         if job.totals:
             if values is None:
                 job.totals.interrupt()

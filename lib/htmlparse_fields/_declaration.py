@@ -18,10 +18,8 @@ _NAME_KEY = const(1)
 _HEAD_TAG = const(2434)
 
 
-def declared_charset(declaration: bytearray) -> "str | None":
+def declared_label(declaration: bytearray) -> "str | None":
     """`declaration` is a label, or a content attribute that holds one."""
-    from ._charset import charset_name
-
     text = "".join(chr(byte) for byte in declaration)
     if "charset" in text:
         text = text[text.find("charset") + 7 :].lstrip()
@@ -31,7 +29,7 @@ def declared_charset(declaration: bytearray) -> "str | None":
     for separator in "\"';":
         text = text.replace(separator, " ")
     words = text.split()
-    return charset_name(words[0]) if words else None
+    return words[0] if words else None
 
 
 def await_charset(field: "Field", match: "Match") -> None:

@@ -203,7 +203,9 @@ class Engine(Reader):
         if self.words[_NOT_UTF_8] <= self.words[_BOM]:
             return None
         if not self.charset:
-            from ._declaration import declared_charset
+            from ._charset import charset_name
+            from ._declaration import declared_label
 
-            self.charset = declared_charset(self.declaration)
+            label = declared_label(self.declaration)
+            self.charset = label and charset_name(label)
         return self.charset

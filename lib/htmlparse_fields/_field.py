@@ -10,7 +10,7 @@ from htmlparse_core._viper import const
 
 from . import Unreadable
 from ._capture import end_clip, start_clip, text_source
-from ._shape import convert, past_ascii
+from ._shape import convert, load_decoders, past_ascii
 
 if False:
     from collections.abc import Callable
@@ -203,23 +203,23 @@ def drop(field: Field, match: Match) -> None:
 
 def shaped(field: Field, match: Match, raw: "Any") -> "Any":
     """The value. Where it or an item fails, the default; the match notes the first failure."""
-    if not field.shape and type(raw) is bytes and not past_ascii(raw, 0, len(raw)):
-        return raw.decode()
-    return _converted(field, match, raw)
-
-
-def _converted(field: Field, match: Match, raw: "Any") -> "Any":
     if type(raw) is list:
         for at in range(len(raw)):
             raw[at] = shaped(field, match, raw[at])
         return raw
     if type(raw) is not Unreadable:
-        is_unusual = type(raw) is bytes and past_ascii(raw, 0, len(raw))
-        try:
-            charset = field.engine.page_charset() if is_unusual else None
-            return convert(field.shape, raw, charset, match.folded)
-        except Unreadable as failure:
-            raw = Unreadable("the password does not fit the shaping") if match.secret else failure
+        charset = None
+        if type(raw) is bytes:
+            if past_ascii(raw, 0, len(raw)):
+                load_decoders(field.shape)
+                charset = field.engine.page_charset()
+            elif not field.shape:
+                return raw.decode()
+        raw = convert(field.shape, raw, charset, match.folded)
+        if type(raw) is not Unreadable:
+            return raw
+        if match.secret:
+            raw = Unreadable("the password does not fit the shaping")
     match.error = match.error or raw.args[0]
     return field.default
 

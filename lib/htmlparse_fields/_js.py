@@ -100,7 +100,8 @@ def _read(field: "Field", match: "Match") -> "Receiver":
     clip = None
     while (event := (yield)) > _WHOLE_LITERAL:
         if clip is not None:
-            raw, clip = end_clip(field.engine, clip), None
+            raw = end_clip(field.engine, clip) if type(clip) is int else clip()  # a frame less
+            clip = None
         if event == _BEGIN_TEXT:
             clip = start_value(field, match, _LITERAL) if wanted else None
             continue

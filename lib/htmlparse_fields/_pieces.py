@@ -53,7 +53,7 @@ class Pieces:
             start = 0
 
         def end_value() -> "Any":
-            tap()
+            send(lane.cut(start, lane.used))  # not by tap(): this is the deepest of all call chains
             close_lane(engine, source, tap)
             return send(None)
 

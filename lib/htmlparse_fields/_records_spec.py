@@ -17,7 +17,9 @@ def records(compiler: "Compiler", field: "Any", spec: "Spec") -> None:
     if "fields" in spec or "table" in spec:
         from ._records import Records
 
-        parts = [compiler.named(part, field) for part in spec.get("fields", ())]
+        parts = []
+        for part in spec.get("fields", ()):  # a comprehension would take a stack frame
+            parts.append(compiler.named(part, field))
         field.records = Records(parts, spec.get("key"), "each" in spec)
     if "each" in spec or "table" in spec:
         field.resets += (field.records.reset,)

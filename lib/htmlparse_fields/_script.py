@@ -132,14 +132,13 @@ class Scanner:
         index = len(readers)
         while index > outermost:
             index -= 1
-            self._resume(index, token)
+            self._heed(index, readers[index][1].send(token))
         if self.operator and token in b"\"'tf+-.0123456789[A" and len(readers) < _MAX_READERS:
             self._begin(token)
         self.operator = hit and token
         self.new_line = False
 
-    def _resume(self, index: int, token: "Any") -> None:
-        wants = self.readers[index][1].send(token)
+    def _heed(self, index: int, wants: int) -> None:
         if wants <= _WHOLE_LITERAL:
             tell(self.readers.pop(index)[0], wants)
         elif wants != _NEXT_TOKEN:
@@ -163,4 +162,4 @@ class Scanner:
             entry = find(entry + 1, names, trail, last)
         if receivers:
             self.readers.append((receivers, read_literal(self, receivers, token, key)))
-            self._resume(-1, None)
+            self._heed(-1, next(self.readers[-1][1]))

@@ -139,8 +139,8 @@ def read_literal(
                 token in b",;)]}:" or (scanner.new_line and token in b"wtfA\"'{~0123456789")
             ):
                 yield _NO_LITERAL
-            if ending:
-                tell(receivers, ending)
+            for receiver in receivers if ending else ():  # tell(), without its stack frame
+                receiver(ending)
             yield _WHOLE_LITERAL
 
 

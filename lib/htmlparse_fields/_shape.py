@@ -9,6 +9,8 @@ from builtins import bytes, len, type
 
 from htmlparse_core._viper import micropython, ptr8
 
+from . import Unreadable
+
 if False:
     from collections.abc import Callable
     from typing import Any, NoReturn, TypeAlias
@@ -28,20 +30,39 @@ def past_ascii(raw: ptr8, at: int, end: int) -> int:
     return end - at
 
 
+class _Refusal(Exception):
+    """It is put into words by `convert`, where the stack has room for the import."""
+
+
 def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
-    """The value, or Unreadable. `folded` marks element text, whose no-break spaces must fold."""
-    if shape:
-        prepare, match, read, options = shape
-        text = prepare(raw, charset, folded)
-        return read(match(text) if match else text, options)
-    if raw is True or raw is False:
-        return raw
-    text = as_text(raw, charset, folded)
-    return refuse("charset", text) if "\0" in text else text
+    """The value, or an Unreadable. `folded` marks element text, whose no-break spaces must fold."""
+    try:
+        if shape:
+            prepare, match, read, options = shape
+            text = prepare(raw, charset, folded)
+            return read(match(text) if match else text, options)
+        if raw is True or raw is False:
+            return raw
+        text = as_text(raw, charset, folded)
+        return refuse("charset", text) if "\0" in text else text
+    except _Refusal as refusal:
+        from ._refusals import explain
+
+        return explain(*refusal.args)
 
 
 def decode(raw: "bytes | str", charset: "str | None", folded: bool = False) -> str:
-    return convert(None, raw, charset, folded)  # type: ignore[no-any-return]
+    text: "str | Unreadable" = convert(None, raw, charset, folded)
+    if isinstance(text, Unreadable):
+        raise text
+    return text
+
+
+def load_decoders(shape: "Shape | None") -> None:
+    """Before `convert` meets more than ASCII: inside it, the stack has no room for an import."""
+    __import__("htmlparse_fields._decode")
+    if shape:
+        __import__("htmlparse_fields._typography")
 
 
 def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
@@ -56,6 +77,4 @@ def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
 
 
 def refuse(reason: str, text: "str | bytes", detail: object = None) -> "NoReturn":
-    from ._refusals import explain
-
-    raise explain(reason, text, detail)
+    raise _Refusal(reason, text, detail)

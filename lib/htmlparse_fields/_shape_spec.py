@@ -155,9 +155,8 @@ def _entries(spec: "dict[str, Any]", typed: "Shape") -> "dict[str, Any]":
                 raise SpecError("map has a list or dict, so it can have no type")
             if not isinstance(value, (str, bool)):
                 value = _written(value).replace(".", spec.get("decimal", "."))
-            try:
-                value = convert(typed, value, None, False)
-            except Unreadable as error:
-                raise SpecError("in map, %s" % error)
+            value = convert(typed, value, None, False)
+            if isinstance(value, Unreadable):
+                raise SpecError("in map, %s" % value)
         entries[_written(key)] = value
     return entries

@@ -12,13 +12,8 @@ def shaped(spec, raws, charset=None, folded=False, parse_float=float):
         shape = compile_shape(spec, parse_float) if spec else None
     except SpecError as error:
         return "refused", str(error)
-    values = []
-    for raw in raws:
-        try:
-            values.append(convert(shape, raw, charset, folded))
-        except Unreadable as error:
-            values.append(("failed", str(error)))
-    return values
+    values = (convert(shape, raw, charset, folded) for raw in raws)
+    return [("failed", str(it)) if isinstance(it, Unreadable) else it for it in values]
 
 
 def handed_to_parse_float(*arguments):
