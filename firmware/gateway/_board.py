@@ -1,6 +1,5 @@
 """All that is particular to boards. The unix port does without a watchdog and Wi-Fi."""
 
-import gc
 import os
 import time
 
@@ -37,9 +36,6 @@ def start(board: "Board") -> None:
     board.restart = getattr(machine, "reset", None)
     if board.settings["wifi"]:
         _start_wifi(board)
-    # Collect early, so that a poll's values lie close together and leave the rest in one piece.
-    gc.collect()
-    gc.threshold(gc.mem_free() // 4)
     if _has_watchdog(board):
         board.watchdog = machine.WDT(timeout=board.settings["watchdog_ms"])
 

@@ -5,7 +5,6 @@ more heap than running. All that has machine code is imported before Wi-Fi takes
 """
 
 import binascii
-import gc
 import hashlib
 import os
 
@@ -13,7 +12,7 @@ import htmlparse_http
 from htmlparse_mp import Buffers, Limits, SpecError
 
 from ._schema import ConfigError
-from ._system import call_and_unload, const, log, unload
+from ._system import call_and_unload, collect, log, unload
 
 if False:
     from typing import Any
@@ -22,14 +21,10 @@ if False:
     from ._recipes import Recipes
     from .config import Settings
 
-_COLLECT_AFTER = const(4096)  # bytes allocated
-
 
 def start(arguments: "list[str]") -> "Gateway | None":
     """None if the gateway cannot run, once the reason has been logged."""
-    # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
-    # those that last all over it, with no room between them for anything large.
-    gc.threshold(_COLLECT_AFTER)
+    collect()
     try:
         config, buffers = _read(*arguments[:2])
         htmlparse_http.unload()

@@ -44,6 +44,9 @@ def collect() -> None:
             if sys.modules.get(name) is None:
                 sys.modules.pop(name, None)
         gc.collect()
+        # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
+        # those that last all over it, with no room between them for anything large.
+        gc.threshold(gc.mem_free() // 4)
 
 
 def unload(names: "Iterable[str]", package: str = "gateway") -> None:
