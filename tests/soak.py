@@ -1,7 +1,7 @@
 """Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
 
 The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
-board's, in a heap the size of the ESP32-S3's budget. Its sleeps are skipped; its timeouts are real.
+board's, in a heap the size of the ESP32's budget. Its sleeps are skipped; its timeouts are real.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from broker import Broker
 from gateway_support import BOARDS, NotStarted, booted, exact
 from standin_devices import FAULTS, PASSWORD, STATUS, STATUS_FIELDS, USER
 
-BOARD = "ESP32_GENERIC_S3"
+BOARD = "ESP32_GENERIC"
 BUDGET = json.loads((BOARDS / f"{BOARD}.json").read_text())["heap_budget"]
 DRIFT = 1024  # what stale pointers on the C stack and the length of a cookie can account for
 POLLS_A_ROUND = 10
@@ -72,7 +72,7 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             outcome.polls = gateway.run(polls=15)
             broker.settle()
             _check_messages(broker, entries, outcome)
-            outcome.heaps.append(gateway.heap())
+            outcome.heaps.append(gateway.heap_at_rest() - gateway.heap_before)
             progress(outcome)
 
         # Each kind of fault loads the code that handles it: the heap is flat only after that.
@@ -88,6 +88,9 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
                 else:
                     outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
             sample()
+        # Each "memory" fault is one failed poll. Any other would show that the heap is too small.
+        if (starved := gateway.starved_polls() - outcome.faults["memory"]) > 0:
+            outcome.failures.append(f"{starved} polls or reconnections ran out of memory")
         if gateway.hardware()["resets"]:
             outcome.failures.append("the gateway restarted the board")
     if max(outcome.heaps) - min(outcome.heaps) > DRIFT:
@@ -186,7 +189,7 @@ def main():
 
     def progress(outcome):
         print(
-            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {options.heap:,} bytes in use",
+            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {options.heap:,} bytes, at rest",
             flush=True,
         )
 

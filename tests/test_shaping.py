@@ -349,9 +349,9 @@ def test_a_pattern_that_could_be_misread_is_refused(runtime, hint, patterns):
     "spec, raw, modules",
     [
         ({}, b"ok", []),
-        (FLOAT, b"+39.4 dB", ["_number"]),
-        (WATTS, b"1 kW", ["_number", "_unit"]),
-        (SECONDS, b"1 h", ["_duration", "_number"]),
+        (FLOAT, b"-39.4 dB", ["_number"]),
+        (WATTS, b"1 kW", ["_digits", "_number", "_unit"]),
+        (SECONDS, b"1 h", ["_digits", "_duration", "_number"]),
     ],
 )
 def test_set_up_loads_just_what_is_needed(runtime, spec, raw, modules):

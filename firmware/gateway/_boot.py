@@ -101,7 +101,8 @@ def _draft_job(settings: "Settings", recipes: "Recipes") -> "tuple[Any, ...]":
 def _assemble(config: "Settings", jobs: "list[tuple[Any, ...]]") -> "Gateway":
     # Every name in a module stays on the heap, in a table that grows by ever larger blocks. So
     # load for a moment what the first poll would, while there is still room for such a block.
-    __import__("htmlparse_http._exchange")
+    for module in ("_exchange", "_reply"):
+        __import__("htmlparse_http." + module)
     htmlparse_http.unload()
     from ._loop import Board, Gateway, Job
 

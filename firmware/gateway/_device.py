@@ -147,6 +147,7 @@ class Device:
             extractor.reset()  # or it would hold the values until its next turn
 
     def _open(self, target: "Any", known: "Values") -> "Any":
+        collect()
         try:
             if isinstance(target, str):
                 page = self.session.get(target)

@@ -17,13 +17,27 @@ class Number:
     """A number as decimal text, since a board's floats keep only seven digits."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        whole, _, fraction = text.partition(".")
+        digits = whole + fraction
+        # Two small ints take half the heap of a str, and a page may have hundreds of numbers.
+        is_small = len(digits) < 10 and digits[digits.startswith("-") :].isdigit()
+        self._digits: "Any" = int(digits) if is_small else text
+        self._places = len(fraction) * is_small
 
     def __repr__(self) -> str:
-        return self.text
+        return decimal_text(self._digits, self._places)
 
     def __float__(self) -> float:
-        return float(self.text)
+        return float(repr(self))
+
+    text = property(__repr__)
+
+
+def decimal_text(digits: int, places: int) -> str:
+    if not places:
+        return str(digits)
+    text = "%0*d" % (places + 1, abs(digits))
+    return "-" * (digits < 0) + text[:-places] + "." + text[-places:]
 
 
 def leaves(holder: "Any", path: "Path" = ()) -> "Iterator[tuple[Any, Path]]":
@@ -61,7 +75,7 @@ def json_pieces(holder: "Any") -> "Iterator[str]":
             yield before
             yield from json_pieces(value)
         elif isinstance(value, Number):
-            yield before + value.text
+            yield before + repr(value)
         elif isinstance(value, float) and value - value != 0:
             yield before + "null"  # JSON has no infinity and no NaN, which a hook may compute
         else:

@@ -2,6 +2,7 @@
 
 from ._system import now
 from ._values import Number as Number
+from ._values import decimal_text
 
 if False:
     from collections.abc import Iterable
@@ -19,7 +20,7 @@ def total(numbers: "Iterable[int | Number | None]") -> "Number | None":
             result *= 10 ** (len(fraction) - places)
             places = len(fraction)
         result += int(whole + fraction) * 10 ** (places - len(fraction))
-    return _decimal(result, places)
+    return Number(decimal_text(result, places))
 
 
 def rate(memory: "dict[str, Any]", name: str, counter: "int | Number | None") -> "Number | None":
@@ -36,12 +37,4 @@ def rate(memory: "dict[str, Any]", name: str, counter: "int | Number | None") ->
     growth = int(whole + fraction)
     if growth < 0:
         return None  # the counter was reset
-    return _decimal(growth * 1_000_000 // ((time - then) * 10 ** len(fraction)), 3)
-
-
-def _decimal(units: int, places: int) -> Number:
-    digits = str(abs(units))
-    if places:
-        digits = "0" * (places + 1 - len(digits)) + digits
-        digits = digits[:-places] + "." + digits[-places:]
-    return Number("-" + digits if units < 0 else digits)
+    return Number(decimal_text(growth * 1_000_000 // ((time - then) * 10 ** len(fraction)), 3))

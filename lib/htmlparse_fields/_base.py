@@ -1,6 +1,6 @@
 """`base`: an int in digits other than the decimal ones."""
 
-from ._number import finish, respell
+from ._digits import finish, respell
 from ._shape import refuse
 
 if False:

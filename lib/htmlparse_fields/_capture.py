@@ -82,6 +82,13 @@ class Lane:
         return bytes(self.data[start:]) + bytes(self.data[:stop])
 
 
+def add_lanes(engine: "Engine", wanted: int) -> None:
+    limits, lanes = engine.buffers.limits, engine.all_lanes
+    size = min(limits.value, limits.capture)
+    while len(lanes) < min(wanted, limits.capture // size):
+        lanes.append(Lane(size))
+
+
 def open_lane(engine: "Engine", source: int, tap: "Any" = None) -> "Any":
     """The source's lane, or None if all are taken."""
     lane = engine.lanes[source]

@@ -2,7 +2,7 @@
 
 from htmlparse_core._viper import const
 
-from ._number import finish, read_digits, respell
+from ._digits import finish, read_digits, respell
 from ._shape import refuse
 
 if False:

@@ -7,6 +7,7 @@ from htmlparse_core import SpecError
 from htmlparse_core._buffers import Buffers
 
 from . import _unload
+from ._capture import add_lanes
 
 if False:
     from collections.abc import Callable
@@ -39,8 +40,9 @@ class Extractor:
             raise SpecError('charset must be a name, such as "windows-1252"')
         buffers = buffers or Buffers(limits)  # the largest block, so it goes first
         specs = _set_up("_check_spec", "check_fields", fields, parse_float)
-        engine: Engine = _set_up("_spec", "compile_fields", specs, buffers, passwords)
-        self._engine = engine
+        engine, lanes = _set_up("_spec", "compile_fields", specs, buffers, passwords)
+        add_lanes(engine, lanes)  # large blocks, for which there is room only now
+        self._engine: Engine = engine
         engine.given_charset = charset
         engine.always_script = script
         engine.on_field = on_field
@@ -80,7 +82,7 @@ def _set_up(module: str, function: str, *arguments: "Any") -> "Any":
         return _call(module, function, arguments)
     # Collect garbage often, or what lasts is strewn all over a small heap.
     threshold = gc.threshold()
-    gc.threshold(gc.mem_free() // 32 if threshold < 0 else threshold)
+    gc.threshold(max(gc.mem_free() // 32, 4096))
     try:
         return _call(module, function, arguments)
     finally:

@@ -115,7 +115,7 @@ def _install(compiler: "Compiler") -> None:
             if spelling == label or spelling not in hooks:
                 ends[spelling] = len(engine.label_hooks)
         engine.label_hooks.append(tuple(hooks[label]))
-    engine.trie = array("H", _trie(ends))
+    engine.trie = _trie(ends)
     engine.match_labels = match_labels
     if sys.implementation.name != "micropython" and not "".join(hooks).isascii():
         from ._cpython import transcoding
@@ -123,26 +123,28 @@ def _install(compiler: "Compiler") -> None:
         engine.match_labels = transcoding(engine, match_labels)
 
 
-def _trie(ends: "dict[str, int]") -> "list[int]":
-    trie: list[int] = []
+def _trie(ends: "dict[str, int]") -> "array[int]":
+    trie = array("H")  # a list would need a block four times as large
     # Each job is the spellings that share `depth` characters, and the branch that leads to them.
     jobs = [(sorted(ends), 0, 0)]
     while jobs:
+        if len(trie) + 3 >= _LABEL_STATE:
+            raise SpecError("the labels are too long in all: use two Extractors")
         group, depth, branch = jobs.pop()
         if branch:
             trie[branch] = len(trie)
         if len(group[0]) == depth:
-            trie += [_LABEL_END, ends[group.pop(0)]]
+            trie.append(_LABEL_END)
+            trie.append(ends[group.pop(0)])
         if not group:
             trie.append(0)
             continue
         char = group[0][depth]
         others = [spelling for spelling in group if spelling[depth] != char]
         if others:
-            trie += [_BRANCH, 0]
+            trie.append(_BRANCH)
+            trie.append(0)
             jobs.append((others, depth, len(trie) - 1))
         trie.append(ord(char) if ord(char) <= 0xFFFD else 0xD800 | ord(char) & 0x7FF)
         jobs.append((group[: len(group) - len(others)], depth + 1, 0))
-    if len(trie) >= _LABEL_STATE:
-        raise SpecError("the labels are too long in all: use two Extractors")
     return trie

@@ -21,6 +21,8 @@ if False:
         Callable[..., Any], "Callable[[Any], Any] | None", Callable[[Any, Any], Any], Any
     ]
 
+UNUSUAL = object()  # what _number.py gives for a text that it leaves to _digits.py
+
 
 @micropython.viper
 def past_ascii(raw: ptr8, at: int, end: int) -> int:
@@ -40,7 +42,14 @@ def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bo
         if shape:
             prepare, match, read, options = shape
             text = prepare(raw, charset, folded)
-            return read(match(text) if match else text, options)
+            if match:
+                text = match(text)
+            value = read(text, options)
+            if value is UNUSUAL:
+                from ._digits import read_any
+
+                return read_any(text, options)
+            return value
         if raw is True or raw is False:
             return raw
         text = as_text(raw, charset, folded)

@@ -109,14 +109,18 @@ def _number_shape(spec: "dict[str, Any]", kind: str, parse_float: "Callable[[str
         from ._base import read_in_base
 
         read, extra = read_in_base, base
-    elif unit:
-        from ._unit import prefix_reader
+    elif unit or "scale" in spec:
+        from ._digits import read_any
 
-        extra = prefix_reader(unit)
+        read = read_any
+        if unit:
+            from ._unit import prefix_reader
+
+            extra = prefix_reader(unit)
     make = int if kind == "int" else str if kind == "exact" else parse_float
-    fast_mark = "" if unit or "scale" in spec else " " if kind == "int" else mark or "."
+    plain_mark = " " if kind == "int" else mark or "."
     digits, power = _scale(spec.get("scale", 1))
-    options = make, fast_mark, mark.encode(), separators, digits, power, extra
+    options = make, plain_mark, mark.encode(), separators, digits, power, extra
     return as_text if kind == "seconds" else as_digits, read, options
 
 

@@ -7,7 +7,6 @@ is given the compiler, the field's keys, and `make`, which builds the field from
 from htmlparse_core import SpecError
 from htmlparse_core._viper import const
 
-from ._capture import Lane
 from ._engine import Engine
 from ._program_spec import Program
 
@@ -35,8 +34,10 @@ _SET_UP = {
 }
 
 
-def compile_fields(specs: "list[Spec]", buffers: "Buffers", passwords: bool) -> Engine:
-    """Takes the fields out of `specs` as it goes, to make room."""
+def compile_fields(
+    specs: "list[Spec]", buffers: "Buffers", passwords: bool
+) -> "tuple[Engine, int]":
+    """The engine, and how many lanes it can use. Empties `specs` as it goes, to make room."""
     engine = Engine(buffers)
     compiler = Compiler(engine, len(specs), passwords)
     engine.fields = []
@@ -46,12 +47,7 @@ def compile_fields(specs: "list[Spec]", buffers: "Buffers", passwords: bool) -> 
     for install in compiler.pending:
         install(compiler)
     compiler.program.install()
-
-    limits, lanes = buffers.limits, engine.all_lanes
-    size = min(limits.value, limits.capture)
-    while len(lanes) < min(len(compiler.sources), limits.capture // size):
-        lanes.append(Lane(size))
-    return engine
+    return engine, len(compiler.sources)
 
 
 class Compiler:

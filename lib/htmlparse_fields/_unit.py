@@ -2,7 +2,7 @@
 
 import re
 
-from ._number import respell
+from ._digits import respell
 from ._shape import refuse
 
 if False:

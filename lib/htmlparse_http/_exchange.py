@@ -2,9 +2,8 @@
 
 from binascii import b2a_base64
 
-from ._base import HttpError, const, to_bytes
+from ._base import HttpError, to_bytes
 from ._connection import Connection
-from ._reply import open_page, read_head
 from ._request import Target, build_request
 
 if False:
@@ -12,8 +11,6 @@ if False:
     from ._reply import ReplyHeaders
     from ._request import Headers
     from ._session import Login, Session
-
-_MAX_CHALLENGES = const(2)  # the second only if it calls the first one's nonce stale
 
 
 def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers | None") -> "Page":
@@ -24,11 +21,13 @@ def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers
         at_home = target.origin == session._home
         status, reply = _ask(session, connection, target, body, headers, login)
         if status == 401 and login and at_home:
-            again = _accept_challenge(session, connection, reply, challenges)
+            from ._challenge import accept_challenge
+
+            again = accept_challenge(session, connection, reply, challenges)
             challenges += 1
             if not again:
                 session._scheme = False
-                raise _refusal(connection, status, "rejected the user name or password")
+                raise refusal(connection, status, "rejected the user name or password")
         elif status in (301, 302, 303, 307, 308):
             from ._redirect import follow
 
@@ -36,14 +35,16 @@ def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers
             redirects += 1
             challenges = 0
         elif status == 401 and at_home:
-            raise _refusal(connection, status, "needs a user name and password: set auth")
+            raise refusal(connection, status, "needs a user name and password: set auth")
         elif status == 401:
-            raise _refusal(connection, status, "needs a login, which no redirect passes on")
+            raise refusal(connection, status, "needs a login, which no redirect passes on")
         elif status == 429 or status >= 500:
-            raise _refusal(connection, status, "is busy or faulty")
+            raise refusal(connection, status, "is busy or faulty")
         elif status >= 400:
-            raise _refusal(connection, status, "turned the request down")
+            raise refusal(connection, status, "turned the request down")
         else:
+            from ._reply import open_page
+
             url = target.origin + target.resource
             return open_page(connection, url, status, reply, session._max_body)
         connection.close()
@@ -110,6 +111,8 @@ def _ask(
         session._trust = Trust(session._ssl)
     request = build_request(target, layers, body)
     connection.send(target, request, session._trust if target.secure else None)
+    from ._reply import read_head  # only now, when making the request has given back its room
+
     status, reply = read_head(connection)
     if b"set-cookie" in reply:
         from ._cookies import store_cookies
@@ -118,30 +121,7 @@ def _ask(
     return status, reply
 
 
-def _accept_challenge(
-    session: "Session", connection: Connection, reply: "ReplyHeaders", answered: int
-) -> bool:
-    """Adopt the scheme that a 401 asks for, and tell whether another try could succeed."""
-    lines = reply.get(b"www-authenticate", [])
-    offer = b"".join(lines).lower()
-    if b"digest" in offer:
-        from ._digest import choose_digest
-
-        digest = choose_digest(connection, lines)
-        if digest:
-            session._scheme = digest
-            return not answered or digest.stale and answered < _MAX_CHALLENGES
-    if offer and b"basic" not in offer:
-        error = _refusal(connection, 401, "asks for a login other than Basic or Digest")
-        error.kind = "unsupported"
-        raise error
-    # A device that has just refused a Digest must not be handed the password in the clear.
-    untried = session._scheme is not True and not answered
-    session._scheme = True
-    return untried
-
-
-def _refusal(connection: Connection, status: int, predicate: str) -> HttpError:
+def refusal(connection: Connection, status: int, predicate: str) -> HttpError:
     error = connection.error(
         "auth" if status == 401 else "status", predicate + " (HTTP %d)", status
     )

@@ -23,6 +23,7 @@ logged = []
 _keep_log = True
 _kept = []
 _pins = None
+_starved = 0
 
 
 class _Time:
@@ -43,7 +44,23 @@ def whole_heap():
     return gc.mem_alloc() + gc.mem_free()
 
 
+def heap_at_rest():
+    """The least after any of a round of polls: a stale pointer can keep code for one of them."""
+    least = heap()
+    for _ in gateway.jobs:
+        run(polls=1)
+        least = min(least, heap())
+    return least
+
+
+def starved_polls():
+    return _starved
+
+
 def _log(subject, sentence):
+    global _starved
+    if isinstance(sentence, str) and "emory" in sentence:
+        _starved += 1
     if _keep_log:
         logged.append("%s: %s" % (subject, sentence))
 
@@ -204,21 +221,22 @@ def fill_heap_for_a_while(seconds):
     run(seconds, settle=False)
 
 
-def poll_with_only(free):
-    """Make one poll with the rest of the heap filled."""
+def poll_with_only(index, free):
+    """Poll that device with the rest of the heap filled."""
+    gateway.jobs[index].due = -1
+    gateway._rest_ms = 0
     gc.collect()
-    room = bytearray(free)
+    room = [bytes(1000) for _ in range(free // 1024)] + [bytes(free % 1024)]
     ballast = None
     try:
         while True:
             ballast = (ballast,)
     except MemoryError:
         del room
-    for job in gateway.jobs:
-        job.due = min(job.due, gateway.polls)
-    gateway._rest_ms = 0
-    gateway.step()
-    ballast = None
+    try:
+        gateway.step()
+    finally:
+        ballast = None
 
 
 def step_with_a_locked_heap(steps):
