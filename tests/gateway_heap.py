@@ -6,18 +6,14 @@ by doubling, so the names are a row of their own.
 """
 
 import argparse
-import io
-import json
-import re
 import tempfile
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import runtimes
 from broker import Broker
-from gateway._entities import for_library
-from gateway_support import PROFILES, NotStarted, Running, booted
+from gateway_support import NotStarted, booted
 from machine_code import machine_code_size
 from standin_devices import Device, modem_page
 
@@ -29,6 +25,7 @@ PAGES = {
 }
 NAMES = ("omnik", "arris-sb8200", "stiebel-isg")
 POLLS = 2 * len(NAMES)
+SMALL_HEAP = 140 * 1024  # too little for the gateway to keep any page's fields compiled
 
 
 @dataclass
@@ -36,8 +33,8 @@ class Heap:
     at_rest: int  # between polls
     busiest: int  # the most that was in use at any wait for a device or write to the broker
     machine_code: int  # which is in neither
-    names: int  # how many are interned, the probe's own included
-    names_size: int  # the part of `at_rest` that the gateway's take
+    names: int  # how many are interned
+    names_size: int  # the part of `at_rest` that they take
 
 
 @contextmanager
@@ -49,14 +46,13 @@ def three_devices(folder):
 
 
 def measure(runtime, folder, config):
-    with runtime.fresh() as idle:
-        _, probes_names_size = _names(Running(idle))
-    with booted(runtime, folder, **config, keep_log=False) as gateway:
+    with booted(runtime, folder, **config, heap=SMALL_HEAP, keep_log=False) as gateway:
         busiest = gateway.busiest_heap(POLLS) - gateway.heap_before
-        at_rest = gateway.heap() - gateway.heap_before
-        names, names_size = _names(gateway)
+        at_rest = gateway.heap_at_rest()
+        names = gateway.names()
         code = sum(machine_code(runtime, gateway.modules()).values())
-    return Heap(at_rest, busiest, code, names, names_size - probes_names_size)
+    names_size = names.letters + names.table - gateway.names_before.letters
+    return Heap(at_rest, busiest, code, names.count - gateway.names_before.count, names_size)
 
 
 def machine_code(runtime, modules):
@@ -68,38 +64,15 @@ def machine_code(runtime, modules):
     }
 
 
-def _names(gateway):
-    """How many names are interned, and the bytes that they take."""
-    with redirect_stdout(io.StringIO()) as printed:
-        gateway.print_names()
-    count, size = re.search(r"n_qstr=(\d+).*n_total_bytes=(\d+)", printed.getvalue()).groups()
-    return int(count), int(size)
-
-
-def _shares(runtime, url):
-    """Of the library and of the HTTP sessions, without their names."""
-    pages = [json.loads((PROFILES / f"{name}.json").read_bytes())["pages"][0] for name in NAMES]
-    fields = [{name: for_library(f, "") for name, f in page["fields"].items()} for page in pages]
-    bodies = [PAGES[page["path"]].encode() for page in pages]
-    with runtime.fresh() as process:
-        probe = Running(process)
-        used = [probe.heap() - _names(probe)[1]]
-        probe.use_the_library(json.dumps(fields).encode(), bodies)
-        used.append(probe.heap() - _names(probe)[1])
-        probe.use_sessions([url + page["path"] for page in pages])
-        used.append(probe.heap() - _names(probe)[1])
-    return used[1] - used[0], used[2] - used[1]
-
-
 def _smallest_heap(runtime, folder, config):
     """To the nearest KB, the least in which it starts and polls with no lack of memory."""
-    too_small, enough = 32, 224
+    too_small, enough = 64, 128
     while enough - too_small > 1:
         size = (too_small + enough) // 2
         try:
-            with booted(runtime, folder, **config, heap=size * 1024) as gateway:
-                gateway.run(polls=POLLS)
-                fits = "emory" not in str(gateway.take_log())
+            with booted(runtime, folder, **config, heap=size * 1024, keep_log=False) as gateway:
+                gateway.run(polls=2 * POLLS)
+                fits = not gateway.own_faults()
         except (NotStarted, runtimes.Raised, RuntimeError):
             fits = False
         too_small, enough = (too_small, size) if fits else (size, enough)
@@ -114,12 +87,8 @@ def main():
         folder = Path(scratch)
         with three_devices(folder) as (_, config):
             heap = measure(arm, folder, config)
-            library, http = _shares(arm, config["devices"][0]["url"])
             rows = {
-                "the library, with the three devices' fields": library,
-                "the HTTP sessions": http,
-                "the gateway, with umqtt.simple": heap.at_rest - library - http - heap.names_size,
-                f"the names in all of these ({heap.names:,} with the probe's)": heap.names_size,
+                f"{heap.names:,} names": heap.names_size,
                 "in all, between polls": heap.at_rest,
                 "in all, at its busiest": heap.busiest,
                 "machine code, besides": heap.machine_code,

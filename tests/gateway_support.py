@@ -55,6 +55,14 @@ class Running:
     def __init__(self, runtime):
         self._runtime = runtime
 
+    def heap_at_rest(self):
+        """The least after any of a few polls, since a stale pointer can keep code for a while."""
+        heaps = []
+        for _ in range(5):
+            self.run(polls=1)
+            heaps.append(self.heap())
+        return min(heaps) - self.heap_before
+
     def names(self):
         with redirect_stdout(io.StringIO()) as printed:
             self.print_names()
@@ -79,7 +87,8 @@ def booted(
             _add_compiled_umqtt(process, folder)
         gateway = Running(process)
         gateway.break_radio(failing_radio)
-        gateway.heap_before = gateway.heap() - gateway.names().table
+        gateway.names_before = gateway.names()
+        gateway.heap_before = gateway.heap() - gateway.names_before.table
         refusal = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
         if refusal:
             raise NotStarted(refusal)

@@ -72,7 +72,7 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             outcome.polls = gateway.run(polls=15)
             broker.settle()
             _check_messages(broker, entries, outcome)
-            outcome.heaps.append(gateway.heap_at_rest() - gateway.heap_before)
+            outcome.heaps.append(gateway.heap_at_rest())
             progress(outcome)
 
         # Each kind of fault loads the code that handles it: the heap is flat only after that.
@@ -88,9 +88,8 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
                 else:
                     outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
             sample()
-        # Each "memory" fault is one failed poll. Any other would show that the heap is too small.
-        if (starved := gateway.starved_polls() - outcome.faults["memory"]) > 0:
-            outcome.failures.append(f"{starved} polls or reconnections ran out of memory")
+        if faults := gateway.own_faults():
+            outcome.failures.append(f"the gateway failed or ran out of memory {faults} times")
         if gateway.hardware()["resets"]:
             outcome.failures.append("the gateway restarted the board")
     if max(outcome.heaps) - min(outcome.heaps) > DRIFT:

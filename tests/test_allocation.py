@@ -154,3 +154,9 @@ def test_the_stack_of_an_rp2040_is_enough(compiled, fields, expected):
         assert process.call("allocation_probe.with_calls_left", fields, PAGE, 22) == expected
         with pytest.raises(Raised, match="RuntimeError"):
             process.call("allocation_probe.with_calls_left", fields, PAGE, 3)
+
+
+def test_unloading_frees_the_heap_and_harms_no_extractor(compiled):
+    with compiled.fresh() as process:
+        values, freed = process.call("heap_probe.unloading", FIELDS, PAGE)
+    assert values == [VALUES] * 2 and freed > 20_000

@@ -54,7 +54,8 @@ def test_the_figure_follows_the_config_and_the_limits(check, tmp_path):
     assert check("--json", devices=[table]).json["code"] > plain["code"]
     assert check("--json", mqtt={"host": "192.0.2.2"}).json["code"] > plain["code"]
     twice = check("--json", devices=[DEVICE, {**DEVICE, "name": "shed"}]).json
-    assert twice["code"] == plain["code"] and twice["data"] > plain["data"]
+    thrice = check("--json", devices=[{**DEVICE, "name": name} for name in "abc"]).json
+    assert thrice["code"] == twice["code"] and thrice["data"] > twice["data"]
     roomy = check("--json", board=board_file(tmp_path, limits={"chunk": 20_256})).json
     assert roomy["data"] >= plain["data"] + 20_000
 

@@ -2,17 +2,17 @@
 
 import json
 import subprocess
+from contextlib import ExitStack, suppress
 
 import pytest
+import soak
 from cli_support import htmlparse
 from gateway_heap import three_devices
 from gateway_support import WIFI, NotStarted, booted, write_config
 from htmlparse_cli import heap
-from htmlparse_cli._mpy import compile_module
+from htmlparse_cli._mpy import compile_module, take_stock
 from machine_code import machine_code_size
-from runtimes import MPY_LIB, ROOT, built
-
-import build
+from runtimes import MPY_LIB, ROOT, Raised, built
 
 SITES = {
     "one field": lambda mqtt, devices: {
@@ -42,7 +42,8 @@ def estimate(folder, config, board):
 def test_what_stays_in_use_is_estimated_within_a_tenth(compiled, tmp_path, config):
     board = "RPI_PICO_W" if compiled.name == "arm" else "unix"
     figures = estimate(tmp_path, config, board)
-    with booted(compiled, tmp_path, **config, board=board, keep_log=False) as gateway:
+    size = figures["total"] - figures["machine_code"]
+    with booted(compiled, tmp_path, **config, board=board, heap=size, keep_log=False) as gateway:
         measured = gateway.heap() - gateway.heap_before
     estimated = figures["code"] + figures["data"]
     print(f"estimated {estimated}, measured {measured}: {estimated / measured:.3f}")
@@ -53,26 +54,34 @@ def test_what_stays_in_use_is_estimated_within_a_tenth(compiled, tmp_path, confi
 def test_the_heap_needed_is_enough_and_not_far_too_much(arm, tmp_path, config):
     figures = estimate(tmp_path, config, "RPI_PICO_W")
     needed = figures["total"] - figures["machine_code"]  # which this port keeps elsewhere
-    with booted(arm, tmp_path, **config, heap=needed) as gateway:
+    with booted(arm, tmp_path, **config, heap=needed, keep_log=False) as gateway:
         gateway.run(polls=2 * len(config["devices"]))
-        log = gateway.take_log()
-    assert not [line for line in log if "emory" in line]
-    # A RuntimeError is the probe's own death.
-    with pytest.raises((NotStarted, RuntimeError)):
-        with booted(arm, tmp_path, **config, heap=needed * 7 // 10):
-            pass
+        assert not gateway.own_faults()
+    # The other two are the probe's own lack of memory.
+    with suppress(NotStarted, Raised, RuntimeError):
+        with booted(arm, tmp_path, **config, heap=needed * 85 // 100, keep_log=False) as gateway:
+            gateway.run(polls=2 * len(config["devices"]))
+            assert gateway.own_faults()
+
+
+def test_the_five_devices_of_the_soak_are_let_onto_an_esp32(tmp_path):
+    with ExitStack() as stack:
+        config = {"mqtt": {"host": "192.0.2.2"}, "devices": soak._devices(stack)[1]}
+    figures = estimate(tmp_path, config, soak.BOARD)
+    assert figures["total"] <= figures["budget"]
 
 
 def test_machine_code_is_counted_as_it_is_built():
-    compiled = compile_module(ROOT / "lib/htmlparse_core/_tokenizer.py", "armv6m")
+    compiled = take_stock(compile_module(ROOT / "lib/htmlparse_core/_tokenizer.py", "x", "armv6m"))
     on_board = built("RPI_PICO_W") / "lib/htmlparse_core/_tokenizer.mpy"
     assert sum(compiled.machine_code) == machine_code_size(on_board) > 0
 
 
 def test_the_mqtt_client_is_as_large_as_it_is_taken_to_be(arm, tmp_path):
     source = MPY_LIB / "umqtt/simple.py"
-    assert len(compile_module(source, "armv6m").names) == heap._MQTT_CLIENT_NAMES
-    (tmp_path / "simple.mpy").write_bytes(build.compile_module(source, "umqtt/simple.py", "armv6m"))
+    compiled = compile_module(source, "umqtt/simple.py", "armv6m")
+    assert len(take_stock(compiled).names) == heap._MQTT_CLIENT_NAMES
+    (tmp_path / "simple.mpy").write_bytes(compiled)
     program = """import gc
 gc.collect(); before = gc.mem_alloc()
 import simple

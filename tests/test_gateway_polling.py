@@ -432,3 +432,8 @@ def test_rate(runtime):
     ]
     expected = ["null", "2.500", "null", "0.500", "null", "0.333"]
     assert runtime.call("device_probe.rates", readings) == expected
+
+
+def test_a_number_keeps_its_text(runtime):
+    texts = "0 -7 0.50 -0.05 100.000 999999999 9876543.21 -12345678901234567890.5 1e-07".split()
+    assert runtime.call("device_probe.numbers", texts) == ([(it,) * 3 for it in texts], texts)

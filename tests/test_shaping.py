@@ -148,6 +148,11 @@ def test_scale_is_exact(runtime, scale, text, value):
     check(runtime, {**EXACT, "scale": scale}, {text: value})
 
 
+@pytest.mark.parametrize("scaling", [{"scale": 1000}, {"si_unit": "W"}])
+def test_three_decimals_are_no_doubt_in_an_int_that_is_scaled(runtime, scaling):
+    check(runtime, {"type": "int", **scaling}, {"1.234 kW": 1234, "2.000 kW": 2000})
+
+
 def test_seconds(runtime):
     cases = {
         "21 days 15h: 20m: 33s": 1869633,

@@ -44,6 +44,9 @@ def start(arguments: "list[str]") -> "Gateway | None":
         log("cannot start", "the config needs more memory than there is; read fewer devices")
     finally:
         unload("config _files build _entities _templates _recipes _tls _schema".split())
+        # This module lies where main.py was compiled, so a stale pointer often keeps it for good.
+        for name in [name for name in globals() if not name.startswith("__")]:
+            del globals()[name]
     return None
 
 

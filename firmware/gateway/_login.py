@@ -24,9 +24,8 @@ def read_pages(device: "Device", values: "Values", errors: "Errors") -> "Steps":
                 if not (refused or _may_be_refusal(error)):
                     raise  # a busy or absent device says nothing about the password
                 if not refused and device.logged_in:
-                    yield from _log_out(
-                        device, values, {}
-                    )  # the session may be alive, and the only one
+                    # The session may be alive, and the only one.
+                    yield from _log_out(device, values, {})
                 device.logged_in = False
                 if fresh:
                     # One strange answer may be a glitch. Two may be how this device says no.

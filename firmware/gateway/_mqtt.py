@@ -5,6 +5,7 @@ umqtt.simple included, is loaded for each use.
 """
 
 import errno
+import sys
 
 from ._system import call_and_unload, const, now, unload
 
@@ -75,7 +76,10 @@ class Publisher:
 
 
 def unload_umqtt() -> None:
+    simple = sys.modules.get("umqtt.simple")
     unload(("simple",), "umqtt")
+    if simple:
+        simple.__dict__.clear()  # or a stale pointer may keep all of it for good
     unload(("_broker", "_client", "_link", "_discovery"))
 
 

@@ -19,11 +19,9 @@ class Recipes:
         self._places: "list[str]" = []  # how a message names each one's place in the config
 
     def add(self, recipe: "list[Any]", where: str) -> int:
-        """Gives the Extractor's number. Requests with the same fields share one."""
+        """Gives the Extractor's number."""
         recipes = self.extractors.recipes
         text = json.dumps(recipe, separators=(",", ":"))
-        if text in recipes:
-            return recipes.index(text)
         # MicroPython does not write every float exactly, and a `scale` must not change.
         recipes.append(text if json.loads(text) == recipe else recipe)
         self._places.append(where)

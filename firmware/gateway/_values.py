@@ -14,7 +14,7 @@ _HOLDERS = (dict, list, tuple)
 
 
 class Number:
-    """A number as decimal text, since a board's floats keep only seven digits."""
+    """A decimal number with every digit, since a board's floats keep only seven digits."""
 
     def __init__(self, text: str) -> None:
         whole, _, fraction = text.partition(".")
@@ -25,12 +25,12 @@ class Number:
         self._places = len(fraction) * is_small
 
     def __repr__(self) -> str:
-        return decimal_text(self._digits, self._places)
+        return decimal_text(self._digits, self._places) if self._places else str(self._digits)
 
     def __float__(self) -> float:
         return float(repr(self))
 
-    text = property(__repr__)
+    text = property(__repr__, __init__)
 
 
 def decimal_text(digits: int, places: int) -> str:

@@ -11,7 +11,7 @@ if False:
     from ._shape import Raw
 
     # 0: makes the value from decimal text.
-    # 1: the mark that a plain number may have; " " for an int.
+    # 1: the mark that a plain number may have: " " for an int, and "" if none is, as it is scaled.
     # 2, 3: `decimal` if given, and the marks that group thousands.
     # 4, 5: `scale`, as digits and power.
     # 6: what `si_unit`, `base` or `clock` gave, for the module that reads it.

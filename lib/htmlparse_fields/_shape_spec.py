@@ -118,7 +118,7 @@ def _number_shape(spec: "dict[str, Any]", kind: str, parse_float: "Callable[[str
 
             extra = prefix_reader(unit)
     make = int if kind == "int" else str if kind == "exact" else parse_float
-    plain_mark = " " if kind == "int" else mark or "."
+    plain_mark = "" if unit or "scale" in spec else " " if kind == "int" else mark or "."
     digits, power = _scale(spec.get("scale", 1))
     options = make, plain_mark, mark.encode(), separators, digits, power, extra
     return as_text if kind == "seconds" else as_digits, read, options

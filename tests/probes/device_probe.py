@@ -53,6 +53,15 @@ def hold_back(readings, meter, polls):
     return published
 
 
+def numbers(texts):
+    """Each as it is published, and again after its text has been set anew."""
+    made = [Number(text) for text in texts]
+    first = [(as_json(number), str(number), number.text) for number in made]
+    for number, text in zip(made, reversed(texts)):
+        number.text = text
+    return first, [str(number) for number in reversed(made)]
+
+
 def total(numbers):
     from gateway import hooks
 

@@ -21,9 +21,8 @@ sys.path[sys.path.index(_firmware)] = ""
 gateway = None
 logged = []
 _keep_log = True
-_kept = []
 _pins = None
-_starved = 0
+_faults = 0
 
 
 class _Time:
@@ -44,23 +43,24 @@ def whole_heap():
     return gc.mem_alloc() + gc.mem_free()
 
 
-def heap_at_rest():
-    """The least after any of a round of polls: a stale pointer can keep code for one of them."""
-    least = heap()
-    for _ in gateway.jobs:
-        run(polls=1)
-        least = min(least, heap())
-    return least
+def own_faults():
+    """How often the gateway has failed or run out of memory, other than by run_out_of_memory()."""
+    return _faults
 
 
-def starved_polls():
-    return _starved
+def _counting(count_fault):
+    def counted():
+        global _faults
+        _faults += 1
+        return count_fault()
+
+    return counted
 
 
 def _log(subject, sentence):
-    global _starved
-    if isinstance(sentence, str) and "emory" in sentence:
-        _starved += 1
+    global _faults
+    if subject == "MQTT" and "emory" in sentence:
+        _faults += 1
     if _keep_log:
         logged.append("%s: %s" % (subject, sentence))
 
@@ -81,29 +81,8 @@ def boot(config, board, keep_log=True):
     if not gateway:
         return "\n".join(logged)
     _keep_log = keep_log
+    gateway._count_fault = _counting(gateway._count_fault)
     _system.call_and_unload("_board", "start", gateway.board)
-
-
-def use_the_library(fields, pages):
-    """As the gateway does, but with nothing else loaded. `fields` is a JSON list, one to a page."""
-    from json import loads
-
-    from htmlparse_mp import Buffers, Extractor
-
-    buffers = Buffers()
-    for one, page in zip(loads(fields), pages):
-        _kept.append(Extractor(one, buffers=buffers, parse_float=str))
-        _kept[-1].read(page)
-        _kept[-1].reset()
-
-
-def use_sessions(urls):
-    import htmlparse_http
-
-    for url in urls:
-        _kept.append(htmlparse_http.Session())
-        _kept[-1].get(url).close()
-    htmlparse_http.unload()
 
 
 def busiest_heap(polls):
@@ -190,6 +169,10 @@ def modules():
     return {name: getattr(module, "__file__", "") for name, module in sys.modules.items()}
 
 
+def addresses():
+    return {name: id(module) for name, module in sys.modules.items()}
+
+
 def set_patience(index, timeout, deadline):
     device = gateway.jobs[index].device
     device.session.timeout, device._deadline_ms = timeout, int(deadline * 1000)
@@ -201,6 +184,8 @@ def run_out_of_memory(polls):
     waiting, left = session.on_wait, [polls]
 
     def on_wait():
+        global _faults
+        _faults -= 1
         left[0] -= 1
         if left[0] <= 0:
             session.on_wait = waiting

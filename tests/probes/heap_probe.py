@@ -32,3 +32,26 @@ def fields(path, fields, options):
         extractor.read(page)
     extractor.reset()
     return _used() - before, _loaded()
+
+
+def unloading(fields, page):
+    """The values from Extractors made before and after unload(), and what it frees after them."""
+    import htmlparse_mp
+
+    def freed():
+        gc.collect()
+        before = gc.mem_alloc()
+        htmlparse_mp.unload(buffers)
+        gc.collect()
+        return before - gc.mem_alloc()
+
+    def read(extractor, unload):
+        if unload:
+            freed()
+        values = extractor.read(page)
+        extractor.reset()
+        return values
+
+    buffers = htmlparse_mp.Buffers()
+    values = [read(htmlparse_mp.Extractor(fields, buffers=buffers), it) for it in (True, False)]
+    return values, freed()

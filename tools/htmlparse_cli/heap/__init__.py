@@ -21,15 +21,16 @@ from ._rehearsal import without_hardware as without_hardware
 # umqtt.simple belongs to the board, so is not here to be sized. These were measured.
 _MQTT_CLIENT_WORDS = 888
 _MQTT_CLIENT_NAMES = 51
+_READING_THE_CONFIG = {"gateway.config", "gateway.build"}
 _PUBLISHING = {"gateway._client", "gateway._link", "gateway._broker", "gateway._discovery"}
 _OPEN_PAGE = {"htmlparse_http._connection", "htmlparse_http._page"}
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
-_VALUE_WORDS = 18
+_VALUE_WORDS = 15
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
 # Objects never move, so the least heap that works is larger than their sum. This is the
 # measured excess, rounded up; a test runs the gateway in a heap of the size that results.
-_ROOM_FOR_GAPS = 0.03
+_ROOM_FOR_GAPS = 0.07
 
 
 @dataclass(frozen=True)
@@ -102,11 +103,14 @@ class _Sizes:
         return sum(self._code.get(name, 0) for name in modules)
 
     def starting(self, config: dict[str, Any]) -> int:
-        """The config is on the heap throughout, at first as JSON and then as compiled fields."""
-        fullest = max(map(self.code, self._seen.stages)) - self.code(self._seen.resident)
-        return max(fullest, 0) + max(
-            self._layout.objects(config), *map(self._objects, self._seen.readers)
+        """Beside a stage's code lies the config, or later one page's compiled fields."""
+        parsed = self._layout.objects(config)
+        compiled = max(map(self._objects, self._seen.readers))
+        fullest = max(
+            self.code(stage) + (parsed if stage & _READING_THE_CONFIG else compiled)
+            for stage in self._seen.stages
         )
+        return max(fullest - self.code(self._seen.resident), 0)
 
     def polling(self, reader: Reader, config: dict[str, Any]) -> int:
         """The most that any stage of reading this page takes."""
