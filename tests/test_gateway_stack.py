@@ -8,8 +8,8 @@ import runtimes
 from gateway_support import BOARDS, write_config
 from standin_devices import PASSWORD, USER, FormDevice
 
-MOST_FRAMES = 28  # counted from Gateway.step
-MOST_FRAMES_AT_AN_IMPORT = 23
+MOST_FRAMES = 27  # counted from Gateway.step
+MOST_FRAMES_AT_AN_IMPORT = 22
 NUMBER = {"type": "float"}
 FIELDS = {
     **every_locator.FIELDS,
@@ -34,7 +34,8 @@ LOGIN = {
 def test_no_chain_of_calls_is_too_long(tmp_path, capsys, name, value):
     page = re.sub(rb"(?<=[>|] )5|(?<=[>|\[])\d+", lambda _: value, every_locator.PAGE)
     # With `after`, the search for its text lies between the reader and the tokenizer.
-    fields = {name: FIELDS[name], "late": {"css": "li", "after": "</ul>", "default": None}}
+    late = {"css": "li", "after": "</ul>", "default": None}
+    fields = {name: FIELDS[name], "late": late, "found": "title"}
     with FormDevice({"/": page}) as device, runtimes.start("cpython") as process:
         entry = {"name": "d", "url": device.url, "fields": fields, **LOGIN}
         config = write_config(tmp_path, devices=[entry])

@@ -69,8 +69,7 @@ def without_hardware() -> Iterator[None]:
     modules = {name: MagicMock(__name__=name) for name in names}
     modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
     del modules["machine"].WDT  # or the gateway would pause for Ctrl-C
-    # Under another name, so that it can be imported again after the gateway has unloaded it.
-    modules["umqtt.simple"] = modules["umqtt"].simple = MagicMock(__name__="stand-in")
+    modules["umqtt.simple"] = modules["umqtt"].simple = MagicMock(__name__="umqtt.simple")
     collector: dict[str, Any] = {
         "threshold": lambda *_: -1,
         "mem_free": lambda: 0,
@@ -103,7 +102,8 @@ def rehearse(config: Path, board: Path) -> Rehearsal:
                     Reader(extractors.recipe(number)[0], extractor, _loaded(), log.stages)
                 )
                 extractors.tidy()
-        modules = {name: import_module(name) for name in sorted(resident.union(*stages))}
+        with without_hardware():  # afresh, since the gateway has unloaded umqtt
+            modules = {name: import_module(name) for name in sorted(resident.union(*stages))}
     return Rehearsal(gateway, modules, resident, stages, readers)
 
 
