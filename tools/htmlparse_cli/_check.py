@@ -58,7 +58,7 @@ def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) ->
     rows = {
         "Machine code": heap.machine_code,
         "Other code": heap.code,
-        "Buffers and compiled fields": heap.data,
+        "Buffers and fields": heap.data,
         "While starting" if heap.peak == heap.starting else "While polling": heap.peak,
         "Room for gaps": heap.gaps,
         "Needed": heap.total,
