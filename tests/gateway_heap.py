@@ -7,7 +7,7 @@ by doubling, so the names are a row of their own.
 
 import argparse
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +25,9 @@ PAGES = {
 }
 NAMES = ("omnik", "arris-sb8200", "stiebel-isg")
 POLLS = 2 * len(NAMES)
-SMALL_HEAP = 140 * 1024  # too little for the gateway to keep any page's fields compiled
+# Too little for the gateway to keep any page's fields compiled, with 32 bits and with 64.
+SMALL_HEAP = 140 * 1024
+SMALL_UNIX_HEAP = 190 * 1024
 
 
 @dataclass
@@ -53,6 +55,21 @@ def measure(runtime, folder, config):
         code = sum(machine_code(runtime, gateway.modules()).values())
     names_size = names.letters + names.table - gateway.names_before.letters
     return Heap(at_rest, busiest, code, names.count - gateway.names_before.count, names_size)
+
+
+def poll_times(unix, folder, config, rounds):
+    """The best microseconds for a poll of each device: in a small heap, and in an ample one."""
+    with ExitStack() as stack:
+        gateways = [
+            stack.enter_context(
+                booted(unix, folder, **config, name=name, heap=heap, keep_log=False)
+            )
+            for name, heap in (("small", SMALL_UNIX_HEAP), ("ample", 2 * SMALL_UNIX_HEAP))
+        ]
+        times = [
+            [gateway.time_polls(len(NAMES)) for gateway in gateways] for _ in range(rounds + 2)
+        ]
+    return [min(column) for column in zip(*times[2:], strict=True)]  # the first two announce
 
 
 def machine_code(runtime, modules):

@@ -7,7 +7,15 @@ from decimal import Decimal
 import every_locator
 import pytest
 import soak
-from gateway_heap import NAMES, POLLS, SMALL_HEAP, machine_code, measure, three_devices
+from gateway_heap import (
+    NAMES,
+    POLLS,
+    SMALL_HEAP,
+    SMALL_UNIX_HEAP,
+    machine_code,
+    measure,
+    three_devices,
+)
 from gateway_support import BOARDS, booted, exact
 from standin_devices import Device
 
@@ -29,7 +37,7 @@ def site(tmp_path):
 @pytest.fixture
 def small(compiled):
     """A heap that holds only one page's fields at a time."""
-    return SMALL_HEAP if compiled.name == "arm" else 190 * 1024
+    return SMALL_HEAP if compiled.name == "arm" else SMALL_UNIX_HEAP
 
 
 def states(broker, name):

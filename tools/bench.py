@@ -211,6 +211,22 @@ def _floods(_: list[Case], options: argparse.Namespace) -> None:
     )
 
 
+def _polls(cases: list[Case], options: argparse.Namespace) -> None:
+    site = import_module("gateway_heap")
+    with tempfile.TemporaryDirectory() as scratch, site.three_devices(Path(scratch)) as (_, config):
+        small, ample = site.poll_times(
+            _runtimes.start("mpy"), Path(scratch), config, options.rounds
+        )
+    _table(
+        "Polling and publishing three devices, unix port",
+        ("us", "x ample heap"),
+        (
+            (name, f"{time:,}", f"{time / ample:.2f}")
+            for name, time in (("In an ample heap", ample), ("In a small heap", small))
+        ),
+    )
+
+
 def _gateway_heap(arm: Any) -> Any:
     site = import_module("gateway_heap")
     with tempfile.TemporaryDirectory() as scratch, site.three_devices(Path(scratch)) as (_, config):
@@ -263,6 +279,7 @@ def _flash(_: list[Case], options: argparse.Namespace) -> None:
 _SECTIONS: dict[str, Callable[[list[Case], argparse.Namespace], None]] = {
     "speed": _speed,
     "floods": _floods,
+    "polls": _polls,
     "heap": _heap,
     "flash": _flash,
 }

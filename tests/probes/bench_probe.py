@@ -21,6 +21,10 @@ def clock_name():
     return "the wall clock" if _now is time.ticks_us else "CPU time"
 
 
+def clock():
+    return _now()
+
+
 def bare_loop():
     def run(chunks):
         n = 0
