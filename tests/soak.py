@@ -37,6 +37,7 @@ class Outcome:
     polls: int = 0
     heaps: list = field(default_factory=list)
     faults: Counter = field(default_factory=Counter)
+    own_faults: int = 0  # failures and lacks of memory that the soak did not cause
     states: int = 0
     failures: list = field(default_factory=list)
 
@@ -73,6 +74,7 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             broker.settle()
             _check_messages(broker, entries, outcome)
             outcome.heaps.append(gateway.heap_at_rest())
+            outcome.own_faults = gateway.own_faults()
             progress(outcome)
 
         # Each kind of fault loads the code that handles it: the heap is flat only after that.
@@ -88,7 +90,7 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
                 else:
                     outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
             sample()
-        if faults := gateway.own_faults():
+        if faults := outcome.own_faults:
             outcome.failures.append(f"the gateway failed or ran out of memory {faults} times")
         if gateway.hardware()["resets"]:
             outcome.failures.append("the gateway restarted the board")
@@ -187,9 +189,9 @@ def main():
     options = parser.parse_args()
 
     def progress(outcome):
+        heap = f"{outcome.heaps[-1]:,} of {options.heap:,} bytes at rest"
         print(
-            f"{outcome.polls:6} polls: {outcome.heaps[-1]:,} of {options.heap:,} bytes, at rest",
-            flush=True,
+            f"{outcome.polls:6} polls: {heap}, {outcome.own_faults} unprovoked faults", flush=True
         )
 
     with tempfile.TemporaryDirectory() as folder, runtimes.start(options.runtime) as mpy:
