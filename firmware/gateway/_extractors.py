@@ -17,7 +17,9 @@ if False:
 
     from htmlparse_mp import Buffers, Extractor
 
-_AMPLE = const(96 * 1024)  # free bytes: for one more Extractor, its values, and gzip or TLS
+# The free bytes below which Extractors are dropped.
+_AMPLE = const(96 * 1024)  # for one more Extractor, its values, and gzip or TLS
+_AMPLE_FOR_ONE = const(40 * 1024)  # with no other page, only publishing needs its room
 
 
 class Extractors:
@@ -46,10 +48,9 @@ class Extractors:
         return self._compiled[number]
 
     def tidy(self) -> None:
-        """An only Extractor stays, as none needs its room."""
         collect()
-        if sys.implementation.name == "micropython" and len(self.recipes) > 1:
-            if gc.mem_free() < _AMPLE:
+        if sys.implementation.name == "micropython":
+            if gc.mem_free() < (_AMPLE if len(self.recipes) > 1 else _AMPLE_FOR_ONE):
                 self._compiled.clear()
                 htmlparse_mp.unload(self._buffers)
                 collect()
