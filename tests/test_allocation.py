@@ -160,3 +160,8 @@ def test_unloading_frees_the_heap_and_harms_no_extractor(compiled):
     with compiled.fresh() as process:
         values, freed = process.call("heap_probe.unloading", FIELDS, PAGE)
     assert values == [VALUES] * 2 and freed > 20_000
+
+
+def test_a_stale_pointer_keeps_little_of_the_code_that_compiles_fields(compiled):
+    with compiled.fresh() as process:
+        assert process.call("heap_probe.kept_by_a_stale_pointer", FIELDS) < 1024

@@ -20,6 +20,7 @@ SITES = {
     },
     "inverter": lambda mqtt, devices: {"mqtt": mqtt, "devices": devices[:1]},
     "modem": lambda mqtt, devices: {"mqtt": mqtt, "devices": devices[1:2]},
+    "heat pump": lambda mqtt, devices: {"mqtt": mqtt, "devices": devices[2:]},
     "three": lambda mqtt, devices: {"mqtt": mqtt, "devices": devices},
     "nine": lambda mqtt, devices: {
         "mqtt": mqtt,

@@ -85,11 +85,13 @@ def test_a_large_heap_keeps_the_fields_and_gives_the_same_values(compiled, tmp_p
     assert seen[0] == seen[1] and all(seen[0].values())
 
 
-def test_an_only_page_stays_compiled(compiled, tmp_path, site, small):
+@pytest.mark.parametrize(("percent", "stays"), [(100, True), (72, False)])
+def test_an_only_page_stays_compiled_if_it_can(compiled, tmp_path, site, small, percent, stays):
     config = {**site[1], "devices": site[1]["devices"][:1]}
-    with booted(compiled, tmp_path, **config, heap=small) as gateway:
+    with booted(compiled, tmp_path, **config, heap=small * percent // 100) as gateway:
         gateway.run(polls=2)
-        assert ENGINE in gateway.modules()
+        assert (ENGINE in gateway.modules()) == stays
+        assert not gateway.own_faults()
 
 
 def test_fields_that_are_compiled_again_keep_their_scale(compiled, tmp_path, site, small):

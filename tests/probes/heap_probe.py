@@ -55,3 +55,14 @@ def unloading(fields, page):
     buffers = htmlparse_mp.Buffers()
     values = [read(htmlparse_mp.Extractor(fields, buffers=buffers), it) for it in (True, False)]
     return values, freed()
+
+
+def kept_by_a_stale_pointer(fields):
+    """The bytes that a pointer to the compiler's module keeps, once it has compiled `fields`."""
+    import htmlparse_mp
+
+    pointer = [__import__("htmlparse_fields._spec", None, None, ("Compiler",))]
+    htmlparse_mp.Extractor(fields)
+    with_it = _used()
+    pointer[0] = None
+    return with_it - _used()
