@@ -55,3 +55,5 @@ def unload(buffers: "Buffers | None" = None) -> None:
     _unload("")
     if buffers:
         buffers._lanes = []
+        if buffers._user:
+            buffers._user.let_go()

@@ -165,3 +165,10 @@ def test_unloading_frees_the_heap_and_harms_no_extractor(compiled):
 def test_a_stale_pointer_keeps_little_of_the_code_that_compiles_fields(compiled):
     with compiled.fresh() as process:
         assert process.call("heap_probe.kept_by_a_stale_pointer", FIELDS) < 1024
+
+
+def test_a_page_that_is_under_way_keeps_its_claim_on_the_buffers(compiled):
+    with compiled.fresh() as process:
+        assert process.call("heap_probe.feed_across_unload", False) == {"v": "online"}
+        with pytest.raises(Raised, match="lost its shared buffers"):
+            process.call("heap_probe.feed_across_unload", True)

@@ -131,6 +131,11 @@ class Reader(Recovery):
             self.buffers._user = None  # or shared buffers would keep this from being freed
         self.phase = _IDLE
 
+    def let_go(self) -> None:
+        """Leave the buffers, which would keep this from being freed, unless a page is under way."""
+        if self.phase != _READY and not self.words[_RUNNING]:
+            self.buffers._user = None
+
     def refuse_callback(self) -> None:
         if self.words[_RUNNING]:
             raise HtmlParseError(

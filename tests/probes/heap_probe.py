@@ -48,9 +48,7 @@ def unloading(fields, page):
     def read(extractor, unload):
         if unload:
             freed()
-        values = extractor.read(page)
-        extractor.reset()
-        return values
+        return extractor.read(page)
 
     buffers = htmlparse_mp.Buffers()
     values = [read(htmlparse_mp.Extractor(fields, buffers=buffers), it) for it in (True, False)]
@@ -66,3 +64,17 @@ def kept_by_a_stale_pointer(fields):
     with_it = _used()
     pointer[0] = None
     return with_it - _used()
+
+
+def feed_across_unload(intruder):
+    """Feed half a page, unload, perhaps let another Extractor take the buffers, and go on."""
+    from htmlparse_mp import Buffers, Extractor, unload
+
+    buffers = Buffers()
+    extractor = Extractor({"v": "b"}, buffers=buffers)
+    extractor.feed(b"<b>on")
+    unload(buffers)
+    if intruder:
+        Extractor({"v": "i"}, buffers=buffers).read(b"<i>other</i>")
+    extractor.feed(b"line</b>")
+    return extractor.close()
