@@ -28,9 +28,9 @@ _OPEN_PAGE = {"htmlparse_http._connection", "htmlparse_http._page"}
 _OCCASIONAL_WORDS = 768
 _VALUE_WORDS = 15
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
-# Objects never move, so the least heap that works is larger than their sum. This is the
-# measured excess, rounded up; a test runs the gateway in a heap of the size that results.
-_ROOM_FOR_GAPS = 0.07
+# Objects never move, so the least heap that works is larger than their sum. A few polls need
+# up to 7% more. With 8%, the soak's 10,000 still had a fault.
+_ROOM_FOR_GAPS = 0.13
 
 
 @dataclass(frozen=True)
