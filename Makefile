@@ -26,7 +26,7 @@ BIN := $(TOOLS)/venv/bin
 PYTHON := $(BIN)/python
 PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PYTHON) -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal
-WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests
+WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests/support
 FUZZ_SECONDS := 60
 
 # A mark is written once its installation is whole, so one that was interrupted starts again.
@@ -92,7 +92,7 @@ bench: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) tools/bench.py $(BENCH_ARGS)
 
 soak: $(GATEWAY) $(ARM)
-	$(WITH_SOURCES) $(PYTHON) tests/soak.py $(SOAK_ARGS)
+	$(WITH_SOURCES) $(PYTHON) tests/support/soak.py $(SOAK_ARGS)
 
 # Each fuzzer keeps its corpus in build/fuzz/NAME/, and leaves an input that fails beside that folder.
 fuzz: export HTMLPARSE_CHECK_POINTERS = 1

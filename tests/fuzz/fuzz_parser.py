@@ -1,4 +1,4 @@
-"""Fuzz the tokenizer and the nesting, for the properties in tests/parser_properties.py.
+"""Fuzz the tokenizer and the nesting, for the properties in tests/support/parser_properties.py.
 
 Coverage comes from the kernels as plain Python. Each page also goes to viper on the unix port.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 import atheris
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / folder) for folder in ("lib", "tests", "tests/probes")]
+sys.path[:0] = [str(ROOT / folder) for folder in ("lib", "tests/support", "tests/probes")]
 os.environ["HTMLPARSE_CHECK_POINTERS"] = "1"
 
 with atheris.instrument_imports(

@@ -1,4 +1,4 @@
-"""The child's half of tests/simulated_board.py: what a board does before its REPL appears."""
+"""The child's half of simulated_board.py: what a board does before its REPL appears."""
 
 import os
 import sys

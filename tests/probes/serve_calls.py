@@ -1,4 +1,4 @@
-"""The child's half of tests/runtimes.py: runs one call for each line of standard input."""
+"""The child's half of tests/support/runtimes.py: runs one call for each line of standard input."""
 
 import sys
 

@@ -2,7 +2,7 @@
 
 The gateway is started here, with no hardware and no network, to learn which modules it loads and
 which objects it keeps. The modules are compiled for the board. Code and objects are then sized as
-MicroPython lays them out. tests/test_cli_heap.py holds the result against the 32-bit interpreter.
+MicroPython lays them out. test_cli_heap.py holds the result against the 32-bit interpreter.
 """
 
 from dataclasses import dataclass

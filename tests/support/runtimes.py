@@ -9,8 +9,8 @@ calls, so a crash or a hang in machine code fails one test rather than the whole
     mpy-1.28     build/unix/, on the unix port 1.28
     arm          build/RPI_PICO_W/, on Debian's 32-bit ARM MicroPython 1.25 under qemu
 
-`start(name)` rebuilds the .mpy files, once in each process. A script with tests/ on its path can
-use it too, for a probe or for a program of its own:
+`start(name)` rebuilds the .mpy files, once in each process. A script with this folder on its
+path can use it too, for a probe or for a program of its own:
 
     with runtimes.start("arm") as runtime:
         runtime.call("some_probe.function", 1)
@@ -30,7 +30,7 @@ import sys
 import threading
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 PROBES = ROOT / "tests" / "probes"
 TOOLS = ROOT / ".tools"
