@@ -8,6 +8,7 @@ make install [BOARD=...] [PORT=...]
 make build [BOARD=...]       compile into build/BOARD/, for every board unless one is named
 
 make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
+make test-slow               the same, for the tests that are marked as slow
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff and mypy
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
@@ -45,7 +46,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: help demo run flash install build test test-arm lint bench soak fuzz generate runtimes clean
+.PHONY: help demo run flash install build test test-slow test-arm lint bench soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -71,7 +72,10 @@ build: $(VENV)
 	@$(PYTHON) tools/build.py $${BOARD:+"$$BOARD"}
 
 test: $(GATEWAY)
-	$(PYTEST) $(PYTEST_ARGS)
+	$(PYTEST) --ignore=tests/boards -m "not slow" $(PYTEST_ARGS)
+
+test-slow: $(GATEWAY)
+	$(PYTEST) --ignore=tests/boards -m slow $(PYTEST_ARGS)
 
 test-arm: $(GATEWAY) runtimes
 	RUNTIMES="arm mpy-1.28" $(PYTEST) -m runtimes $(PYTEST_ARGS)
