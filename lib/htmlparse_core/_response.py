@@ -17,6 +17,11 @@ class ResponsePage:
         }
         self._stream: Any = None
         self._missing = -1  # bytes still to come, if that is known
+        # False if only the connection's close marks the body's end, so that a cut cannot be seen.
+        self.sized = (
+            "chunked" in self._headers.get("transfer-encoding", "")
+            or self._headers.get("content-length", "")[:1].isdigit()
+        )
         media_type, *parameters = self._headers.get("content-type", "").split(";")
         self.content_type = media_type.strip()
         self.charset = None

@@ -16,6 +16,7 @@ class Page:
     status: int
     content_type: str | None
     charset: str | None = None
+    sized: bool
 
     def __init__(self, connection: "Connection", body: "Body", max_body: int) -> None:
         self._connection = connection

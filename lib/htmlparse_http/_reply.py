@@ -108,6 +108,7 @@ def open_page(
     connection: "Connection", url: str, status: int, headers: "ReplyHeaders", max_body: int
 ) -> Page:
     page = Page(connection, _open_body(connection, status, headers), max_body)
+    page.sized = connection.remaining >= 0 or page._body is not connection
     page.url = url
     page.status = status
     parameters = headers.get(b"content-type", [b""])[-1].lower().split(b";")
