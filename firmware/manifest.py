@@ -3,13 +3,16 @@
 MicroPython's build runs this in its own folder, and provides `options`, `module` and `require`.
 """
 
+import runpy
 from pathlib import Path
+
+files_for_boards = runpy.run_path("../tools/htmlparse_cli/_project.py")["files_for_boards"]
 
 options.defaults(gateway=True)
 
 library = Path("../lib")
-for source in sorted(library.rglob("*.py")):
-    if not source.name.startswith(("_standin", "_cpython")):
+for source in files_for_boards(library):
+    if source.suffix == ".py":
         module(source.relative_to(library).as_posix(), base_path=str(library))
 
 # Only modules can be frozen, so the file of packed tables becomes one.

@@ -7,66 +7,39 @@ import json
 import os
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
+from htmlparse_cli._boards import Board as Board
+from htmlparse_cli._boards import load_board as load_board
 from htmlparse_cli._errors import UserError
 from htmlparse_cli._mpy import compile_module, numbered
 from htmlparse_cli._own_names import own_names
+from htmlparse_cli._project import dotted_name, files_for_boards, names_in
 
 ROOT = Path(__file__).resolve().parent.parent
 
-_DESKTOP_ONLY = ("_standin.py", "_cpython.py", "manifest.py")
 _KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
-_DATA_SUFFIXES = (".bin", ".json")
-
-
-@dataclass(frozen=True)
-class Board:
-    name: str
-    path: Path
-    architecture: str
-    oldest_firmware: tuple[int, int]
 
 
 def board_names(root: Path = ROOT) -> list[str]:
-    return sorted(path.stem for path in (root / "boards").glob("*.json"))
-
-
-def load_board(name: str, root: Path = ROOT) -> Board:
-    if name not in board_names(root):
-        raise UserError(f"BOARD must be one of {', '.join(board_names(root))}, not {name!r}.")
-    path = root / "boards" / f"{name}.json"
-    try:
-        keys = json.loads(path.read_bytes())
-        major, minor = map(int, str(keys["oldest_firmware"]).split(".")[:2])
-        return Board(name, path, keys["architecture"], (major, minor))
-    except KeyError as error:
-        raise UserError(f"boards/{path.name} lacks the key {error}; see docs/boards.md.") from None
-    except (TypeError, ValueError) as error:
-        raise UserError(f"boards/{path.name} is no board file: {error}") from None
+    return names_in(root / "boards")
 
 
 def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, bytes]:
     """What `board` needs of "lib" or "firmware", by path within that folder."""
     files = {}
-    for source in _for_boards(root / folder):
+    for source in files_for_boards(root / folder):
         name = source.relative_to(root / folder).as_posix()
-        if source.suffix in _DATA_SUFFIXES or f"{folder}/{name}" == _KEPT_AS_SOURCE:
+        if source.suffix != ".py" or f"{folder}/{name}" == _KEPT_AS_SOURCE:
             files[name] = source.read_bytes()
-        elif source.suffix == ".py":
+        else:
             # A board interns this name for good, and has the dotted one already.
-            dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            dotted = dotted_name(Path(name))
             compiled = compile_module(source, dotted, board.architecture)
             files[name.removesuffix(".py") + ".mpy"] = compiled
-    sources = (*_for_boards(root / "lib"), *_for_boards(root / "firmware"))
+    sources = (*files_for_boards(root / "lib"), *files_for_boards(root / "firmware"))
     own = own_names(source for source in sources if source.suffix == ".py")
     return {name: numbered(it, own) if name.endswith(".mpy") else it for name, it in files.items()}
-
-
-def _for_boards(folder: Path) -> list[Path]:
-    paths = sorted(folder.rglob("*"))
-    return [it for it in paths if it.name not in _DESKTOP_ONLY and not it.name.startswith(".")]
 
 
 def build(board: Board, root: Path = ROOT) -> Path:

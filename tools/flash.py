@@ -32,7 +32,7 @@ def _library(board: Board) -> dict[str, bytes]:
 
 
 def _gateway(board: Board, config_path: str) -> dict[str, bytes]:
-    pinned = board.path.read_bytes()
+    pinned = board.as_installed()
     config = load(config_path, json.loads(pinned), [str(ROOT / "firmware/profiles")])
     files = {}
     for name, source in config["files"].items():

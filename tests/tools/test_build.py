@@ -35,6 +35,7 @@ def project(tmp_path):
         "lib/kernel.py": VIPER,
         "lib/htmlparse_core/__init__.py": "",
         "lib/htmlparse_core/_standin.py": "",
+        "lib/htmlparse_core/_inner/_cpython.py": "",
         "lib/htmlparse_core/tables.bin": "table",
         "lib/htmlparse_core/__pycache__/x.cpython-311.pyc": "",
         "lib/htmlparse_core/._resource_fork.py": "\0",
@@ -49,7 +50,7 @@ def project(tmp_path):
 
 
 def build_in(project, name="unix"):
-    return build.build(build.load_board(name, project), project)
+    return build.build(build.load_board(name, project / "boards"), project)
 
 
 @pytest.mark.parametrize("name", BOARDS)
@@ -67,9 +68,27 @@ def test_a_board_file_gives_the_library_its_limits(name):
     assert {key: getattr(limits, key) for key in pinned} == pinned
 
 
-@pytest.mark.parametrize("name, longest", [("RPI_PICO_W", 8388), ("RPI_PICO2_W", 16777)])
-def test_the_watchdog_is_one_that_the_chip_has(name, longest):
-    assert board_file(name)["watchdog_ms"] <= longest
+@pytest.mark.parametrize("name", ["RPI_PICO_W", "RPI_PICO2_W"])
+def test_the_watchdog_is_one_that_every_firmware_allows(name):
+    assert board_file(name)["watchdog_ms"] <= 8388
+
+
+@pytest.mark.parametrize(
+    "name, changes, safe_heap, heap_grows",
+    [
+        ("ESP32_GENERIC", {}, 112_000, True),
+        ("ESP32_GENERIC_S3", {}, 128_000, True),
+        ("ESP32_GENERIC_S3", {"heap_budget": 2_000_000}, 2_000_000, True),
+        ("RPI_PICO2_W", {"watchdog_ms": 16000, "oldest_firmware": "1.23"}, 393_216, False),
+    ],
+)
+def test_a_stored_copy_without_the_later_keys_opens(tmp_path, name, changes, safe_heap, heap_grows):
+    stored = {**board_file(name), **changes}
+    del stored["safe_heap"], stored["heap_grows"]
+    (tmp_path / "ATTIC.json").write_text(json.dumps(stored))
+    board = build.load_board("ATTIC", tmp_path)
+    assert (board.safe_heap, board.heap_grows) == (safe_heap, heap_grows)
+    assert stored.items() < json.loads(board.as_installed()).items()
 
 
 @pytest.mark.parametrize("name", build.board_names())
@@ -143,7 +162,7 @@ def test_a_syntax_error_names_its_place_and_leaves_the_last_build(project):
 @pytest.mark.parametrize(
     "text, complaint",
     [
-        ('{"oldest_firmware": "1.23"}', "lacks the key 'architecture'"),
+        ('{"oldest_firmware": "1.23"}', '"architecture" is missing'),
         ('{\n"architecture": "armv6m",\n}', "line [23]"),
         ("[]", "is no board file"),
         ('{"architecture": "z80", "oldest_firmware": "1.23"}', "for z80"),
@@ -158,17 +177,17 @@ def test_a_bad_board_file_is_explained(project, text, complaint):
 def test_a_board_file_from_a_windows_editor_opens(project):
     text = (project / "boards/RPI_PICO_W.json").read_text()
     (project / "boards/MINE.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    assert build.load_board("MINE", project).architecture == "armv6m"
+    assert build.load_board("MINE", project / "boards").architecture == "armv6m"
 
 
 def test_an_unknown_board_lists_the_known_ones():
-    with pytest.raises(UserError, match="RPI_PICO_W.*not 'pico'"):
+    with pytest.raises(UserError, match="no board pico.*RPI_PICO_W"):
         build.load_board("pico")
 
 
 def freeze(folder, monkeypatch, gateway=True):
     """Run the manifest on a copy of the source, and gather its modules in folder/frozen."""
-    for name in ("lib", "firmware"):
+    for name in ("lib", "firmware", "tools/htmlparse_cli"):
         shutil.copytree(ROOT / name, folder / name)
     required = []
 

@@ -77,6 +77,7 @@ class _Reader:
         for _ in range(constants):
             self._constant()
         self._function()
+        assert not self._file.read(), "the file has more in it than was understood"
 
     def _number(self) -> int:
         value = 0

@@ -5,6 +5,7 @@ is full. In a .mpy file these names can be `_1`, `_2` and so on, which all modul
 """
 
 import ast
+import os
 import symtable
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,7 +15,12 @@ def own_names(modules: Iterable[Path]) -> set[str]:
     """`modules` must include all that import private names from each other."""
     sources = {module: module.read_text(encoding="utf-8-sig") for module in modules}
     trees = {module: ast.parse(source) for module, source in sources.items()}
-    public = (tree for module, tree in trees.items() if not _is_private(module.stem))
+    root = os.path.commonpath([module.parent for module in sources])
+    public = (
+        tree
+        for module, tree in trees.items()
+        if not any(map(_is_private, module.relative_to(root).with_suffix("").parts))
+    )
     exported = {name for tree in public for name in _defined_or_imported(tree)}
 
     own: set[str] = set()

@@ -1,6 +1,6 @@
 """The gateway's code, the ready profiles and the boards, in a checkout or an installed package."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "boards").is_dir() else _PACKAGE.parent.parent
@@ -8,6 +8,31 @@ _ROOT = _PACKAGE if (_PACKAGE / "boards").is_dir() else _PACKAGE.parent.parent
 FIRMWARE = _ROOT / "firmware"
 PROFILES = FIRMWARE / "profiles"
 BOARDS = _ROOT / "boards"
+
+# Modules that stand in on CPython for what a board has. They may lie in any package.
+DESKTOP_ONLY = ("_standin", "_cpython")
+
+
+def is_desktop_only(module: str) -> bool:
+    """`module` is a dotted name."""
+    return any(part in DESKTOP_ONLY for part in module.split("."))
+
+
+def dotted_name(path: PurePath) -> str:
+    """Of the module at this path within lib/ or firmware/."""
+    return ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+
+
+def files_for_boards(folder: Path) -> list[Path]:
+    """The modules and data under lib/ or firmware/ that a board can use."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in (".py", ".bin", ".json")
+        and not path.name.startswith(".")
+        and path != folder / "manifest.py"
+        and not is_desktop_only(dotted_name(path.relative_to(folder)))
+    ]
 
 
 def names_in(folder: Path) -> list[str]:
