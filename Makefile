@@ -12,6 +12,7 @@ make test-slow               the same, for the tests that are marked as slow
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff and mypy
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
+make emulate EMULATE=-h      try this checkout on an emulated board
 make soak [SOAK_ARGS=...]    poll 10,000 times with faults mixed in
 make fuzz [FUZZ_SECONDS=60]  run each fuzzer for that long
 make generate                write the packed tables anew
@@ -46,7 +47,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: help demo run flash install build test test-slow test-arm lint bench soak fuzz generate runtimes clean
+.PHONY: help demo run flash install build test test-slow test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -69,7 +70,7 @@ install: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT"
 
 build: $(VENV)
-	@$(PYTHON) tools/build.py $${BOARD:+"$$BOARD"}
+	@$(WITH_SOURCES) $(PYTHON) tools/build.py $${BOARD:+"$$BOARD"}
 
 test: $(GATEWAY)
 	$(PYTEST) --ignore=tests/boards -m "not slow" $(PYTEST_ARGS)
@@ -94,6 +95,9 @@ lint: $(VENV) $(STUBS)
 bench: $(GATEWAY)
 	-@$(MAKE) --silent --keep-going $(ARM) $(PEER)
 	@$(WITH_SOURCES) $(PYTHON) tools/bench.py $(BENCH_ARGS)
+
+emulate: $(GATEWAY)
+	@$(WITH_SOURCES) $(PYTHON) -m emulators $(EMULATE)
 
 soak: $(GATEWAY) $(ARM)
 	$(WITH_SOURCES) $(PYTHON) tests/support/soak.py $(SOAK_ARGS)

@@ -30,7 +30,7 @@ import sys
 import threading
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 PROBES = ROOT / "tests" / "probes"
 TOOLS = ROOT / ".tools"

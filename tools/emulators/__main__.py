@@ -1,0 +1,76 @@
+"""Try this checkout on an emulated board: make emulate EMULATE="gateway --css-fields 92" """
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from installing import ROOT, InstallError
+
+from . import sites
+from .pico import firmware, gateway, processor
+from .pico.board import Crash
+from .qemu import interpreter
+
+
+def _install(_: argparse.Namespace) -> bool:
+    for architecture in interpreter.ARCHITECTURES:
+        interpreter.command(architecture)
+    processor.library()
+    firmware.plain()
+    return True
+
+
+def _gateway(options: argparse.Namespace) -> bool:
+    if options.css_fields:
+        devices = sites.css_devices(options.css_fields)
+    else:
+        devices = sites.profile_devices(options.profiles.split(","))
+    image = firmware.frozen(options.project) if options.frozen else firmware.plain()
+    storage, _ = gateway.flash(image, sites.config_for(devices), project=options.project)
+    report = gateway.watch(image, storage, devices, options.rounds, not options.no_watchdog)
+    print(report.console)
+    if options.messages:
+        for message in report.messages:
+            print(message.topic, message.payload[:200])
+    online = [it.name for it in devices if report.latest(f"{it.name}/availability") == "online"]
+    figures = {
+        "problem": report.problem,
+        "online": online,
+        "start-up, s": report.startup and round(report.startup, 2),
+        **{f"polls of {n}, s": [round(it, 2) for it in polls] for n, polls in report.polls.items()},
+        "longest unfed, s": round(report.longest_unfed, 2),
+        "peak stack, bytes": report.peak_stack,
+        "free flash blocks": report.storage.free_blocks,
+        "health": json.loads(report.latest("health") or "null"),
+    }
+    for name, figure in figures.items():
+        print(f"{name}: {figure}")
+    return not report.problem and len(online) == len(devices)
+
+
+def _main() -> bool:
+    parser = argparse.ArgumentParser(prog="emulators", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    commands.add_parser("install", help="fetch and build every emulator").set_defaults(run=_install)
+
+    command = commands.add_parser("gateway", help="flash a Pico W, and time its polls")
+    command.set_defaults(run=_gateway)
+    devices = command.add_mutually_exclusive_group()
+    devices.add_argument("--profiles", default=",".join(sites.THREE_PROFILES), metavar="A,B")
+    devices.add_argument("--css-fields", type=int, metavar="N")
+    command.add_argument("--rounds", type=int, default=3, help="polls of each device")
+    command.add_argument("--frozen", action="store_true", help="freeze the project in")
+    command.add_argument("--no-watchdog", action="store_true", help="to time a gap of over 8 s")
+    command.add_argument("--messages", action="store_true", help="show what Mosquitto heard")
+    command.add_argument("--project", type=Path, default=ROOT, help="another checkout to flash")
+
+    options = parser.parse_args()
+    return bool(options.run(options))
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(0 if _main() else 1)
+    except (InstallError, Crash, LookupError, gateway.NotFlashed) as error:
+        sys.exit(str(error))

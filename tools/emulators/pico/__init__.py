@@ -1,0 +1,1 @@
+"""A Pico W in rp2040py, running real MicroPython firmware."""

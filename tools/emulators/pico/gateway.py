@@ -1,0 +1,221 @@
+"""Flash the gateway onto the board, and watch it poll stand-in devices and publish to Mosquitto."""
+
+import asyncio
+import contextlib
+import functools
+import json
+import statistics
+import tempfile
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from broker import Broker, Message
+from installing import ROOT
+
+from emulators import sites
+from emulators.sites import Device
+
+from .board import Crash, Pico
+from .firmware import BOARD
+from .storage import Storage
+
+_PATIENCE = 60  # Emulated seconds in which some poll must end.
+_Handler = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
+
+
+class NotFlashed(Exception):
+    """With what `make flash` printed."""
+
+
+@dataclass
+class Report:
+    """Polls and start-up are in seconds in which the processor did not sleep.
+
+    A poll lasts from the state message before it to its own, and the very first from its request.
+    """
+
+    problem: str | None
+    console: str
+    messages: list[Message]  # As Mosquitto passed them on.
+    startup: float | None
+    polls: dict[str, list[float]]
+    watchdog_running: bool
+    longest_unfed: float
+    peak_stack: int
+    storage: Storage
+
+    def latest(self, topic: str) -> str | None:
+        """The last payload on one of the gateway's own topics, such as "omnik/state"."""
+        payloads = [it.payload for it in self.messages if it.topic == f"{sites.TOPIC}/{topic}"]
+        return payloads[-1] if payloads else None
+
+    def later_poll(self, device: str) -> float:
+        return statistics.median(self.polls[device][1:])
+
+
+def flash(
+    firmware: Path, config: dict[str, Any], storage: Storage | None = None, project: Path = ROOT
+) -> tuple[Storage, str]:
+    """Run `make flash` on a board that holds `storage`. Gives its files then, and the output."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "config.json")
+        path.write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
+        return asyncio.run(_flash(firmware, storage, project, path))
+
+
+def watch(
+    firmware: Path,
+    storage: Storage,
+    devices: Sequence[Device],
+    rounds: int = 3,
+    watchdog_bites: bool = True,
+) -> Report:
+    """Switch the board on, until each device is offline or has been read `rounds` times."""
+    with tempfile.TemporaryDirectory() as scratch, Broker(Path(scratch)) as broker:
+
+        async def run() -> Report:
+            async with Pico(firmware, storage) as pico:
+                pico.watchdog.bites = watchdog_bites
+                return await _Surroundings(pico, devices, broker).follow(rounds)
+
+        return asyncio.run(run())
+
+
+async def _flash(
+    firmware: Path, storage: Storage | None, project: Path, config: Path
+) -> tuple[Storage, str]:
+    async with Pico(firmware, storage) as pico:
+        await pico.until(lambda: pico.serial.connected, 10)
+        make = await asyncio.create_subprocess_exec(
+            *("make", "--silent", "--assume-old=.tools/venv/installed", "flash"),
+            *(f"BOARD={BOARD}", f"CONFIG={config}", f"PORT={pico.serial.port()}"),
+            cwd=project,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        output = (await make.communicate())[0].decode()
+        if make.returncode:
+            raise NotFlashed(output)
+        await pico.until(lambda: pico.resets, 10)
+        return pico.storage(), output
+
+
+class _Surroundings:
+    """Plays the devices, and times what the board sends on its way to the broker."""
+
+    def __init__(self, pico: Pico, devices: Sequence[Device], broker: Broker) -> None:
+        self._pico = pico
+        self._devices = devices
+        self._broker = broker
+        self._startup: float | None = None
+        self._poll_began = 0.0
+        self._polls: dict[str, list[float]] = {device.name: [] for device in devices}
+        self._availability: dict[str, bytes] = {}
+
+    async def follow(self, rounds: int) -> Report:
+        pico, problem = self._pico, None
+        async with contextlib.AsyncExitStack() as servers:
+            handlers: dict[int, _Handler] = {sites.MQTT_PORT: self._relay}
+            for port, device in sites.by_port(self._devices).items():
+                handlers[port] = functools.partial(self._serve, device)
+            for port, handler in handlers.items():
+                server = await asyncio.start_server(functools.partial(_quiet, handler), "127.0.0.1")
+                servers.callback(server.close)
+                pico.network.routes[port] = server.sockets[0].getsockname()[1]
+            try:
+                while not self._finished(rounds):
+                    await self._next_event()
+            except Crash as crash:
+                problem = str(crash)
+            self._broker.settle()
+        return Report(
+            problem=problem,
+            console=pico.serial.received.decode(errors="replace"),
+            messages=list(self._broker.messages),
+            startup=self._startup,
+            polls=self._polls,
+            watchdog_running=pico.watchdog.running,
+            longest_unfed=pico.watchdog.longest_unfed,
+            peak_stack=pico.processor.peak_stack,
+            storage=pico.storage(),
+        )
+
+    def _finished(self, rounds: int) -> bool:
+        return all(
+            self._availability.get(name) == b"offline"
+            or (name in self._availability and len(polls) >= rounds)
+            for name, polls in self._polls.items()
+        )
+
+    async def _next_event(self) -> None:
+        pico = self._pico
+
+        def progress() -> object:
+            if pico.resets:
+                raise Crash(f"reset by {pico.resets[0]}")
+            if pico.serial.received.endswith(b">>> "):
+                raise Crash("the gateway ended")
+            return [len(polls) for polls in self._polls.values()], dict(self._availability)
+
+        before = progress()
+        await pico.until(lambda: progress() != before, _PATIENCE)
+
+    async def _serve(
+        self, device: Device, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        head = await reader.readuntil(b"\r\n\r\n")
+        if self._startup is None:
+            self._startup = self._poll_began = self._pico.busy
+        _, has_body, rest = head.lower().partition(b"content-length:")
+        if has_body:
+            await reader.readexactly(int(rest.split()[0]))
+        writer.write(device.reply(head.split()[1].decode()))
+
+    async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        replies, to_broker = await asyncio.open_connection("127.0.0.1", self._broker.port)
+
+        async def pass_back() -> None:
+            while reply := await replies.read(4096):
+                writer.write(reply)
+
+        passing = asyncio.create_task(pass_back())
+        try:
+            while True:
+                header, body = await _read_packet(reader)
+                to_broker.write(header + body)
+                if header[0] >> 4 == 3:  # PUBLISH
+                    self._note(body)
+        finally:
+            passing.cancel()
+            to_broker.close()
+
+    def _note(self, publication: bytes) -> None:
+        end = 2 + int.from_bytes(publication[:2], "big")
+        match publication[2:end].decode().removeprefix(sites.TOPIC).split("/"):
+            case ["", name, "availability"]:
+                self._availability[name] = publication[end:]
+            case ["", name, "state"]:
+                self._polls[name].append(self._pico.busy - self._poll_began)
+                self._poll_began = self._pico.busy
+
+
+async def _read_packet(reader: asyncio.StreamReader) -> tuple[bytes, bytes]:
+    """An MQTT packet's fixed header, and the rest."""
+    header = await reader.readexactly(2)
+    while header[-1] & 0x80:
+        header += await reader.readexactly(1)
+    length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(header[1:]))
+    return header, await reader.readexactly(length)
+
+
+async def _quiet(
+    handler: _Handler, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    """The board may hang up, or be switched off, at any time."""
+    with (
+        contextlib.closing(writer),
+        contextlib.suppress(EOFError, ConnectionError, asyncio.CancelledError),
+    ):
+        await handler(reader, writer)
