@@ -6,21 +6,28 @@ import socket
 import subprocess
 import threading
 import time
-from collections import namedtuple
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeVar
 
 from runtimes import MOSQUITTO
 
-Message = namedtuple("Message", "topic payload retained")
+_Result = TypeVar("_Result")
 
 
-def free_port():
+class Message(NamedTuple):
+    topic: str
+    payload: str
+    retained: bool
+
+
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
 
 
-def wait_until(condition, what, seconds=30):
+def wait_until(condition: Callable[[], _Result], what: str, seconds: float = 30) -> _Result:
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -35,29 +42,34 @@ class Broker:
     listener. The record is made through a second listener, which asks for nothing.
     """
 
-    def __init__(self, folder, login=None, options=()):
+    def __init__(
+        self, folder: Path, login: tuple[str, str] | None = None, options: Iterable[str] = ()
+    ) -> None:
         self.port = free_port()
-        self.messages = []
+        self.messages: list[Message] = []
         self.log = Path(folder, "mosquitto.log")
         self._open_port = free_port()
         self._config = Path(folder, "mosquitto.conf")
-        self._server = self._listener = None
+        self._server: subprocess.Popen[bytes] | None = None
+        self._listener: subprocess.Popen[bytes] | None = None
         lines = [f"user {getpass.getuser()}", "per_listener_settings true"]
         lines += [f"listener {self._open_port} 127.0.0.1", "allow_anonymous true"]
         lines += [f"listener {self.port} 127.0.0.1", *options]
         if login:
             passwords = Path(folder, "mosquitto.passwords")
-            command = [MOSQUITTO / "bin/mosquitto_passwd", "-b", "-c", passwords, *login]
-            subprocess.run(command, check=True, capture_output=True)
+            program = MOSQUITTO / "bin/mosquitto_passwd"
+            subprocess.run(
+                [program, "-b", "-c", passwords, *login], check=True, capture_output=True
+            )
             lines.append(f"password_file {passwords}")
         else:
             lines.append("allow_anonymous true")
         self._config.write_text("\n".join(lines) + "\n")
 
-    def start(self):
+    def start(self) -> None:
         with self.log.open("ab") as log:
-            command = [MOSQUITTO / "sbin/mosquitto", "-c", self._config]
-            self._server = subprocess.Popen(command, stdout=log, stderr=log)
+            program = MOSQUITTO / "sbin/mosquitto"
+            self._server = subprocess.Popen([program, "-c", self._config], stdout=log, stderr=log)
         wait_until(lambda: self._publish("test/start").returncode == 0, "Mosquitto")
         # MQTT 5 can show a subscriber whether the publisher asked for a message to be retained.
         command = self._client("mosquitto_sub", "-V", "5", "--retain-as-published", "-t", "#")
@@ -67,7 +79,7 @@ class Broker:
         self._reader.start()
         assert self._heard.wait(30), "mosquitto_sub hears nothing"
 
-    def stop(self):
+    def stop(self) -> None:
         """Kill it, so that it forgets what it retained."""
         for process in (self._listener, self._server):
             if process:
@@ -75,41 +87,41 @@ class Broker:
                 process.wait()
         if self._listener:
             self._reader.join()
-            self._listener.stdout.close()
         self._server = self._listener = None
 
-    def signal(self, number):
+    def signal(self, number: int) -> None:
+        assert self._server
         self._server.send_signal(number)
 
-    def settle(self):
+    def settle(self) -> None:
         """Wait until all that the broker has already passed on is in `messages`."""
         self._heard.clear()
         self._publish("test/settle")
         assert self._heard.wait(30), "mosquitto_sub hears nothing"
 
-    def on(self, topic):
+    def on(self, topic: str) -> list[Message]:
         return [message for message in list(self.messages) if message.topic == topic]
 
-    def wait_for(self, topic, payload=None):
+    def wait_for(self, topic: str, payload: str | None = None) -> Message:
         """The latest message on `topic`, once there is one, with that payload if one is given."""
 
-        def latest():
+        def latest() -> list[Message]:
             return [m for m in self.on(topic)[-1:] if payload in (None, m.payload)]
 
         return wait_until(latest, f"{payload or 'a message'} on {topic}")[0]
 
-    def json(self, topic):
+    def json(self, topic: str) -> Any:
         return json.loads(self.wait_for(topic).payload)
 
-    def _client(self, program, *arguments):
+    def _client(self, program: str, *arguments: str) -> list[str]:
         address = ("-h", "127.0.0.1", "-p", str(self._open_port))
-        return [MOSQUITTO / "bin" / program, *address, *arguments]
+        return [str(MOSQUITTO / "bin" / program), *address, *arguments]
 
-    def _publish(self, topic):
+    def _publish(self, topic: str) -> subprocess.CompletedProcess[bytes]:
         command = self._client("mosquitto_pub", "-r", "-t", topic, "-m", "x")
         return subprocess.run(command, capture_output=True)
 
-    def _record(self, lines):
+    def _record(self, lines: IO[bytes]) -> None:
         for line in lines:
             retained, payload, topic = line.decode().rstrip("\n").split(" ", 2)
             if topic.startswith("test/"):
@@ -118,8 +130,9 @@ class Broker:
                 self.messages.append(
                     Message(topic, bytes.fromhex(payload).decode(), retained == "1")
                 )
+        lines.close()
 
-    def __enter__(self):
+    def __enter__(self) -> "Broker":
         try:
             self.start()
         except BaseException:
@@ -127,5 +140,5 @@ class Broker:
             raise
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.stop()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from installing import ROOT, InstallError
 
-from . import sites
+from . import cases, sites
 from .pico import firmware, gateway, processor
 from .pico.board import Crash
 from .qemu import interpreter
@@ -49,6 +49,21 @@ def _gateway(options: argparse.Namespace) -> bool:
     return not report.problem and len(online) == len(devices)
 
 
+def _cases(options: argparse.Namespace) -> bool:
+    chosen = [it for path in options.files for it in cases.load(path) if options.k in it.name]
+    all_right = True
+    for target in options.on.split(","):
+        right = 0
+        for case, outcome in zip(chosen, cases.read_all(target, chosen), strict=True):
+            wrong = case.wrong_fields(outcome)
+            right += len(case.fields) - len(wrong)
+            if wrong:
+                all_right = False
+                print(f"{target}: {case.name}: {', '.join(wrong)}: {outcome!r:.500}")
+        print(f"{target}: {right} of {sum(len(it.fields) for it in chosen)} fields are right")
+    return all_right
+
+
 def _main() -> bool:
     parser = argparse.ArgumentParser(prog="emulators", description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -64,6 +79,13 @@ def _main() -> bool:
     command.add_argument("--no-watchdog", action="store_true", help="to time a gap of over 8 s")
     command.add_argument("--messages", action="store_true", help="show what Mosquitto heard")
     command.add_argument("--project", type=Path, default=ROOT, help="another checkout to flash")
+
+    command = commands.add_parser("cases", help="read pages with the files that are flashed")
+    command.set_defaults(run=_cases)
+    command.add_argument("files", nargs="+", type=Path, metavar="CASES.json")
+    targets = f"any of {','.join(cases.TARGETS)}"
+    command.add_argument("--on", default="xtensawin", metavar="A,B", help=targets)
+    command.add_argument("-k", default="", metavar="TEXT", help="only cases with this in the name")
 
     options = parser.parse_args()
     return bool(options.run(options))

@@ -15,9 +15,7 @@ class Storage:
     """A copy of a board's file system, or a new and empty one."""
 
     def __init__(self, image: bytes | None = None) -> None:
-        self._files = LittleFS(
-            block_size=BLOCK, block_count=BLOCKS, prog_size=256, disk_version=0x20000, mount=False
-        )
+        self._files = LittleFS(block_size=BLOCK, block_count=BLOCKS, prog_size=256, mount=False)
         if image:
             self._files.context.buffer[:] = image
         else:

@@ -1,21 +1,21 @@
-"""The child's half of tests/support/runtimes.py: runs one call for each line of standard input."""
+"""The child's half of tools/runtimes.py: runs one call for each line of standard input."""
 
 import sys
 
 
-def plain(value):
+def plain(value: object) -> object:
     try:
         return eval(repr(value))
     except Exception:
         return repr(value)
 
 
-def describe(error):
+def describe(error: Exception) -> object:
     details = {name: plain(value) for name, value in getattr(error, "__dict__", {}).items()}
     return type(error).__name__, str(error), details
 
 
-def serve():
+def serve() -> None:
     while True:
         line = sys.stdin.readline()
         if not line:
