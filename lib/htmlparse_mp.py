@@ -7,6 +7,7 @@ Each loads its code on first use, so a program pays only for the one that it nee
 from htmlparse_core import FieldError, HtmlParseError, LimitError, SourceError, SpecError
 from htmlparse_core._buffers import Buffers
 from htmlparse_core._limits import Limits
+from htmlparse_core._modules import drop_modules
 
 if False:
     from typing import Any
@@ -43,16 +44,14 @@ def __getattr__(name: str) -> "Any":
 
 def extract(source: "Any", fields: "dict[str, Any]", **options: "Any") -> "dict[str, Any]":
     """The values of `fields` on one page. The options are those of Extractor."""
-    from htmlparse_fields._extract import extract
+    from htmlparse_fields._extractor import extract
 
     return extract(source, fields, options)
 
 
 def unload(buffers: "Buffers | None" = None) -> None:
     """Give back the heap of Extractors that are gone: their code, and their part of `buffers`."""
-    from htmlparse_fields import _unload
-
-    _unload("")
+    drop_modules("htmlparse_fields.")
     if buffers:
         buffers._lanes = []
         if buffers._user:

@@ -24,6 +24,7 @@ _FRAME_SIZE = const(4)
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
 _MOST_OWED = const(32)
+_LONGEST_KNOWN_NAME = const(16)  # a name of this length is kept whatever limits.name is
 _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
 _NAME_LIMIT = const(1)
 _VALUE_LIMIT = const(2)
@@ -37,7 +38,6 @@ _BYTES_AT = const(40)  # the word at which m[0] lies
 _NAME = const(5822)  # the tag's length, then its name
 _TABLES_SIZE = const(5822)
 
-_LONGEST_KNOWN_NAME = const(16)
 _OTHER_ATTRIBUTES = const(512)
 _DOCTYPE_KEPT = const(96)
 

@@ -1,9 +1,18 @@
-"""Take modules off the heap. MicroPython frees one with the last object that uses its code."""
+"""Load modules, and take them off the heap.
+
+MicroPython frees a module that is dropped along with the last object that uses its code.
+"""
 
 import sys
 
 if False:
     from collections.abc import Container
+    from typing import Any
+
+
+def load(name: str) -> "Any":
+    """The module with this dotted name."""
+    return sys.modules.get(name) or __import__(name, None, None, ("__name__",))
 
 
 def drop_modules(prefix: str, kept: "Container[str]" = (), empty: bool = False) -> None:

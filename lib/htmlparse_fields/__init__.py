@@ -1,27 +1,24 @@
-"""Nesting to values. Programs import Extractor, extract and unload from htmlparse_mp."""
+"""Nesting to values. All of this package is private: programs import from htmlparse_mp.
 
-import sys
-
-
-class Unreadable(Exception):
-    """Private: one value failed. The message says what was seen and the cure, but no field name."""
+_extractor -> _compile -> _values
+_extractor -> _link -> _locators -> _engine -> _values -> htmlparse_core
+"""
 
 
-def _unload(ending: str) -> None:
-    """Forget the modules whose names end so. Each is freed with the last object that uses it."""
-    # One at a time, since a full heap has no room for a list of them.
-    while sys.implementation.name == "micropython" and (name := _next_to_go(ending)):
-        module = sys.modules.pop(name, None)
-        globals().pop(name[len(__name__) + 1 :], None)
-        # Nothing needs these any more, yet one stale pointer would keep them all through a page.
-        if module and name.endswith("_spec"):
-            module.__dict__.clear()
+class Failure(Exception):
+    """Why one value cannot be given. It is defined here, since a package is never unloaded.
 
+    Code tests `kind`, which docs/library.md lists. People read `sentence`, which says what was
+    seen but names no field, and then `advice`, which is left out where it cannot help.
+    """
 
-def _next_to_go(ending: str) -> "str | None":
-    for name in sys.modules:
-        if name.startswith("htmlparse_fields.") and name.endswith(ending):
-            # A module with a kernel stays, since an ESP32 never frees machine code.
-            if not hasattr(sys.modules.get(name), "micropython"):
-                return name
-    return None
+    def __init__(self, kind: str, sentence: str, advice: str = "") -> None:
+        self.kind = kind
+        self.sentence = sentence
+        self.advice = advice
+
+    def __str__(self) -> str:
+        return self.sentence + self.advice
+
+    def about(self, subject: str) -> "Failure":
+        return Failure(self.kind, subject + ": " + self.sentence, self.advice)

@@ -1,13 +1,12 @@
-"""Extractor: fields compiled once, for any number of pages."""
+"""Extractor: fields compiled and linked once, for any number of pages."""
 
 import gc
 import sys
 
-from htmlparse_core import SpecError
+from htmlparse_core import FieldError, SpecError
 from htmlparse_core._buffers import Buffers
-
-from . import _unload
-from ._capture import add_lanes
+from htmlparse_core._modules import drop_modules, load
+from htmlparse_core._viper import const
 
 if False:
     from collections.abc import Callable
@@ -15,7 +14,11 @@ if False:
 
     from htmlparse_core._limits import Limits
 
-    from ._engine import Engine
+    from ._compile.program import Program
+    from ._engine.engine import Engine
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FAILED = const(2)
 
 
 class Extractor:
@@ -39,14 +42,17 @@ class Extractor:
         if charset is not None and not isinstance(charset, str):
             raise SpecError('charset must be a name, such as "windows-1252"')
         buffers = buffers or Buffers(limits)  # the largest block, so it goes first
-        specs = _set_up("_check_spec", "check_fields", fields, parse_float)
-        engine, lanes = _set_up("_spec", "compile_fields", specs, buffers, passwords)
-        add_lanes(engine, lanes)  # large blocks, for which there is room only now
-        self._engine: Engine = engine
-        engine.given_charset = charset
-        engine.always_script = script
+        program = _run_and_drop(_compile, fields, buffers.limits, passwords)
+        engine = _run_and_drop(_link, program, buffers, parse_float)
         engine.on_field = on_field
         engine.on_row = on_row
+        self._start(engine, charset, script)
+
+    def _start(self, engine: "Engine", charset: "str | None", script: bool) -> None:
+        self._engine = engine
+        engine.given_charset = charset
+        engine.always_script = script
+        engine.add_lanes()  # large blocks, for which there may be room only now
         engine.reset()
 
     def read(self, source: "Any") -> "dict[str, Any]":
@@ -75,22 +81,68 @@ class Extractor:
     def errors(self) -> "dict[str, str]":
         return self._engine.errors
 
+    @property
+    def error_kinds(self) -> "dict[str, str]":
+        """For each name in `errors`, a word that code can test."""
+        return self._engine.error_kinds
 
-def _set_up(module: str, function: str, *arguments: "Any") -> "Any":
-    """Run one stage of set-up. MicroPython then drops its code: the modules named *_spec."""
+
+class _Linked(Extractor):
+    def __init__(self) -> None:
+        pass
+
+
+def linked(
+    program: "Program",
+    buffers: Buffers,
+    charset: "str | None" = None,
+    script: bool = False,
+    parse_float: "Callable[[str], Any]" = float,
+) -> Extractor:
+    """An Extractor for compiled fields. It loads no compiler, and drops no code."""
+    extractor = _Linked()
+    extractor._start(_link(program, buffers, parse_float), charset, script)
+    return extractor
+
+
+def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") -> "dict[str, Any]":
+    """One page, and an error unless every field has a value."""
+    try:
+        extractor = Extractor(fields, **options)
+    except Exception:
+        # A response or page is closed whatever happens.
+        if hasattr(source, "headers") or hasattr(source, "content_type"):
+            source.close()
+        raise
+    values = extractor.read(source)
+    compiled = extractor._engine.fields
+    failed = [field.name for field in compiled if field.outcome == _FAILED and not field.optional]
+    if failed:
+        error = FieldError("\n".join(extractor.errors[name] for name in failed))
+        error.values, error.errors = values, extractor.errors
+        raise error
+    return values
+
+
+def _compile(*arguments: "Any") -> "Any":
+    return load("htmlparse_fields._compile.program").compile_fields(*arguments)
+
+
+def _link(*arguments: "Any") -> "Any":
+    return load("htmlparse_fields._link").link(*arguments)
+
+
+def _run_and_drop(step: "Callable[..., Any]", *arguments: "Any") -> "Any":
+    """Compile or link. MicroPython then drops the code that did it, to make room for a page."""
     if sys.implementation.name != "micropython":
-        return _call(module, function, arguments)
+        return step(*arguments)
     # Collect garbage often, or what lasts is strewn all over a small heap.
     threshold = gc.threshold()
     gc.threshold(max(gc.mem_free() // 32, 4096))
     try:
-        return _call(module, function, arguments)
+        return step(*arguments)
     finally:
         gc.threshold(threshold)
-        _unload("_spec")
+        for part in "_compile", "_link", "_values.shape_builder":
+            drop_modules("htmlparse_fields." + part, empty=True)
         gc.collect()  # here, since deeper in the stack stale pointers would keep that code alive
-
-
-def _call(module: str, function: str, arguments: "tuple[Any, ...]") -> "Any":
-    stage = __import__("htmlparse_fields." + module, None, None, (function,))
-    return getattr(stage, function)(*arguments)

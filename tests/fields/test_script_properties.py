@@ -2,7 +2,7 @@
 
 import json
 
-from htmlparse_fields import _script_lexer
+from htmlparse_fields._engine import script_lexer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from probes import script_probe
@@ -135,7 +135,7 @@ def test_the_table_is_what_the_rules_give():
 
 
 def test_the_kernel_knows_the_layout_of_the_table():
-    kernel, states = _script_lexer, list(rules.STATES)
+    kernel, states = script_lexer, list(rules.STATES)
     assert kernel._STATE_COUNT == len(states)
     assert kernel._WORD_CLASSES == len(set(map(rules.column, rules.WORD)))
     assert kernel._KEEP_SHIFT == rules.STATE_BITS

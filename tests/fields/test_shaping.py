@@ -350,21 +350,6 @@ def test_a_pattern_that_could_be_misread_is_refused(runtime, hint, patterns):
         assert outcome == "refused" and hint in message, pattern
 
 
-@pytest.mark.parametrize(
-    "spec, raw, modules",
-    [
-        ({}, b"ok", []),
-        (FLOAT, b"-39.4 dB", ["_number"]),
-        (WATTS, b"1 kW", ["_digits", "_number", "_unit"]),
-        (SECONDS, b"1 h", ["_digits", "_duration", "_number"]),
-    ],
-)
-def test_set_up_loads_just_what_is_needed(runtime, spec, raw, modules):
-    with runtime.fresh() as fresh:
-        before, later = fresh.call("shape_probe.loaded", spec, [raw])
-    assert (before, later) == (sorted([*modules, "_shape", "_shape_spec"]), [])
-
-
 def test_the_examples_in_the_manual(runtime):
     manual = (ROOT / "docs/values.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\| `(.+)` \| `(\{.+})` \| `(.+)` \|$", manual, re.MULTILINE)

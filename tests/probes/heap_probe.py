@@ -59,7 +59,7 @@ def kept_by_a_stale_pointer(fields):
     """The bytes that a pointer to the compiler's module keeps, once it has compiled `fields`."""
     import htmlparse_mp
 
-    pointer = [__import__("htmlparse_fields._spec", None, None, ("Compiler",))]
+    pointer = [__import__("htmlparse_fields._compile.program", None, None, ("compile_fields",))]
     htmlparse_mp.Extractor(fields)
     with_it = _used()
     pointer[0] = None

@@ -1,6 +1,14 @@
 """Drives the script reader, and builds plain values from what its receivers are told."""
 
-from htmlparse_fields._script_spec import check_name, compile_scanner  # noqa: F401
+from htmlparse_fields._compile.scripts import ScriptNames, check_name  # noqa: F401
+from htmlparse_fields._engine.script import Scanner
+
+
+def compile_scanner(names, sink):
+    compiled = ScriptNames()
+    for name in names:
+        compiled.add(name)
+    return Scanner(tuple(compiled.buckets), sink)
 
 
 class Receiver:

@@ -146,6 +146,9 @@ OTHER = {
     "NEXT_CHILD": (1, "added to a frame that a task waits on"),
     "ANY_TAG": (0, ""),
     "NO_TAG": (1, "stands for WANTS among the selectors' interests"),
+    "PROGRAM_VERSION": (1, "of compiled fields; raise it when their form changes"),
+    "LONGEST_KNOWN_NAME": (16, "a name of this length is kept whatever limits.name is"),
+    "META_TARGET": (0, "the selectors' hook for <meta>"),
     "META_OWNER": (3, "the selectors' flag for <meta>; the one before it is always set"),
     "VALUE_OVERHEAD": (8, "what a value counts against limits.results besides its bytes"),
     "LANE_GAP": (1, ""),
@@ -176,7 +179,7 @@ CELL_RECORD = {
     "CELL_SIZE": "",
 }
 
-# Halfwords of the compiled selectors: see lib/htmlparse_fields/_select.py.
+# Halfwords of the compiled selectors: see lib/htmlparse_fields/_engine/selectors.py.
 SELECTOR = {
     "SELECTOR_SIZE": "",
     "OWNER": "the flag that says whether its field is still unsettled",
@@ -204,7 +207,7 @@ TEST_KINDS = {
 TEST_FLAGS = {"NEGATED": "", "OR_NEXT": "", "ANY_CASE": ""}
 LAST_MODES = {"LAST_OF_TYPE": "", "LAST_CHILD": "", "NOT_LAST": ""}
 
-# What the script reader tells a receiver: see lib/htmlparse_fields/_script.py.
+# What the script reader tells a receiver: see lib/htmlparse_fields/_engine/script.py.
 LITERAL_EVENTS = dict.fromkeys(
     [
         "NO_LITERAL",

@@ -1,4 +1,4 @@
-"""The rules of the JavaScript lexer, and their packing into htmlparse_fields/_script_table.py.
+"""The rules of the JavaScript lexer, and their packing into _engine/script_table.py.
 
 The lexer knows only as much of the language as it takes to tell code from comments, strings,
 templates and regular expressions, and to find the edges of tokens.
@@ -8,7 +8,7 @@ import string
 from enum import IntEnum
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parents[2] / "lib/htmlparse_fields/_script_table.py"
+TARGET = Path(__file__).resolve().parents[2] / "lib/htmlparse_fields/_engine/script_table.py"
 
 
 class Action(IntEnum):

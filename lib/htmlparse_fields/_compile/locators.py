@@ -1,0 +1,236 @@
+"""Compile a checked field into its row, and into entries of the tables that all fields share."""
+
+from htmlparse_core import SpecError
+from htmlparse_core._viper import const
+
+from .labels import Labels
+from .scripts import ScriptNames
+from .selectors import Selectors, element
+from .shapes import modules_for
+
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from htmlparse_core._limits import Limits
+
+    from .check import Spec
+    from .program import Row
+
+# Shared constants, written by `make generate` from tools/tables/.
+_META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+_FOLDED_TEXT = const(0)
+_PRE_TEXT = const(1)
+_CODE_TEXT = const(2)
+_LITERAL = const(3)
+_IS_TAG = const(0)
+_PRESENT = const(5)
+_EQUAL = const(6)
+_WANT_LABELS = const(32)
+_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
+_WANT_GRID = const(128)  # the columns of cells
+_WANT_SPILL = const(256)  # what does not fit of an attribute's value
+
+_NUMBERS = ("int", "float", "exact", "seconds")
+
+
+class Rows:
+    """Has a method for each locator, which adds its keys to the row. So has _link.py."""
+
+    def __init__(
+        self, limits: "Limits", count: int, passwords: bool, on_step: "Callable[[], object]"
+    ) -> None:
+        self.limits = limits
+        self.passwords = passwords
+        self.on_step = on_step
+        self.owner = _META_OWNER  # of the top-level field being compiled
+        self.selectors = Selectors(limits, count)
+        self.labels = Labels()
+        self.script_names = ScriptNames()
+        self.shapes: list[dict[str, Any]] = []
+        self.sources: set[int] = set()  # of the values that need a lane
+        self.modules: set[str] = set()
+        self.has_grid = False
+
+    def uses(self, module: str) -> None:
+        self.modules.add("htmlparse_fields." + module)
+
+    def row(self, spec: "Spec", record: "Spec | None") -> "Row":
+        """`record` is the field whose record this one is part of."""
+        self.on_step()
+        locator = spec["locator"]
+        row: Row = {"name": spec["name"], "locator": locator}
+        if "default" in spec:
+            row["default"] = spec["default"]
+        if locator == "any":
+            self.uses("_locators.any")
+            row["any"] = [self.row(choice, record) for choice in spec["any"]]
+            return row
+        row["sought"] = spec["sought"]
+        if "shape" in spec:
+            row["shape"] = self.shape(spec["shape"])
+        if locator == "part":
+            row["index"] = spec["part"]
+            return row
+        if "index" in spec or spec.get("all", locator == "each"):
+            row["index"] = spec.get("index")
+        if locator == "column" and record and record["locator"] == "table":
+            row["in_table"] = True
+        # An element's selectors are called in this order, and it is not inside itself.
+        self.records(spec, row)
+        self.uses("_locators." + ("css" if locator == "each" else locator))
+        getattr(self, locator)(spec, row)
+        self.gates(spec, row)
+        return row
+
+    def shape(self, shape: "dict[str, Any]") -> int:
+        """Fields that are shaped alike share one shape."""
+        # In a map, 1, 1.0 and true are equal and yet differ.
+        if "map" not in shape and shape in self.shapes:
+            return self.shapes.index(shape)
+        for module in modules_for(shape):
+            self.uses("_values." + module)
+        self.shapes.append(shape)
+        return len(self.shapes) - 1
+
+    def records(self, spec: "Spec", row: "Row") -> None:
+        if "fields" in spec or "table" in spec:
+            self.uses("_locators.records")
+            row["fields"] = []
+            for part in spec.get("fields", ()):
+                try:
+                    row["fields"].append(self.row(part, spec))
+                except (SpecError, UnicodeError) as error:
+                    raise SpecError(f"field {part['name']!r}: {error}")
+            if "key" in spec:
+                row["key"] = spec["key"]
+        if "split" in spec or "part" in spec or "stride" in spec:
+            self.uses("_locators.pieces")
+            row["pieces"] = [spec.get("split"), spec.get("part")]
+        if "stride" in spec:
+            self.uses("_locators.stride")
+            row["skip"], row["stride"] = spec.get("skip", 0), spec["stride"]
+        elif "part" in spec and ("attr" in spec or "input" in spec):
+            self.uses("_locators.spill")
+            row["spill"] = _lower(spec.get("attr", "value"))
+            self.selectors.need(self.owner, _WANT_SPILL)
+
+    def gates(self, spec: "Spec", row: "Row") -> None:
+        if "within" in spec:
+            row["within"] = self.selectors.add(spec["within"], self.owner)
+        if "section" in spec:
+            row["section"] = self.label_number(spec["section"])
+        if "after" in spec:
+            row["after"] = self.needle(spec["after"])
+        if "within" in row or "section" in row or "after" in row:
+            self.uses("_locators.gates")
+
+    def label_number(self, text: str) -> int:
+        self.selectors.need(self.owner, _WANT_LABELS)
+        return self.labels.add(text)
+
+    def needle(self, text: str) -> str:
+        if len(text.encode()) > self.limits.value:
+            raise SpecError("a text to look for is longer than limits.value")
+        self.uses("_engine.finder")
+        if max(text) > "\x7f":
+            self.uses("_locators.non_ascii")
+        return text
+
+    def css(self, spec: "Spec", row: "Row") -> None:
+        attributes = []
+        if "attr" in spec:
+            row["attr"] = _lower(spec["attr"])
+            attributes.append(row["attr"])
+        selectors = spec.get("css") or spec.get("each") or []
+        if not selectors:
+            row["own_element"] = True
+            self.selectors.want(self.owner, [None], attributes)
+        elif selectors[-1][0]:
+            self.uses("_locators.last_child")
+            row["last_child"] = True
+        if attributes == ["value"]:
+            self.uses("_locators.controls")
+            is_named = selectors and all(_is_named(steps[-1][1]) for _, steps in selectors)
+            row["passwords"] = bool(self.passwords or is_named)
+        row["target"] = self.selectors.add(selectors, self.owner, attributes)
+        if not ("attr" in spec or "each" in spec):
+            for _, steps in selectors or element(""):
+                tags = [test[1] for test in steps[-1][1] if test[0] == _IS_TAG]
+                for text, names in (_PRE_TEXT, "pre textarea"), (_CODE_TEXT, "script style"):
+                    if not tags or tags[0] in names.split():
+                        self.sources.add(text)
+            self.sources.add(_FOLDED_TEXT)
+
+    each = css
+
+    def label(self, spec: "Spec", row: "Row") -> None:
+        if "offset" in spec:
+            if not spec["offset"]:
+                raise SpecError("a label's `offset` counts from 1, the next cell")
+            row["offset"] = None if spec["offset"] == "all" else spec["offset"]
+        row["label"] = self.label_number(spec["label"])
+        self.sources.add(_FOLDED_TEXT)
+
+    def column(self, spec: "Spec", row: "Row") -> None:
+        if "offset" in spec:
+            if spec["offset"] == "all":
+                raise SpecError("a column's `offset` is a number; for whole rows, use `table`")
+            row["offset"] = spec["offset"]
+        self.follow_cells()
+        row["label"] = self.label_number(spec["column"])
+        if "row" in spec:
+            row["row"] = self.label_number(str(spec["row"]))
+
+    def table(self, spec: "Spec", row: "Row") -> None:
+        self.follow_cells()
+        row["label"] = self.label_number(spec["table"])
+        if "fields" not in spec:
+            self.uses("_locators.headings")
+            self.selectors.need(self.owner, _WANT_HEADINGS)
+
+    def follow_cells(self) -> None:
+        self.has_grid = True
+        self.selectors.want(self.owner, "table thead tbody tfoot tr".split(), (), True)
+        self.selectors.want(self.owner, ("td", "th"), ("colspan", "rowspan"), True)
+        self.selectors.need(self.owner, _WANT_GRID)
+        self.sources.add(_FOLDED_TEXT)
+
+    def input(self, spec: "Spec", row: "Row") -> None:
+        self.follow_controls("")
+        named = (_EQUAL, "name", spec["input"]), (_EQUAL, "id", spec["input"])
+        controls = element("input select textarea button", *named)
+        row["target"] = self.selectors.add(controls, self.owner)
+
+    def form(self, spec: "Spec", row: "Row") -> None:
+        self.follow_controls(" name form")
+        add = self.selectors.add
+        row["passwords"] = bool(self.passwords)
+        row["target"] = add(spec["form"], self.owner, ["id"])
+        row["control"] = add(element("input select textarea"), self.owner)
+        row["fieldset"] = add(element("fieldset", (_PRESENT, "disabled", "")), self.owner)
+
+    def follow_controls(self, more_attributes: str) -> None:
+        tags = "input select textarea button option optgroup"
+        attributes = "type value checked multiple size selected disabled" + more_attributes
+        self.selectors.want(self.owner, tags.split(), attributes.split())
+        self.sources.update((_FOLDED_TEXT, _PRE_TEXT))
+
+    def js(self, spec: "Spec", row: "Row") -> None:
+        row["js"] = self.script_names.add(spec["js"])
+        row["target"] = self.selectors.add(element("script"), self.owner)
+        self.sources.add(_LITERAL)
+
+    def between(self, spec: "Spec", row: "Row") -> None:
+        row["between"] = [self.needle(text) for text in spec["between"]]
+        # Which of its values are numbers, whose character references are decoded.
+        parts = spec.get("fields", [spec])
+        row["numbers"] = [at for at, part in enumerate(parts) if part.get("type") in _NUMBERS]
+
+
+def _lower(name: str) -> str:
+    return name.encode().lower().decode()
+
+
+def _is_named(tests: "list[Any]") -> bool:
+    return any(test[:2] in ((_EQUAL, "id"), (_EQUAL, "name")) for test in tests)

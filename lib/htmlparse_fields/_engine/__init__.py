@@ -1,0 +1,1 @@
+"""The pass over a page: its kernels, its tasks, and what all fields share."""

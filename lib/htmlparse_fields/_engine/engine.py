@@ -1,0 +1,218 @@
+"""One pass over a page for all of an Extractor's fields.
+
+The kernels decide what may matter, and only then is Python entered: through `targets` when a
+selector matches, through `label_hooks` when an element's whole text is a label, and through the
+tasks that wait on an element.
+"""
+
+from htmlparse_core import SourceError
+from htmlparse_core._attributes import attribute
+from htmlparse_core._buffers import copy_lowered
+from htmlparse_core._reader import Reader
+from htmlparse_core._viper import const
+
+from .. import _late as late
+from .capture import Lane, fold, verbatim
+from .selectors import select, show_interest
+from .tasks import child_opened, closing
+
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from htmlparse_core._buffers import Buffers
+
+    from .. import Failure
+    from .field import Field
+    from .tasks import Task
+
+# Shared constants, written by `make generate` from tools/tables/.
+_MODE_SHIFT = const(24)
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
+_META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+_STACK = const(5)  # the document's frame
+_STATE = const(7)
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_TOP = const(25)  # the current element's frame
+_BOM = const(33)  # the keyword that matched at the page's start
+_NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
+_LITERAL = const(3)
+_IDLE = const(0)  # no page has begun
+_ENDED = const(3)  # the page has ended, or no more of it is needed
+_FOUND = const(1)
+_SCRIPT_START_STATE = const(20)
+_IN_BODY = const(8)
+
+_DECLARATION_KEPT = const(96)
+_ABOVE_ANY_BOM = const(255)
+
+
+class Engine(Reader):
+    # The linker sets these:
+    lanes_wanted: int
+    selectors: "Any"
+    interests_at: int
+    targets: "list[Any]"
+    # And only if a field needs them:
+    on_reset: "tuple[Callable[[], None], ...]" = ()
+    on_begin: "tuple[Callable[[], None], ...]" = ()
+    on_charset: "tuple[Callable[[], None], ...]" = ()  # at the start, and at a declaration
+    trie: "Any"
+    label_hooks: "list[Any]"
+    match_labels: "Any"
+    count_type: "Any"
+    place: "Any"
+    spans: "Any"
+    headings: "Any" = None
+    scripts: "Any" = None
+    script: "Any"
+    spill: "Any"
+    # The options:
+    on_field: "Any" = None
+    on_row: "Any" = None
+    given_charset: "str | None" = None
+    always_script = False
+
+    closing = closing
+    child_opened = child_opened
+    text = verbatim
+
+    def __init__(self, buffers: "Buffers") -> None:
+        super().__init__(buffers)
+        self.all_lanes = buffers._lanes  # which unload() may take from the buffers
+        self.fields: list[Field] = []
+        self.opened = select
+        self.fold = fold
+        self.is_script = False
+        self.declaration = bytearray(_DECLARATION_KEPT)  # in lower case; a zero first if none
+        self.bind("closing", "child_opened", "part_settled")
+
+    def add_lanes(self) -> None:
+        limits, lanes = self.buffers.limits, self.all_lanes
+        size = min(limits.value, limits.capture)
+        while len(lanes) < min(self.lanes_wanted, limits.capture // size):
+            lanes.append(Lane(size))
+
+    def reset(self) -> None:
+        """Forget the last page. This allocates, so that starting the next one need not."""
+        super().reset()
+        self.values: dict[str, Any] = {}
+        self.errors: dict[str, str] = {}
+        self.error_kinds: dict[str, str] = {}
+        self.waiting: dict[int, list[Task]] = {}
+        self.lanes: list[Any] = [None] * (_LITERAL + 1)
+        self.unsettled = len(self.fields)
+        self.room = self.buffers.limits.results
+        self.charset: str | None = None
+        self.declare(self.given_charset)
+        for hook in self.on_reset:
+            hook()
+        for field in self.fields:
+            self.values[field.name] = None
+            self.selectors[field.owner] = 1
+            field.reset()
+
+    def begin(self, charset: "str | None" = None, content_type: "str | None" = None) -> None:
+        self.refuse_callback()
+        if self.phase != _IDLE:
+            self.reset()
+        super().begin()
+        for lane in self.all_lanes:
+            while lane.taps:  # clear() would allocate
+                lane.taps.pop()
+        if charset and not self.given_charset:
+            self.declare(charset)
+        self.is_script = self.always_script or bool(
+            content_type and ("script" in content_type or "json" in content_type)
+        )
+        if self.is_script:
+            w = self.words
+            w[_STATE] = _SCRIPT_START_STATE
+            w[w[_TOP]] |= _IN_BODY << _MODE_SHIFT
+        self.charset_changed()
+        for hook in self.on_begin:
+            hook()
+        if not self.unsettled:
+            self.phase = _ENDED
+
+    def end_page(self) -> None:
+        super().end_page()
+        closing(self, self.words[_STACK])
+        if self.is_script and self.scripts:
+            self.scripts.end()
+        for field in self.fields:
+            if not field.outcome:
+                field.finish()
+
+    def part_settled(self, field: "Field") -> None:
+        value = field.records.final(field) if field.records else field.value
+        self.values[field.name] = value
+        if field.error:
+            self.errors[field.name] = ": ".join((field.name, str(field.error)))
+            self.error_kinds[field.name] = (
+                "partial" if field.outcome == _FOUND else field.error.kind
+            )
+        self.unsettled -= 1
+        self.selectors[field.owner] = 0
+        show_interest(self.bytes, self.selectors, self.words, self.interests_at)
+        if self.on_field:
+            self.on_field(field.name, value)
+        if not self.unsettled:
+            self.phase = _ENDED
+
+    def too_much(self, what: str) -> "Failure":
+        return late.sentences.too_much(self.buffers.limits, what)
+
+    def too_long_to_test(self, target: int) -> None:
+        field = self.targets[target + 1]
+        if field and not field.shut:
+            field.fail(self.too_much("test"))
+
+    def declare(self, charset: "str | None") -> None:
+        self.declaration[0] = 0
+        if charset:
+            label = charset.encode()
+            copy_lowered(self.declaration, _DECLARATION_KEPT, label, 0, len(label))
+
+    def meta(self, _: int) -> None:
+        """A <meta> that may declare the charset. It is only noted, so that nothing is allocated."""
+        bare = attribute(self, b"charset")
+        start = bare or attribute(self, b"content")
+        end = self.words[self.words[_ATTRIBUTE]] & ~_VALUE_CUT
+        if start and start < end:
+            copy_lowered(self.declaration, _DECLARATION_KEPT, self.bytes, start, end)
+            if bare or b"charset" in self.declaration:
+                self.charset_changed()
+            else:
+                self.declaration[0] = 0
+
+    def charset_changed(self) -> None:
+        self.selectors[_META_OWNER] = not self.declaration[0]
+        if self.declaration[0] and b"utf" not in self.declaration:
+            self.words[_NOT_UTF_8] = _ABOVE_ANY_BOM if self.given_charset else 1
+            # Its text is made of ASCII bytes, so would pass for other text, and even for markup.
+            if b"iso-2022" in self.declaration and self.page_charset():
+                raise SourceError("the page's charset is ISO-2022: transcode it to UTF-8 first")
+        show_interest(self.bytes, self.selectors, self.words, self.interests_at)
+        for hook in self.on_charset:
+            hook()
+
+    def is_double_byte(self) -> bool:
+        for name in b"gb", b"big5", b"jis", b"31j", b"949", b"-kr", b"5601":
+            if name in self.declaration:
+                return self.words[_NOT_UTF_8] > self.words[_BOM]
+        return False
+
+    def is_lead(self, byte: int) -> bool:
+        """In a double-byte charset: whether the next byte, even an ASCII one, belongs to this."""
+        if 0xA0 <= byte < 0xE0:
+            return not (b"jis" in self.declaration or b"31j" in self.declaration)  # katakana
+        return byte > 0x80
+
+    def page_charset(self) -> "str | None":
+        """None for UTF-8."""
+        if self.words[_NOT_UTF_8] <= self.words[_BOM]:
+            return None
+        if not self.charset:
+            self.charset = late.charsets.declared_charset(self.declaration)
+        return self.charset

@@ -1,0 +1,269 @@
+"""What all locators share: which match counts, and how it becomes the field's value.
+
+A locator calls claim() where it finds something, in page order, and fill() once it has read it.
+What it reads is *raw*: bytes as _values/shape.py has them, a bool, a Failure, or a list of these.
+"""
+
+from builtins import bytes, len, list, type
+
+from htmlparse_core._viper import const
+
+from .. import Failure
+from .. import _late as late
+from .._values.shape import convert, load_decoders
+from .._values.text import past_ascii
+from .capture import end_clip, start_clip, text_source
+from .tasks import run
+
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .engine import Engine
+    from .tasks import Task
+
+# Shared constants, written by `make generate` from tools/tables/.
+_FRAME_SIZE = const(4)
+_NEXT_CHILD = const(1)  # added to a frame that a task waits on
+_META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+_VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
+_STACK = const(5)  # the document's frame
+_TOP = const(25)  # the current element's frame
+_NAME_KEY = const(1)
+_FOLDED_TEXT = const(0)
+_UNSETTLED = const(0)
+_FOUND = const(1)
+_FAILED = const(2)
+_HEAD_TAG = const(2434)
+
+
+class Match:
+    raw: "Any" = None
+    due = 1  # how many reports it still waits for
+    sure = True  # none of them can show it to be no match
+    folded = False
+    shaped = False  # `raw` is the value itself, built by the locator
+    error: "Failure | None" = None  # the first failure, of the whole or of an item
+    size = 0  # as counted against limits.results
+    secret = False  # it is a password, which no message may show
+
+
+class Field:
+    # What few fields have stays in the class, so that a plain field takes little heap.
+    default: "Any" = None
+    optional = False
+    gates = 0  # `within`, `section`, `after` and a record each keep it shut until they open
+    marks: "tuple[Any, ...]" = ()  # those of its gates that are no record
+    floor = 0  # the frame that its matches must be inside
+    resets: "tuple[Callable[[], None], ...]" = ()
+    reads_source = False  # and not elements, so it can find its value in a bare script
+
+    def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
+        self.engine = engine
+        self.name = name
+        self.owner = owner  # the index of its flag among the selectors
+        self.parent = parent  # the field whose record, or `any`, this one is part of
+        self.sought = ""  # for messages
+        self.index: int | None = 0  # None for all
+        self.shape: Any = None
+        self.pieces: Any = None  # for `split`, `part` and `stride`
+        self.records: Any = None
+
+    def reset(self) -> None:
+        self.shut = self.gates
+        self.outcome = _UNSETTLED
+        self.count = self.size = 0
+        self.queue: list[Match] = []
+        self.value: Any = [] if self.index is None else None
+        self.error: Failure | None = None
+        for reset in self.resets:
+            reset()
+
+    def enter(self, frame: int) -> None:
+        """This field's record has opened."""
+        self.shut -= 1
+        self.floor = frame
+
+    def finish(self) -> None:
+        """The page, or this field's record, has ended."""
+        read = self.queue and [match for match in self.queue if match.raw is not None]
+        if self.index is not None and self.index < 0:
+            if len(read) >= -self.index:
+                self.queue.remove(read[self.index])
+                _take(self, read[self.index])
+        else:
+            for match in read:
+                match.due = 0
+            flush(self)
+        if self.outcome:
+            return
+        if self.count and self.index is None:
+            self.settle(_FOUND)
+        else:
+            self.fail(late.sentences.not_found(self))
+
+    def fail(self, failure: Failure) -> None:
+        if not self.outcome:
+            self.error = failure
+            self.value = self.default
+            self.settle(_FAILED)
+
+    def settle(self, outcome: int) -> None:
+        self.outcome = outcome
+        self.shut += 1
+        while self.queue:
+            drop(self, self.queue[0])
+        (self.parent or self.engine).part_settled(self)
+
+    def part_settled(self, part: "Field") -> None:
+        pass
+
+
+def claim(field: Field, sure: bool = True) -> "Match | None":
+    """A place in the order of matches, or None if this match cannot be the one wanted."""
+    if field.shut:
+        return None
+    index = field.index
+    if index is not None and index >= 0:
+        if field.queue:
+            if field.count + _count_sure(field.queue) > index:
+                return None
+        elif sure and field.count < index:
+            field.count += 1
+            return None
+    match = Match()
+    if not sure:
+        match.sure = False
+    field.queue.append(match)
+    return match
+
+
+def start_value(field: Field, match: Match, source: int, trim: "Any" = None) -> "Any":
+    """A clip, for end_clip(). `trim` is for the start of a text that is split."""
+    if source == _FOLDED_TEXT:
+        match.folded = True
+    if field.pieces:
+        return field.pieces.clip(field, match, source, trim)
+    return start_clip(field.engine, source)
+
+
+def read_text(field: Field, match: Match) -> "Task":
+    """Read the element that has just opened."""
+    clip = start_value(field, match, text_source(field.engine))
+    yield field.engine.words[_TOP]
+    fill(field, match, end_clip(field.engine, clip))
+
+
+def fill(field: Field, match: Match, raw: "Any") -> None:
+    """Report what a match holds, or None if it was no match after all."""
+    if raw is None or match not in field.queue:
+        drop(field, match)
+    else:
+        match.raw = raw
+        match.due -= 1
+        if not match.size:
+            spend(field.engine, match, raw)
+        if field.engine.selectors[_META_OWNER] and type(raw) is bytes:
+            if past_ascii(raw, 0, len(raw)):
+                _await_charset(field, match)
+    flush(field)
+
+
+def fill_whole(field: Field, match: Match, raw: "Any") -> None:
+    """Report a value that did not come through a clip, and so has yet to be split."""
+    fill(field, match, field.pieces.split(field, match, raw) if field.pieces else raw)
+
+
+def flush(field: Field) -> None:
+    """Take the matches at the head of the queue that nothing more can change."""
+    queue, index = field.queue, field.index
+    if index is not None and index < 0:
+        while len(queue) > -index and _count_sure(queue[1:]) >= -index:
+            drop(field, queue[0])
+        return
+    while queue and not queue[0].due:
+        field.count += 1
+        if index is None or field.count > index:
+            _take(field, queue.pop(0))
+        else:
+            drop(field, queue[0])
+
+
+def spend(engine: "Engine", match: Match, raw: "Any") -> None:
+    """Count a value against limits.results."""
+    size = _VALUE_OVERHEAD + len(raw) if type(raw) is bytes else _VALUE_OVERHEAD
+    match.size += size
+    engine.room -= size
+    if engine.room < 0:
+        cure = "" if engine.on_row else "take rows one at a time with on_row, or "
+        engine.past_limit("results", "the values go", cure)
+
+
+def drop(field: Field, match: Match) -> None:
+    if match in field.queue:
+        field.queue.remove(match)
+    field.engine.room += match.size
+    match.size = 0
+
+
+def shaped(field: Field, match: Match, raw: "Any") -> "Any":
+    """The value. Where it or an item fails, the default; the match notes the first failure."""
+    if type(raw) is list:
+        for at in range(len(raw)):
+            raw[at] = shaped(field, match, raw[at])
+        return raw
+    if type(raw) is not Failure:
+        charset = None
+        if type(raw) is bytes:
+            if past_ascii(raw, 0, len(raw)):
+                load_decoders(field.shape)
+                charset = field.engine.page_charset()
+            elif not field.shape:
+                return raw.decode()
+        raw = convert(field.shape, raw, charset, match.folded)
+        if type(raw) is not Failure:
+            return raw
+        if match.secret:
+            raw = Failure(raw.kind, "the password does not fit the shaping")
+    match.error = match.error or raw
+    return field.default
+
+
+def _await_charset(field: Field, match: Match) -> None:
+    """Hold a value from the head, such as a title, for a <meta> that may follow it there."""
+    w = field.engine.words
+    html = w[_STACK] + _FRAME_SIZE
+
+    def until_body() -> "Task":
+        match.due += 1
+        yield html + _NEXT_CHILD
+        match.due -= 1
+        flush(field)
+
+    if w[_TOP] > html and w[html + _FRAME_SIZE + _NAME_KEY] == _HEAD_TAG:
+        run(field.engine, until_body())
+
+
+def _take(field: Field, match: Match) -> None:
+    value = match.raw
+    # A list or record is a value even if some item in it has failed.
+    has_items = type(value) is list or match.shaped and type(value) is not Failure
+    if not (has_items and match.shaped):
+        value = shaped(field, match, value)
+    field.error = field.error or match.error
+    if field.index is not None:
+        field.size += match.size
+        field.value = value
+        field.settle(_FAILED if match.error and not has_items else _FOUND)
+    elif field.records and field.records.one_a_match:
+        field.records.add(field, match)
+    else:
+        field.size += match.size
+        field.value.append(value)
+
+
+def _count_sure(matches: "list[Match]") -> int:
+    count = 0
+    for match in matches:
+        count += match.sure or not match.due
+    return count

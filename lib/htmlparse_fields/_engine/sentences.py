@@ -1,0 +1,51 @@
+"""What to say when a field has no value. Loaded on the first failure."""
+
+from htmlparse_core._viper import const
+
+from .. import Failure
+
+if False:
+    from htmlparse_core._limits import Limits
+
+    from .field import Field
+
+# Shared constants, written by `make generate` from tools/tables/.
+_BOM = const(33)  # the keyword that matched at the page's start
+_UTF_8_BOM = const(1)
+
+
+def too_much(limits: "Limits", what: str) -> Failure:
+    if what == "capture":
+        return Failure(
+            "limit",
+            f"too many values are being read at once: pass Limits(capture={4 * limits.value})",
+        )
+    if what == "columns":
+        return Failure(
+            "limit",
+            f"it lies past limits.columns = {limits.columns}: pass a greater Limits(columns=...)",
+        )
+    subject = "an attribute that its selector tests" if what == "test" else "it"
+    name = "capture" if what == "value" and limits.capture < limits.value else "value"
+    return Failure(
+        "limit",
+        f"{subject} is longer than limits.{name} = {getattr(limits, name)} bytes: pass a greater"
+        f" Limits({name}=...), or narrow the field",
+    )
+
+
+def not_found(field: "Field") -> Failure:
+    engine = field.engine
+    count = field.count + len(field.queue)
+    cause = advice = ""
+    if engine.words[_BOM] > _UTF_8_BOM:
+        cause = "; the page's charset is UTF-16, so transcode it to UTF-8 first"
+    elif count:
+        cause = f"; it matches {count} time(s), too few for index {field.index}; count from 0"
+    elif engine.is_script and not field.reads_source:
+        cause = "; the reply was read as a script, by `script` or its Content-Type"
+    else:
+        advice = "; `htmlparse suggest PAGE VALUE` gives fields that find a value"
+        if len(field.sought.encode()) > len(field.sought):
+            cause = f"; the page's charset was taken as {engine.page_charset() or 'utf-8'}"
+    return Failure("not_found", "".join(("not found: ", field.sought, cause)), advice)

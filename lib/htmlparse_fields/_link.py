@@ -1,0 +1,293 @@
+"""Build an engine and its fields from a program, which _compile/program.py describes.
+
+Only the code that the program needs is loaded. Nothing that is built refers to this module.
+"""
+
+import sys
+from array import array
+from binascii import a2b_base64
+
+from htmlparse_core._modules import load
+from htmlparse_core._viper import const
+
+from ._engine.engine import Engine
+from ._engine.field import Field
+
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from htmlparse_core._buffers import Buffers
+
+    from ._compile.program import Program, Row
+    from ._engine.finder import Needle
+
+# Shared constants, written by `make generate` from tools/tables/.
+_PROGRAM_VERSION = const(1)  # of compiled fields; raise it when their form changes
+_META_TARGET = const(0)  # the selectors' hook for <meta>
+_META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+
+
+def link(program: "Program", buffers: "Buffers", parse_float: "Callable[[str], Any]") -> Engine:
+    # The selectors keep a bit for each depth, and viper checks no bounds.
+    if program["version"] != _PROGRAM_VERSION or program["depth"] != buffers.limits.depth:
+        raise ValueError("these fields were compiled for another version, or other limits")
+    for module in program["modules"]:  # here, since an import takes much stack
+        load(module)
+    linker = _Linker(program, Engine(buffers), parse_float)
+    engine = linker.engine
+    for row in program["fields"]:
+        linker.owner += 1
+        engine.fields.append(linker.field(row, None, False))
+    linker.finish()
+    return engine
+
+
+def _halfwords(text: str) -> "array[int]":
+    return array("H", a2b_base64(text))
+
+
+class _Linker:
+    def __init__(
+        self, program: "Program", engine: Engine, parse_float: "Callable[[str], Any]"
+    ) -> None:
+        self.program = program
+        self.engine = engine
+        self.owner = _META_OWNER  # of the top-level field being linked
+        self.needles: list[Needle] = []
+        self.spilling: list[tuple[bytes, Field]] = []
+        self.shapes = []
+        if program["shapes"]:
+            from ._values.shape_builder import build_shape
+
+            self.shapes = [build_shape(shape, parse_float) for shape in program["shapes"]]
+        engine.lanes_wanted = program["lanes"]
+        engine.selectors = _halfwords(program["selectors"])
+        engine.interests_at = program["interests_at"]
+        engine.attribute_names = a2b_base64(program["attributes"])
+        engine.targets = [None] * program["targets"]
+        engine.targets[_META_TARGET] = engine.meta
+        if "trie" in program:
+            engine.label_hooks = [()] * program["labels"]
+
+    def field(self, row: "Row", parent: "Any", in_record: bool) -> Field:
+        field: Field = getattr(self, row["locator"])(row, parent, in_record)
+        if "within" in row:
+            from ._locators.gates import Within
+
+            self.on_match(row["within"], Within(field).open, field)
+        if "section" in row:
+            from ._locators.gates import Gate
+
+            self.on_label(row["section"], Gate(field).open)
+        if "after" in row:
+            from ._locators.gates import After
+
+            gate = After(field)
+            gate.needle = self.needle(row["after"], gate.open, in_record)
+        return field
+
+    def make(self, kind: "type[Field]", row: "Row", parent: "Any", in_record: bool) -> "Any":
+        """A field with what all locators share. Its sub-fields hook in before it does."""
+        field: Any = kind(self.engine, row["name"], self.owner, parent)
+        if "default" in row:
+            field.default, field.optional = row["default"], True
+        if in_record:
+            field.gates = 1
+        field.sought, field.index = row.get("sought", ""), row.get("index", 0)
+        if "shape" in row:
+            field.shape = self.shapes[row["shape"]]
+        if "fields" in row:
+            from ._locators.records import Records
+
+            parts = []
+            for part in row["fields"]:  # a comprehension would take a stack frame
+                parts.append(self.field(part, field, True))
+            field.records = Records(parts, row.get("key"), row["locator"] == "each")
+            if "pieces" not in row:
+                field.resets += (field.records.reset,)
+        if "pieces" in row:
+            from ._locators.pieces import Pieces
+
+            field.pieces = Pieces(*row["pieces"])
+        if "stride" in row:
+            from ._locators.stride import gather_records
+
+            field.pieces.gather = gather_records
+            field.skip, field.stride = row["skip"], row["stride"]
+        if "spill" in row:
+            self.spilling.append((row["spill"].encode(), field))
+        return field
+
+    def on_match(self, target: int, hook: "Callable[[int], None]", field: "Any" = None) -> None:
+        self.engine.targets[target], self.engine.targets[target + 1] = hook, field
+
+    def on_label(self, label: int, hook: "Callable[[int], None]") -> None:
+        self.engine.label_hooks[label] += (hook,)
+
+    def needle(self, text: str, found: "Callable[[int], object]", in_record: bool) -> "Needle":
+        from ._engine.finder import Needle
+
+        needle = Needle(text, self.owner, found)
+        needle.in_record = in_record
+        self.needles.append(needle)
+        return needle
+
+    # A method for each locator.
+
+    def css(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.css import Css
+
+        field = self.make(Css, row, parent, in_record)
+        if "attr" in row:
+            field.attr = row["attr"].encode()
+        if "own_element" in row:
+            field.own_element = True
+        if "last_child" in row:
+            from ._locators.last_child import await_siblings
+
+            field.await_siblings = await_siblings
+        if "passwords" in row:
+            from ._locators.controls import input_type
+
+            field.input_type, field.hides_passwords = input_type, not row["passwords"]
+        self.on_match(row["target"], field.selected, field)
+        return field
+
+    each = css
+
+    def label(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.label import Label
+
+        field = self.make(Label, row, parent, in_record)
+        if "offset" in row:
+            field.offset = row["offset"]
+        self.on_label(row["label"], field.labelled)
+        return field
+
+    def column(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.column import Column
+
+        field = self.make(Column, row, parent, in_record)
+        if "offset" in row:
+            field.offset = row["offset"]
+        if "in_table" in row:
+            field.table = parent
+            while not field.table.sought:  # through any `any`
+                field.table = field.table.parent
+        self.engine.on_reset += (field.forget,)
+        self.on_label(row["label"], field.heading)
+        if "row" in row:
+            field.keyed = True
+            self.on_label(row["row"], field.row_named)
+        return field
+
+    def table(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.table import Table
+
+        field, engine = self.make(Table, row, parent, in_record), self.engine
+        self.on_label(row["label"], field.heading)
+        if not (row["fields"] or engine.headings):
+            from ._locators.headings import Headings
+
+            engine.headings = Headings(engine)
+            engine.on_begin += (engine.headings.begin,)
+        return field
+
+    def input(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.input import Input
+
+        field = self.make(Input, row, parent, in_record)
+        self.on_match(row["target"], field.selected, field)
+        return field
+
+    def form(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.form import Form
+
+        field = self.make(Form, row, parent, in_record)
+        field.passwords = row["passwords"]
+        self.engine.on_reset += (field.forget,)
+        self.on_match(row["target"], field.selected, field)
+        self.on_match(row["control"], field.control)
+        self.on_match(row["fieldset"], field.fieldset)
+        return field
+
+    def js(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.js import Js, Scripts
+
+        engine = self.engine
+        if not engine.scripts:
+            engine.scripts = Scripts(engine, tuple(map(a2b_base64, self.program["script_names"])))
+        field = self.make(Js, row, parent, in_record)
+        engine.scripts.fields.setdefault(row["js"], []).append(field)
+        self.on_match(row["target"], engine.scripts.selected)
+        return field
+
+    def between(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.between import Between, decoding
+
+        field = self.make(Between, row, parent, in_record)
+        field.waits = "after" in row
+        field.opener = self.needle(row["between"][0], field.opened, in_record)
+        field.closer = self.needle(row["between"][1], field.closed, False)
+        parts = field.records.fields if field.records else [field]
+        for number in row["numbers"]:
+            parts[number].shape = decoding(self.engine, parts[number].shape)
+        return field
+
+    def any(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.any import FirstOf
+
+        field = self.make(FirstOf, row, parent, False)
+        field.choices = [self.field(choice, field, in_record) for choice in row["any"]]
+        return field
+
+    def part(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        """A sub-field of `stride`."""
+        return self.make(Field, row, parent, in_record)
+
+    def finish(self) -> None:
+        """Add what the fields share."""
+        engine, program = self.engine, self.program
+        if "trie" in program:
+            from ._engine.labels import match_labels
+
+            engine.trie, engine.match_labels = _halfwords(program["trie"]), match_labels
+            if sys.implementation.name != "micropython" and not program["ascii_labels"]:
+                from ._engine._cpython import transcoding
+
+                engine.match_labels = transcoding(engine, match_labels)
+        if "grid" in program:
+            from ._engine.grid import place
+
+            engine.place = place
+            engine.spans = array("i", range(2 * engine.buffers.limits.columns))
+        if "counts_types" in program:
+            from ._engine.type_counts import type_counter
+
+            engine.count_type = type_counter(engine, engine.buffers.limits.depth)
+        for test in program.get("text_tests", ()):
+            from ._locators.non_ascii import attribute_test
+
+            self.on_match(test[0], attribute_test(engine, *test[1:]))
+        if self.spilling:
+            from ._locators.spill import Spill
+
+            engine.spill = Spill(engine, self.spilling).take
+        if self.needles:
+            self.add_finder()
+
+    def add_finder(self) -> None:
+        from ._engine.finder import Finder
+
+        engine, needles = self.engine, self.needles
+        unusual = [needle for needle in needles if len(needle.bytes) > len(needle.text)]
+        longest = max(len(needle.bytes) * (2 if unusual else 1) for needle in needles)
+        if unusual:
+            from ._locators.non_ascii import respeller
+
+            engine.on_charset += (respeller(engine, unusual),)
+            # Stopping after each tag lets a <meta> take effect within its chunk.
+            self.owner = _META_OWNER
+            self.needle(">", int, True)
+        engine.on_reset += (Finder(engine, needles, longest).reset,)

@@ -1,0 +1,56 @@
+"""The `css` and `each` locators."""
+
+from htmlparse_core._attributes import attribute
+from htmlparse_core._viper import const
+
+from .._engine.capture import value_of
+from .._engine.field import Field, claim, fill_whole, read_text
+from .._engine.tasks import run
+
+if False:
+    from typing import Any
+
+    from .._engine.field import Match
+
+# Shared constants, written by `make generate` from tools/tables/.
+_IMPLIED = const(29)  # the element just opened was not in the page
+
+
+class Css(Field):
+    attr: "bytes | None" = None
+    await_siblings: "Any"  # for :last-child and :last-of-type
+    input_type: "Any"  # for `attr` value
+    hides_passwords: bool
+    own_element = False  # a sub-field with no locator reads its record's element
+
+    def enter(self, frame: int) -> None:
+        super().enter(frame)
+        if self.own_element:
+            self.selected(0)
+
+    def selected(self, last_mode: int) -> None:
+        if self.attr:
+            match = self.claim_attribute(not last_mode)
+        else:
+            match = claim(self, not last_mode)
+        if not match:
+            return
+        if last_mode:
+            run(self.engine, self.await_siblings(self, match, last_mode))
+        if self.attr:
+            fill_whole(self, match, value_of(self.engine, self.attr))
+        elif self.records and self.records.one_a_match:
+            self.records.read_element(self, match)
+        else:
+            run(self.engine, read_text(self, match))
+
+    def claim_attribute(self, sure: bool) -> "Match | None":
+        # An element without the attribute is no match, so that `a` with `href` finds links.
+        if self.engine.words[_IMPLIED] or not attribute(self.engine, self.attr):
+            return None
+        if self.attr != b"value" or self.input_type(self.engine) != b"password":
+            return claim(self, sure)
+        match = None if self.hides_passwords else claim(self, sure)
+        if match:
+            match.secret = True
+        return match

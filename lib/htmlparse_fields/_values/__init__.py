@@ -1,0 +1,1 @@
+"""From captured bytes to values: text, numbers, units, durations and patterns."""
