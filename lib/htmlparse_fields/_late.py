@@ -5,7 +5,6 @@ machine code must be loaded before Wi-Fi starts. Nor may it use this one, and so
 """
 
 from htmlparse_core._modules import load
-from htmlparse_core._viper import const
 
 if False:
     from ._engine import script_escape as script_escape
@@ -25,12 +24,12 @@ if False:
     from ._values import words as words
 
 # What a page may turn out to need.
-_FOR_VALUES = const(
+_FOR_VALUES = (
     "_engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
     " _values.charsets _values.decoding _values.digits _values.refusals _values.typography"
 )
 # What a field's shaping keys ask for. Its program lists these.
-_FOR_SHAPES = const(
+_FOR_SHAPES = (
     "_values.durations _values.numbers _values.patterns _values.radix _values.units _values.words"
 )
 

@@ -98,7 +98,7 @@ def _number_keys(spec: "dict[str, Any]") -> "dict[str, Any]":
         raise SpecError("base must be from 2 to 36, without decimal or si_unit")
     if spec.get("clock") not in (None, "h:mm", "m:ss"):
         raise SpecError('clock must be "h:mm" or "m:ss"')
-    keys = {key: spec[key] for key in ("decimal", "si_unit", "clock") if key in spec}
+    keys = {key: spec[key] for key in "decimal si_unit clock".split() if key in spec}
     if base != 10:
         keys["base"] = base
     if "scale" in spec:

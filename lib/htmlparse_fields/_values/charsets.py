@@ -52,4 +52,4 @@ def encode(text: str, charset: "str | None") -> "bytes | None":
         return encoded
     if sys.implementation.name == "micropython":
         return None
-    return _cpython.encode(text, charset)  # type: ignore[no-any-return]
+    return _cpython.encode(text, charset)
