@@ -12,7 +12,6 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _RECORD_NAME = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
-_WHOLE_WORD = const(0x1FFFFFFC)  # drops that flag, and rounds down
 _VALUE_LIMIT = const(2)
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _AREA_END = const(4)
@@ -21,7 +20,7 @@ _OUT = const(19)  # the end of what the area holds
 _OUT_LIMIT = const(20)
 _TRUNCATED = const(21)
 _WANTS = const(23)  # what the listener asks for
-_BYTES_AT = const(40)  # the word at which m[0] lies
+_BYTES_AT = const(42)  # the word at which m[0] lies
 _WANT_RAW_VALUES = const(1024)  # every attribute, undecoded
 _LETTER = const(4)
 
@@ -64,7 +63,8 @@ def add_attribute(m: ptr8, w: ptr32, wanted: ptr8, mark: int, stop: int) -> int:
             left -= 1
         if left < 0:
             return 0
-        other = (w[_BYTES_AT + (other >> 2)] + 3) & _WHOLE_WORD
+        other = w[_BYTES_AT + (other >> 2)]
+        other = (other - (other & _VALUE_CUT) + 3) & ~3
 
     # A long value leaves a quarter of the room to the attributes after it.
     room = w[_AREA_END] - value
@@ -93,5 +93,6 @@ def attribute(reader: object, name: object) -> int:
                 left -= 1
             if not left:
                 return record + 1 + length
-        record = (w[w[_ATTRIBUTE]] + 3) & _WHOLE_WORD
+        record = w[w[_ATTRIBUTE]]
+        record = (record - (record & _VALUE_CUT) + 3) & ~3
     return 0

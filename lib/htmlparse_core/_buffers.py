@@ -21,6 +21,7 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
+_SMALL = const(0x3FFFFFFF)  # the largest word
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
 _MOST_OWED = const(32)
@@ -34,7 +35,8 @@ _STACK = const(5)  # the document's frame
 _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_BYTES_AT = const(40)  # the word at which m[0] lies
+_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_BYTES_AT = const(42)  # the word at which m[0] lies
 _NAME = const(5822)  # the tag's length, then its name
 _TABLES_SIZE = const(5822)
 
@@ -96,6 +98,7 @@ class Buffers:
         self._bytes = m = byte_view(w)[4 * _BYTES_AT :]
         read_tables(0, m[:_TABLES_SIZE])
         w[_RUNNING] = 0
+        w[_LARGEST] = _SMALL
         w[_NAME_LIMIT] = name
         w[_VALUE_LIMIT] = limits.value
         w[_STACK] = stack

@@ -12,6 +12,7 @@ _GROUP_SHIFT = const(18)
 _GROUP_MASK = const(63)
 _FOREIGN_KEY = const(0x20000000)
 _LAST_OPERATION = const(128)
+_UNFINISHED = const(2)  # from nest(): call it again
 _ALWAYS = const(1)  # the bit of interest in a tag itself; the others are for its attributes
 _ALL_GAPS = const(7)
 _WATCH_CLOSE = const(0x10000)
@@ -32,6 +33,7 @@ _SELF_CLOSING = const(28)
 _IMPLIED = const(29)  # the element just opened was not in the page
 _PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
 _NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
+_RULE = const(40)  # where nesting goes on with a token that it has not finished
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
@@ -73,9 +75,9 @@ _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_FOREIGN_CONTENT = const(16)
-_KINDS = const(459)
+_KINDS = const(461)
 _FOREIGN_GROUPS = const(1928)
-_FORMATTING_TAGS = const(796)
+_FORMATTING_TAGS = const(798)
 _SETS = const(3084)
 _START_COLUMNS = const(3293)
 _END_COLUMNS = const(3356)
@@ -88,16 +90,21 @@ _RULES = const(3842)
 def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
     """Open and close elements for one token. Returns 0 if the token is to be ignored.
 
+    A call opens at most one element, and returns _UNFINISHED if the token's rule goes on.
+    A loop round all of this would be too long for frozen code on an RP2040.
+
     It names no global, since viper would then have to swap the globals at every call.
     """
     top = w[_TOP]
     floor = top  # whatever is above this frame gets closed
     as_html = False
     accepted = 1
-    rule = 0
+    rule = w[_RULE]
     found = 0
     operation = _REPROCESS
-    if (
+    if rule:
+        operation = _NOTHING
+    elif (
         token == _END_NAME
         and w[top + _NAME_KEY] == w[_KEY]
         and not w[top] & _LINGERS
@@ -145,7 +152,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
                 if m[rule - 2]:
                     if m[bitmap + m[rule - 2]] >> (group & 7) & 1:
                         break
-                elif w[found + _NAME_KEY] & ~_FOREIGN_KEY == w[_KEY]:
+                elif w[found + _NAME_KEY] | _FOREIGN_KEY == w[_KEY] | _FOREIGN_KEY:
                     break
                 if m[bitmap + m[rule - 1]] >> (group & 7) & 1:
                     found = 0
@@ -159,15 +166,16 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
                 rule += 0 if found or m[w[_OWED]] else 3
             elif found:
                 if operation >= _END:
-                    w[found] |= _WRITTEN
+                    w[found] = w[found] | _WRITTEN
                 if operation != _END_LATER:
                     floor = found - _FRAME_SIZE
             elif operation >= _END:
                 accepted = 0
+                break
         elif operation == _IMPLY:
             tag = m[rule - 2] << 8 | m[rule - 1]
         elif operation == _SWITCH:
-            w[top] = w[top] & (1 << _MODE_SHIFT) - 1 | m[rule - 2] << _MODE_SHIFT
+            w[top] += m[rule - 2] - (w[top] >> _MODE_SHIFT) << _MODE_SHIFT
         elif operation == _TOKENIZE_AS:
             w[_STATE] = m[rule - 2]
         elif operation == _SKIP_NEWLINE:
@@ -177,73 +185,81 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
             if not floor:
                 floor = top
                 accepted = 0
+            break
         elif operation == _IGNORE:
             accepted = 0
+            break
         else:
             as_html = operation == _AS_HTML
             operation = _REPROCESS
             continue
 
-        if tag:
-            if top == w[_STACK_END]:
-                reader.too_deep()
-                return 0
-            group = m[tag]
-            key = tag
-            implied = 1
-            if operation != _IMPLY and operation != _REOPEN:
-                implied = 0
-                key = w[_KEY]
-                if operation == _INSERT_FOREIGN:
-                    group = m[_FOREIGN_GROUPS + group]
-                    key |= _FOREIGN_KEY
-            kind = w[_KINDS + group] | w[top] & (_INERT | _UNDER_P)
-            if kind < 1 << _MODE_SHIFT:
-                kind |= w[top] >> _MODE_SHIFT << _MODE_SHIFT
-            parent = top
-            if w[top] & _TABLE_PART and not kind & _FITS_TABLE:
-                parent = int(reader.foster_parent(tag))
-            w[parent + _CHILDREN] += 1
-            top += _FRAME_SIZE
-            w[_TOP] = top
-            w[top] = kind
-            w[top + _NAME_KEY] = key
-            w[top + _CHILDREN] = 0
-            w[top + _NOTES] = 0
-            if not (kind & _VOID or (kind & _FOREIGN and w[_SELF_CLOSING])):
-                floor = top
-            if kind & _BLOCK:
-                w[_GAP] = _ALL_GAPS
-            if kind & _MARKER:
-                w[_OWED] = w[_OWED] + 1
-                m[w[_OWED]] = 0
-            if (
-                m[tag + _INTEREST] & _ALWAYS
-                or w[_OUT] != w[_AREA]
-                or w[parent + _NOTES] & _WATCH_CHILDREN
-            ):
-                w[_OPENED] = tag
-                w[_IMPLIED] = implied
-                w[_PARENT] = parent
-                reader.opened(reader.bytes, reader.words, reader)
+        if tag | last | top - floor:  # something to open or to close, or the rule has ended
+            break
 
-        while top > floor or w[top] & _GHOST:
-            kind = w[top]
-            if w[top + _NOTES] & _WATCH_CLOSE:
-                reader.closing(top)
-            if kind & _BLOCK:
-                w[_GAP] = _ALL_GAPS
-            if kind & _MARKER:
-                while m[w[_OWED]]:
-                    w[_OWED] = w[_OWED] - 1
+    if tag:
+        if top == w[_STACK_END]:
+            w[_RULE] = 0
+            reader.too_deep()
+            return 0
+        group = m[tag]
+        key = tag
+        implied = 1
+        if operation != _IMPLY and operation != _REOPEN:
+            implied = 0
+            key = w[_KEY]
+            if operation == _INSERT_FOREIGN:
+                group = m[_FOREIGN_GROUPS + group]
+                key |= _FOREIGN_KEY
+        kind = w[_KINDS + group] | w[top] & (_INERT | _UNDER_P)
+        if kind < 1 << _MODE_SHIFT:
+            kind |= w[top] >> _MODE_SHIFT << _MODE_SHIFT
+        parent = top
+        if w[top] & _TABLE_PART and not kind & _FITS_TABLE:
+            parent = int(reader.foster_parent(tag))
+        w[parent + _CHILDREN] += 1
+        top += _FRAME_SIZE
+        w[_TOP] = top
+        w[top] = kind
+        w[top + _NAME_KEY] = key
+        w[top + _CHILDREN] = 0
+        w[top + _NOTES] = 0
+        if not (kind & _VOID or (kind & _FOREIGN and w[_SELF_CLOSING])):
+            floor = top
+        if kind & _BLOCK:
+            w[_GAP] = _ALL_GAPS
+        if kind & _MARKER:
+            w[_OWED] = w[_OWED] + 1
+            m[w[_OWED]] = 0
+        if (
+            m[tag + _INTEREST] & _ALWAYS
+            or w[_OUT] != w[_AREA]
+            or w[parent + _NOTES] & _WATCH_CHILDREN
+        ):
+            w[_OPENED] = tag
+            w[_IMPLIED] = implied
+            w[_PARENT] = parent
+            reader.opened(reader.bytes, reader.words, reader)
+
+    while top > floor or w[top] & _GHOST:
+        kind = w[top]
+        if w[top + _NOTES] & _WATCH_CLOSE:
+            reader.closing(top)
+        if kind & _BLOCK:
+            w[_GAP] = _ALL_GAPS
+        if kind & _MARKER:
+            while m[w[_OWED]]:
                 w[_OWED] = w[_OWED] - 1
-            elif kind & (_FORMATTING | _WRITTEN) == _FORMATTING:
-                reader.owe(w[top + _NAME_KEY])
-            top -= _FRAME_SIZE
-            w[_TOP] = top
-        floor = top
+            w[_OWED] = w[_OWED] - 1
+        elif kind & (_FORMATTING | _WRITTEN) == _FORMATTING:
+            reader.owe(w[top + _NAME_KEY])
+        top -= _FRAME_SIZE
+        w[_TOP] = top
 
-        if last or not accepted:
-            if token >= _START_NAME and w[_WANTS] & (_WANT_TOKENS | _WANT_STRAYS):
-                reader.tag_read(accepted)
-            return accepted
+    if accepted and not last:
+        w[_RULE] = rule
+        return _UNFINISHED
+    w[_RULE] = 0
+    if token >= _START_NAME and w[_WANTS] & (_WANT_TOKENS | _WANT_STRAYS):
+        reader.tag_read(accepted)
+    return accepted

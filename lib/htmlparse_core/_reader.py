@@ -24,6 +24,7 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
+_UNFINISHED = const(2)  # from nest(): call it again
 _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _STACK = const(5)  # the document's frame
@@ -39,7 +40,8 @@ _OUT = const(19)  # the end of what the area holds
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_BYTES_AT = const(40)  # the word at which m[0] lies
+_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_BYTES_AT = const(42)  # the word at which m[0] lies
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
@@ -56,7 +58,7 @@ _DOCUMENT_KIND = const(0)
 @micropython.viper
 def _start_page(w: ptr32) -> int:
     register = _STATE
-    while register < _BYTES_AT:
+    while register < _LARGEST:
         w[register] = 0
         register += 1
     document = w[_STACK]
@@ -192,7 +194,8 @@ class Reader(Recovery):
         w[_TOKEN] = _END_OF_PAGE
         w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
         w[_OUT] = w[_AREA]
-        nest(w, self.bytes, self, _END_OF_PAGE)
+        while nest(w, self.bytes, self, _END_OF_PAGE) == _UNFINISHED:
+            pass
 
     def read(self, source: "Any") -> None:
         """Read a whole page from its start."""

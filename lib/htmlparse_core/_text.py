@@ -13,8 +13,8 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3FFFFFFF)  # the largest word
 _LONGEST_REFERENCE = const(32)
+_UNFINISHED = const(2)  # from nest(): call it again
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
@@ -31,6 +31,7 @@ _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
+_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _SPACE_TOKEN = const(0)
 _TEXT_TOKEN = const(1)
 _REFERENCES = const(1)
@@ -79,7 +80,7 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
         end = stop
         rules = more
         wants = w[_WANTS]
-        w[_TOKEN_START] = (origin + mark) & _SMALL
+        w[_TOKEN_START] = (origin + mark) & w[_LARGEST]
         w[_TRUNCATED] = 0
         if w[w[_TOP]] < _IN_BODY << _MODE_SHIFT or m[w[_OWED]]:
             # Leading white space may belong elsewhere than the text after it.
@@ -92,8 +93,10 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
                 end = stop
             elif end < stop:
                 rules = 0
-            w[_TOKEN_END] = (origin + end) & _SMALL
-            nested = int(nest(reader.words, reader.bytes, reader, token))
+            w[_TOKEN_END] = (origin + end) & w[_LARGEST]
+            nested = _UNFINISHED
+            while nested == _UNFINISHED:
+                nested = int(nest(reader.words, reader.bytes, reader, token))
             wants = w[_WANTS]
             if not nested and not wants & _WANT_TOKENS:
                 wants = 0
@@ -131,7 +134,7 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
             if listeners & _WANT_FOLDED:
                 reader.fold(reader.bytes, reader.words, reader.lanes, start, end)
             if listeners & (_WANT_PRE | _WANT_CODE):
-                w[_TOKEN_END] = (origin + mark) & _SMALL
+                w[_TOKEN_END] = (origin + mark) & w[_LARGEST]
                 reader.text(start, end)
     return mark
 

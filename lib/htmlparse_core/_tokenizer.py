@@ -13,11 +13,11 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3FFFFFFF)  # the largest word
 _HASHED_KEY = const(0x8000000)
 _BUCKET_MASK = const(63)
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
+_UNFINISHED = const(2)  # from nest(): call it again
 _SPACE_GAPS = const(3)
 _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk lie just below
 _NAME_LIMIT = const(1)
@@ -41,6 +41,7 @@ _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _SELF_CLOSING = const(28)
 _BOM = const(33)  # the keyword that matched at the page's start
+_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _INTEREST = const(1)
 _LENGTH = const(2)
 _LETTERS = const(3)
@@ -51,7 +52,6 @@ _START_NAME = const(7)
 _ATTRIBUTE_NAME = const(9)
 _VALUE = const(10)
 _COMMENT = const(11)
-_DOCTYPE = const(12)
 _CUT = const(1)  # the span ends here, and the next one starts
 _DELIMITER = const(2)  # this byte is in neither span
 _EMIT = const(4)  # the token is complete
@@ -82,8 +82,10 @@ _UNKNOWN_TAG = const(1991)
 _BUCKETS = const(1448)
 _NAME = const(5822)  # the tag's length, then its name
 
-_FNV_PRIME = const(16777619)
+_FNV_SHIFT = const(24)  # the FNV prime is 2**24 + 403
+_FNV_REST = const(403)
 _UNDECIDED = const(-1)
+_ABSENT = const(-2)
 
 
 @micropython.viper
@@ -98,7 +100,6 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
     at = w[_RESUME]
     data = reader.bytes
     words = reader.words
-    buckets = ptr16(m)
     state = w[_STATE]
     mark = w[_MARK]
     origin = w[_ORIGIN] - w[_CHUNK]
@@ -122,8 +123,8 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
             if length == _UNDECIDED:
                 action = _CUT | _PAUSE
             else:
-                state = following if length else m[_OTHERWISE + step]
-                if length and m[_SOUGHT + step] != _OPEN_NAME:
+                state = m[_OTHERWISE + step] if length == _ABSENT else following
+                if length > 0:
                     at += length
                     mark = at
                 continue
@@ -135,8 +136,6 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
             if action & _PAUSE:
                 if not w[_LAST_CHUNK]:
                     more = _MORE_TO_COME
-                elif span >= _COMMENT:
-                    action |= _EMIT
                 elif span < _START_NAME:
                     stop = at
 
@@ -154,7 +153,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                         mark = int(emit_text(data, words, reader, mark, stop, span, more))
                     else:
                         mark = stop
-                w[_TOKEN_START] = (origin + stop) & _SMALL
+                w[_TOKEN_START] = (origin + stop) & w[_LARGEST]
                 w[_OUT] = w[_AREA]
                 w[_TRUNCATED] = 0
             elif span >= _VALUE:
@@ -169,46 +168,19 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                     if not kept and following >= _ATTRIBUTE_NAME_STATE:
                         following += _SKIPPED
                 else:
-                    length = stop - mark
-                    m[_NAME] = length
-                    key = 0
-                    out = _NAME
-                    while mark < stop:
-                        byte = m[mark]
-                        if m[byte] == _LETTER:
-                            byte |= 32
-                        mark += 1
-                        out += 1
-                        m[out] = byte
-                        key = (key ^ byte) * _FNV_PRIME & _HASHED_KEY - 1
-                    bucket = _BUCKETS + (key & _BUCKET_MASK)
-                    tag = buckets[bucket]
-                    while tag < buckets[bucket + 1]:
-                        if m[tag + _LENGTH] == length:
-                            left = length
-                            while left and m[tag + _LENGTH + left] == m[_NAME + left]:
-                                left -= 1
-                            if not left:
-                                key = tag
-                                break
-                        tag += _LETTERS + m[tag + _LENGTH]
-                    else:
-                        tag = _UNKNOWN_TAG
-                        key |= _HASHED_KEY
                     w[_TOKEN] = span
-                    w[_TAG] = tag
-                    w[_KEY] = key
-                    w[_TAG_INTEREST] = m[tag + _INTEREST] if span == _START_NAME else 0
+                    _read_name(data, mark, words, stop)
 
             if action & _EMIT:
-                w[_TOKEN_END] = (origin + at + (0 if action & _PAUSE else 1)) & _SMALL
-                if span < _COMMENT:
-                    w[_SELF_CLOSING] = action & _SLASHED
-                    w[_STATE] = following
-                    nest(words, data, reader, w[_TOKEN])
-                    following = w[_STATE]
-                elif span == _DOCTYPE or w[_WANTS] & _WANT_COMMENTS:
-                    reader.declared(span)
+                w[_TOKEN_END] = (origin + at + 1) & w[_LARGEST]
+                w[_SELF_CLOSING] = action & _SLASHED
+                w[_STATE] = following
+                if span >= _COMMENT:
+                    _declare(words, reader, span)
+                else:
+                    while int(nest(words, data, reader, w[_TOKEN])) == _UNFINISHED:
+                        pass
+                following = w[_STATE]
                 w[_OUT] = w[_AREA]
 
             if action & _PAUSE:
@@ -223,6 +195,11 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
         state = following
         at += 1
 
+    if w[_LAST_CHUNK] and m[_SPANS + state] >= _COMMENT:
+        w[_TOKEN_END] = (origin + at) & w[_LARGEST]
+        _declare(words, reader, m[_SPANS + state])
+        w[_OUT] = w[_AREA]
+
     # Only an over-long name or number can exceed this, and its first bytes say all that matters.
     length = end - mark
     if length > w[_NAME_LIMIT] + _LONGEST_REFERENCE + _OVERRUN:
@@ -230,7 +207,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
     out = w[_CHUNK]
     w[_STATE] = state
     w[_MARK] = out - length
-    w[_ORIGIN] = (origin + end) & _SMALL
+    w[_ORIGIN] = (origin + end) & w[_LARGEST]
     w[_RESUME] = out - (end - at)
     out -= length
     while length:
@@ -242,22 +219,67 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
 
 
 @micropython.viper
+def _declare(w: ptr32, reader: object, span: int) -> int:
+    if span > _COMMENT or w[_WANTS] & _WANT_COMMENTS:
+        reader.declared(span)
+    return 0
+
+
+@micropython.viper
+def _read_name(m: ptr8, at: int, w: ptr32, stop: int) -> int:
+    """Put the tag's name at NAME in lower case, and look it up."""
+    length = stop - at
+    out = _NAME
+    m[out] = length
+    key = 0
+    while at < stop:
+        byte = m[at]
+        if m[byte] == _LETTER:
+            byte |= 32
+        at += 1
+        out += 1
+        m[out] = byte
+        key ^= byte
+        key = (key << _FNV_SHIFT) + key * _FNV_REST
+        key -= key & -_HASHED_KEY
+    bucket = _BUCKETS + (key & _BUCKET_MASK)
+    at = ptr16(m)[bucket]
+    stop = ptr16(m)[bucket + 1]
+    while at < stop:
+        if m[at + _LENGTH] == length:
+            left = length
+            while left and m[at + _LENGTH + left] == m[_NAME + left]:
+                left -= 1
+            if not left:
+                key = at
+                break
+        at += _LETTERS + m[at + _LENGTH]
+    else:
+        at = _UNKNOWN_TAG
+        key |= _HASHED_KEY
+    w[_TAG] = at
+    w[_KEY] = key
+    w[_TAG_INTEREST] = m[at + _INTEREST] if w[_TOKEN] == _START_NAME else 0
+    return 0
+
+
+@micropython.viper
 def _look(m: ptr8, w: ptr32, keyword: int, at: int, end: int) -> int:
-    """The keyword's length if it comes next, else 0, or _UNDECIDED if the bytes run out first."""
+    """How many bytes to consume if the keyword comes next, or else _ABSENT or _UNDECIDED."""
     if keyword == _CDATA_KEYWORD and not w[w[_TOP]] & _FOREIGN:
-        return 0
+        return _ABSENT
     sought = _NAME if keyword == _OPEN_NAME else _KEYWORDS + keyword
     length = m[sought]
     stop = at + length
     while at < stop and at < end:
         sought += 1
         if (m[at] | 32 if m[m[sought]] == _LETTER and m[sought] & 32 else m[at]) != m[sought]:
-            return 0
+            return _ABSENT
         at += 1
     if at < stop or (at == end and keyword == _OPEN_NAME):
-        return 0 if w[_LAST_CHUNK] else _UNDECIDED
+        return _ABSENT if w[_LAST_CHUNK] else _UNDECIDED
     if keyword == _OPEN_NAME:
-        return length if m[m[at]] < _LETTER else 0
+        return 0 if m[m[at]] < _LETTER else _ABSENT
     if keyword < _TWO_HYPHENS:
         w[_BOM] = keyword
     return length

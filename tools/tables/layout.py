@@ -51,6 +51,8 @@ REGISTERS = {
     "CELLS": "the words in use of the remembered cells",
     "TYPE_COUNTS": "the words in use of the counts by type",
     "SPANNING": "the words in use of the cells that reach into later rows",
+    "RULE": "where nesting goes on with a token that it has not finished",
+    "LARGEST": "holds SMALL, which is too wide to write in a kernel; never zeroed",
 }
 
 # Words of an open element's frame.
@@ -135,6 +137,7 @@ OTHER = {
     "LAST_OPERATION": (128, ""),
     "OVERRUN": (16, "what decoding may write past its limit"),
     "MOST_OWED": (32, ""),
+    "UNFINISHED": (2, "from nest(): call it again"),
     "ALWAYS": (1, "the bit of interest in a tag itself; the others are for its attributes"),
     "RECORD_NAME": (4, ""),
     "VALUE_CUT": (1 << 29, "in the word that says where a value ends"),
