@@ -18,7 +18,6 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _MODE_SHIFT = const(24)
-_SMALL = const(0x3FFFFFFF)  # the largest word
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _LANE_GAP = const(1)
 _EDGE_GAP = const(4)  # set only by a block
@@ -29,6 +28,7 @@ _GAP = const(24)  # white space or a block's edge has gone by; a bit for each re
 _TOP = const(25)  # the current element's frame
 _IMPLIED = const(29)  # the element just opened was not in the page
 _CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
+_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _FOLDED_TEXT = const(0)
 _PRE_TEXT = const(1)
 _CODE_TEXT = const(2)
@@ -192,5 +192,5 @@ def fold(m: ptr8, w: ptr32, lanes: object, at: int, stop: int) -> int:
         at += 1
     lane.used = used
     if w[_WANTS] & _WANT_HEADINGS and w[w[_TOP]] >> _MODE_SHIFT == _IN_CELL:
-        w[_CELL_TEXT_END] = (int(lane.dropped) + used) & _SMALL >> 1
+        w[_CELL_TEXT_END] = (int(lane.dropped) + used) & w[_LARGEST] >> 1
     return 0

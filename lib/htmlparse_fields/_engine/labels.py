@@ -23,7 +23,7 @@ _TOP = const(25)  # the current element's frame
 _CODE_POINT = const(31)  # a UTF-8 sequence in progress, for labels
 _BOM = const(33)  # the keyword that matched at the page's start
 _NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
-_BYTES_AT = const(40)  # the word at which m[0] lies
+_BYTES_AT = const(42)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _TABLE = const(128)
 _CELL = const(1024)
@@ -57,7 +57,7 @@ def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
                 w[_CODE_POINT] = lacking * _MORE_BYTES | char & 0x3F >> lacking
                 continue
             elif w[_CODE_POINT] >= _MORE_BYTES:
-                char = (w[_CODE_POINT] & 0x3FFFF) << 6 | char & 0x3F
+                char = (w[_CODE_POINT] & 0xFFFF) << 6 | char & 0x3F
                 w[_CODE_POINT] = (w[_CODE_POINT] & 3 * _MORE_BYTES) - _MORE_BYTES | char
                 if w[_CODE_POINT] >= _MORE_BYTES:
                     continue

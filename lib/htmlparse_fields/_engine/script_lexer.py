@@ -43,7 +43,7 @@ _IN_REGEX = const(2)
 _IN_TEMPLATE = const(3)
 _AFTER_DOLLAR = const(4)
 
-_BRACES_MASK = const(0x1FFFFFFF)
+_OLDEST_BRACE = const(1 << 29)
 _LF = const(10)
 _CR = const(13)
 _COLON = const(58)
@@ -89,7 +89,8 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
         head = (head + (move >> _KEEP_SHIFT & 1)) & _TRAIL_MASK
         if move >= _CLOSE:
             if move >= _SPECIAL:
-                braces = registers[_BRACES] & _BRACES_MASK
+                braces = registers[_BRACES]
+                braces -= braces & _OLDEST_BRACE
                 if token == _OPEN_BRACE:
                     registers[_BRACES] = braces + braces + int(state == _AFTER_DOLLAR)
                 elif token == _CLOSE_BRACE:

@@ -21,7 +21,6 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _RECORD_NAME = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
-_WHOLE_WORD = const(0x1FFFFFFC)  # drops that flag, and rounds down
 _TEST_KIND_MASK = const(15)
 _NTH_BIAS = const(0x8000)  # added to a and b of an+b
 _ANY_TAG = const(0)
@@ -37,7 +36,7 @@ _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _IMPLIED = const(29)  # the element just opened was not in the page
 _PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
-_BYTES_AT = const(40)  # the word at which m[0] lies
+_BYTES_AT = const(42)  # the word at which m[0] lies
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
@@ -90,24 +89,29 @@ _HYPHEN = const(45)
 def select(m: ptr8, w: ptr32, reader: object) -> int:
     top = w[_TOP]
     parent = w[_PARENT]
-    if w[parent] & _INERT:
-        return 0
-    if w[_WANTS] & _WANT_GRID and w[top] & (_CELL | _TABLE_PART):
-        reader.place(reader.words, reader)
-    if w[parent + _NOTES] & _WATCH_CHILDREN:
-        reader.child_opened(parent)
-
     p = ptr16(reader.selectors)
-    type_position = int(reader.count_type()) if p[_COUNTS_TYPES] else 0
+    type_position = 0
+    live = 0  # a mask, as the jump of an early return would be too far for frozen code
+    if not w[parent] & _INERT:
+        live = -1
+        if w[_WANTS] & _WANT_GRID and w[top] & (_CELL | _TABLE_PART):
+            reader.place(reader.words, reader)
+        if w[parent + _NOTES] & _WATCH_CHILDREN:
+            reader.child_opened(parent)
+        if p[_COUNTS_TYPES]:
+            type_position = int(reader.count_type())
+        w[top + _NOTES] |= _SELECTED
+
+    name_length = m[_NAME] if w[_OPENED] == _UNKNOWN_TAG else -1
+    has_attributes = 0 if w[_IMPLIED] else w[_OUT] - w[_AREA]
     document = w[_STACK]
     depth = (top - document) >> 2
     word = (parent - document) >> 6
     bit = 1 << ((parent - document) >> 2 & 15)
     position = w[parent + _CHILDREN]
-    w[top + _NOTES] |= _SELECTED
     found = -1
     selector = p[0]
-    while p[selector]:
+    while p[selector] & live:
         end = selector + p[selector]
         step = selector + _STEPS if p[p[selector + _OWNER]] else end
         while step < end:
@@ -121,7 +125,7 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
                 elif not p[left + _MEMORY + word] & bit:
                     matched = 0
                 elif p[left + _LINK] == _CHILD:
-                    matched = 1 if w[parent + _NOTES] & _SELECTED else 0
+                    matched = int(w[parent + _NOTES] & _SELECTED != 0)
                 elif position == 1:
                     matched = 0
 
@@ -132,22 +136,13 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
                 kind = flags & _TEST_KIND_MASK
                 if not passed:
                     if kind == _IS_TAG:
-                        passed = 1 if p[test + _OPERAND] == w[_OPENED] else 0
+                        passed = int(p[test + _OPERAND] == w[_OPENED])
                     elif kind == _IS_NAMED:
-                        at = m[_NAME] if w[_OPENED] == _UNKNOWN_TAG else -1
-                        if at == p[test + _OPERAND]:
-                            while at and m[_NAME + at] == p[test + _OPERAND + at]:
-                                at -= 1
-                            passed = 0 if at else 1
+                        if name_length == p[test + _OPERAND]:
+                            passed = int(_is_named(reader.bytes, reader.selectors, test))
                     elif kind <= _NTH_OF_TYPE:
-                        a = p[test + _OPERAND] - _NTH_BIAS
-                        an = position if kind == _NTH_CHILD else type_position
-                        an -= p[test + _OPERAND + 1] - _NTH_BIAS
-                        if a < 0:
-                            a = 0 - a
-                            an = 0 - an
-                        passed = 1 if an == 0 or (a and an > 0 and an % a == 0) else 0
-                    elif w[_OUT] != w[_AREA] and not w[_IMPLIED]:
+                        passed = int(_is_nth(reader.selectors, test, position, type_position))
+                    elif has_attributes:
                         passed = int(
                             _compare(reader.bytes, reader.selectors, reader.words, reader, test)
                         )
@@ -179,12 +174,32 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
                 else:
                     memory += word
                 if matched:
-                    p[memory] |= own
+                    p[memory] = p[memory] | own
                 elif link != _SIBLING or position == 1:
-                    p[memory] &= ~own
+                    p[memory] = p[memory] & ~own
             step = left
         selector = end
     return 0
+
+
+@micropython.viper
+def _is_named(m: ptr8, p: ptr16, test: int) -> int:
+    left = m[_NAME]
+    while left and m[_NAME + left] == p[test + _OPERAND + left]:
+        left -= 1
+    return int(left == 0)
+
+
+@micropython.viper
+def _is_nth(p: ptr16, test: int, position: int, type_position: int) -> int:
+    if p[test + _TEST_KIND] & _TEST_KIND_MASK != _NTH_CHILD:
+        position = type_position
+    a = p[test + _OPERAND] - _NTH_BIAS
+    an = position - (p[test + _OPERAND + 1] - _NTH_BIAS)
+    if a < 0:
+        a = 0 - a
+        an = 0 - an
+    return 1 if an == 0 or (a and an > 0 and an % a == 0) else 0
 
 
 @micropython.viper
@@ -199,7 +214,7 @@ def _compare(m: ptr8, p: ptr16, w: ptr32, reader: object, test: int) -> int:
             return _UNKNOWABLE if w[_TRUNCATED] & _VALUE_CUT else 0
         start = record + _RECORD_NAME
         end = w[_BYTES_AT + (record >> 2)]
-        record = (end + 3) & _WHOLE_WORD
+        record = (end - (end & _VALUE_CUT) + 3) & ~3
         left = p[name] if m[start] == p[name] else 0
         while left >= 0 and m[start + left] == p[name + left]:
             left -= 1
