@@ -14,7 +14,7 @@ from typing import Any
 from broker import Broker, Message
 from installing import ROOT
 
-from emulators import sites
+from emulators import mqtt, sites
 from emulators.sites import Device
 
 from .board import Crash, Pico
@@ -112,7 +112,7 @@ class _Surroundings:
         self._startup: float | None = None
         self._poll_began = 0.0
         self._polls: dict[str, list[float]] = {device.name: [] for device in devices}
-        self._availability: dict[str, bytes] = {}
+        self._availability: dict[str, str] = {}
 
     async def follow(self, rounds: int) -> Report:
         pico, problem = self._pico, None
@@ -144,7 +144,7 @@ class _Surroundings:
 
     def _finished(self, rounds: int) -> bool:
         return all(
-            self._availability.get(name) == b"offline"
+            self._availability.get(name) == "offline"
             or (name in self._availability and len(polls) >= rounds)
             for name, polls in self._polls.items()
         )
@@ -181,33 +181,24 @@ class _Surroundings:
                 writer.write(reply)
 
         passing = asyncio.create_task(pass_back())
+        unread = bytearray()
         try:
-            while True:
-                header, body = await _read_packet(reader)
-                to_broker.write(header + body)
-                if header[0] >> 4 == 3:  # PUBLISH
-                    self._note(body)
+            while sent := await reader.read(4096):
+                to_broker.write(sent)
+                unread += sent
+                for topic, payload in mqtt.take_publications(unread):
+                    self._note(topic, payload)
         finally:
             passing.cancel()
             to_broker.close()
 
-    def _note(self, publication: bytes) -> None:
-        end = 2 + int.from_bytes(publication[:2], "big")
-        match publication[2:end].decode().removeprefix(sites.TOPIC).split("/"):
+    def _note(self, topic: str, payload: str) -> None:
+        match topic.removeprefix(sites.TOPIC).split("/"):
             case ["", name, "availability"]:
-                self._availability[name] = publication[end:]
+                self._availability[name] = payload
             case ["", name, "state"]:
                 self._polls[name].append(self._pico.busy - self._poll_began)
                 self._poll_began = self._pico.busy
-
-
-async def _read_packet(reader: asyncio.StreamReader) -> tuple[bytes, bytes]:
-    """An MQTT packet's fixed header, and the rest."""
-    header = await reader.readexactly(2)
-    while header[-1] & 0x80:
-        header += await reader.readexactly(1)
-    length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(header[1:]))
-    return header, await reader.readexactly(length)
 
 
 async def _quiet(

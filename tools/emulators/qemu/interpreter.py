@@ -27,7 +27,7 @@ ARCHITECTURES = tuple(_PROCESSORS)
 
 
 def command(architecture: str) -> list[str]:
-    """To be followed by [-X heapsize=N] [-X grow=N] SCRIPT [ARGS]."""
+    """To be followed by the options in port/main.c, a script, and its arguments."""
     processor = _PROCESSORS[architecture]
     folder = downloads.FOLDER / f"interpreters/{architecture}-{fingerprint(_PORT)}"
     once(folder, lambda _: _build(architecture, folder))

@@ -1,0 +1,91 @@
+"""Run the files that `make flash` gives an ESP32, with saved replies in place of a network."""
+
+import contextlib
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import flash
+from htmlparse_cli._boards import load_board
+from htmlparse_cli._mpy import compile_module
+from installing import ROOT
+
+from emulators import mqtt, sites
+from emulators.sites import Device
+
+from . import interpreter
+
+_SECONDS = 120
+
+
+@dataclass
+class Report:
+    console: str
+    publications: list[tuple[str, str]]
+    heap_peak: int | None  # The most that the heap grew to, or None if the gateway did not last.
+    machine_code: int
+
+    def payloads(self, topic: str) -> list[str]:
+        """Those on one of the gateway's own topics, such as "omnik/state"."""
+        return [payload for on, payload in self.publications if on == f"{sites.TOPIC}/{topic}"]
+
+
+class FlashedBoard:
+    """Sizes of the heap leave out what the stand-ins for the network take of it."""
+
+    def __init__(self, folder: Path, architecture: str, devices: Sequence[Device]) -> None:
+        self._folder = folder
+        self._command = [*interpreter.command(architecture), "-X", "root"]
+        self._devices = devices
+        self._stand_ins = int(self._start(0).stdout.split()[0])
+
+    def run_growing(self, safe_heap: int, pool: int, rounds: int) -> Report:
+        """The heap starts at half of `safe_heap`, as on an ESP32, and doubles into `pool`."""
+        first_area = (safe_heap + self._stand_ins) // 2
+        return self._run(rounds, f"heapsize={first_area}", f"grow={pool}")
+
+    def run_fixed(self, heap: int, rounds: int) -> Report:
+        return self._run(rounds, f"heapsize={heap + self._stand_ins}")
+
+    def _run(self, rounds: int, *options: str) -> Report:
+        ended = self._start(rounds * len(self._devices), *options)
+        sent = mqtt.take_publications(bytearray((self._folder / "network/sent").read_bytes()))
+        if ended.returncode:
+            return Report(ended.stdout + ended.stderr, sent, None, 0)
+        _, heap_peak, machine_code = map(int, ended.stdout.splitlines()[-1].split())
+        return Report(ended.stderr, sent, heap_peak - self._stand_ins, machine_code)
+
+    def _start(self, requests: int, *options: str) -> subprocess.CompletedProcess[str]:
+        (self._folder / "start.py").write_text(f"import replay\nreplay.run({requests})\n")
+        flags = [word for option in options for word in ("-X", option)]
+        return subprocess.run(
+            [*self._command, *flags, "start.py"],
+            cwd=self._folder,
+            env={},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_SECONDS,
+        )
+
+
+@contextlib.contextmanager
+def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard]:
+    """Each device must need one request for a poll."""
+    board = load_board(board_name)
+    with tempfile.TemporaryDirectory() as scratch:
+        config = Path(scratch, "config.json")
+        config.write_text(json.dumps(sites.config_for(devices)))
+        files = {
+            **flash._library(board), **flash._gateway(board, str(config)),
+            **{f"/network/{port}": it.reply("/") for port, it in sites.by_port(devices).items()},
+            "/replay.mpy": compile_module(ROOT / "tools/probes/replay.py", "", board.architecture),
+        }
+        for name, content in files.items():
+            path = Path(f"{scratch}/board{name}")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        yield FlashedBoard(Path(scratch, "board"), board.architecture, devices)
