@@ -3,28 +3,25 @@
 MicroPython's build runs this in its own folder, and provides `options`, `module` and `require`.
 """
 
-import runpy
+import sys
+from importlib import import_module
 from pathlib import Path
-
-files_for_boards = runpy.run_path("../tools/htmlparse_cli/_project.py")["files_for_boards"]
 
 options.defaults(gateway=True)
 
-library = Path("../lib")
-for source in files_for_boards(library):
-    if source.suffix == ".py":
-        module(source.relative_to(library).as_posix(), base_path=str(library))
-
+sys.path.insert(0, str(Path("../tools").resolve()))
+code = import_module("htmlparse_cli._build").Code(Path("../lib"), Path("."))
+texts = {joined.file: joined.text for joined in code.joined.values()}
 # Only modules can be frozen, so the file of packed tables becomes one.
-generated = Path("../build/frozen")
-tables = "htmlparse_core/_frozen_tables.py"
-packed = (library / "htmlparse_core/tables.bin").read_bytes()
-(generated / tables).parent.mkdir(parents=True, exist_ok=True)
-(generated / tables).write_text(f"TABLE = {packed!r}\n")
-module(tables, base_path=str(generated))
+texts["htmlparse_core/_frozen_tables.py"] = f"TABLE = {code.data['htmlparse_core/tables.bin']!r}\n"
 
 # main.py stays a file: a frozen one would run in place of any other, and could not be removed.
 if options.gateway:
     require("umqtt.simple")
-    for source in sorted(Path("gateway").rglob("*.py")):
-        module(source.as_posix())
+
+generated = Path("../build/frozen")
+for name, text in texts.items():
+    if options.gateway or not name.startswith("gateway/"):
+        (generated / name).parent.mkdir(parents=True, exist_ok=True)
+        (generated / name).write_bytes(text.encode())
+        module(name, base_path=str(generated))

@@ -1,8 +1,6 @@
-"""Compile lib/ and firmware/ into build/BOARD/: build.py [BOARD...]
+"""Compile lib/ and firmware/ into build/BOARD/. With no BOARD, every board in boards/ is built."""
 
-With no BOARD, every board in boards/ is built.
-"""
-
+import argparse
 import json
 import os
 import sys
@@ -11,50 +9,51 @@ from pathlib import Path
 
 from htmlparse_cli._boards import Board as Board
 from htmlparse_cli._boards import load_board as load_board
+from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
-from htmlparse_cli._mpy import compile_module, numbered
-from htmlparse_cli._own_names import own_names
-from htmlparse_cli._project import dotted_name, files_for_boards, names_in
+from htmlparse_cli._mpy import compile_module
+from htmlparse_cli._project import files_for_boards, names_in
 
 ROOT = Path(__file__).resolve().parent.parent
-
-_KEPT_AS_SOURCE = "firmware/main.py"  # A board starts main.py, but not main.mpy.
 
 
 def board_names(root: Path = ROOT) -> list[str]:
     return names_in(root / "boards")
 
 
-def compile_folder(folder: str, board: Board, root: Path = ROOT) -> dict[str, bytes]:
-    """What `board` needs of "lib" or "firmware", by path within that folder."""
-    files = {}
-    for source in files_for_boards(root / folder):
-        name = source.relative_to(root / folder).as_posix()
-        if source.suffix != ".py" or f"{folder}/{name}" == _KEPT_AS_SOURCE:
-            files[name] = source.read_bytes()
-        else:
-            # A board interns this name for good, and has the dotted one already.
-            dotted = dotted_name(Path(name))
-            compiled = compile_module(source, dotted, board.architecture)
-            files[name.removesuffix(".py") + ".mpy"] = compiled
-    sources = (*files_for_boards(root / "lib"), *files_for_boards(root / "firmware"))
-    own = own_names(source for source in sources if source.suffix == ".py")
-    return {name: numbered(it, own) if name.endswith(".mpy") else it for name, it in files.items()}
-
-
-def build(board: Board, root: Path = ROOT) -> Path:
-    """Bring build/BOARD/ up to date, and return it.
-
-    Everything is compiled each time: that takes a moment, and no timestamp can mislead it.
-    """
-    library = compile_folder("lib", board, root)
-    firmware = compile_folder("firmware", board, root)
-    package = {"urls": [[name, f"lib/{name}"] for name in library]}
-    files = {
-        **{f"lib/{name}": content for name, content in library.items()},
-        **{f"firmware/{name}": content for name, content in firmware.items()},
-        "package.json": json.dumps(package, indent=2).encode() + b"\n",
+def code_files(code: Code, board: Board) -> dict[str, bytes]:
+    """The library and the gateway, by their paths on a board."""
+    files = {it.file: it.mpy for it in code.built(board.architecture).values()} | code.data
+    return {
+        f"/lib/{name}" if name.startswith("htmlparse_") else f"/{name}": content
+        for name, content in files.items()
     }
+
+
+def profile_file(source: Path, name: str, board: Board) -> tuple[str, bytes]:
+    """The path on a board and the content of a profile, or of a hook, which is compiled."""
+    if name.endswith(".py"):
+        return f"/{name[:-3]}.mpy", compile_module(source, name, board.architecture)
+    return f"/{name}", source.read_bytes()
+
+
+def build(board: Board, root: Path = ROOT, url: str = "") -> Path:
+    """Bring build/BOARD/ up to date, and return it. `url` is where that folder will be served.
+
+    The source's content decides what is compiled again, so no timestamp can mislead it.
+    """
+    firmware = root / "firmware"
+    on_board = code_files(Code(root / "lib", firmware, root / "build/cache"), board)
+    on_board["/main.py"] = (firmware / "main.py").read_bytes()  # A board starts no main.mpy.
+    for source in files_for_boards(firmware / "profiles"):
+        on_board.update([profile_file(source, f"profiles/{source.name}", board)])
+    files = {
+        path[1:] if path.startswith("/lib/") else f"firmware{path}": content
+        for path, content in on_board.items()
+    }
+    base = url and url.removesuffix("/") + "/"
+    urls = [[name.removeprefix("lib/"), base + name] for name in files if name.startswith("lib/")]
+    files["package.json"] = json.dumps({"urls": urls}, indent=2).encode() + b"\n"
     output = root / "build" / board.name
     _mirror(files, output)
     return output
@@ -86,18 +85,25 @@ def size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def _main(names: list[str]) -> None:
-    for name in names or board_names():
-        board = load_board(name)
-        output = build(board)
+def _main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("boards", metavar="BOARD", nargs="*")
+    parser.add_argument("--url", default="", help="where build/BOARD/ will be, for an old mip")
+    options = parser.parse_args()
+    if options.url and len(options.boards) != 1:
+        raise UserError("URL is the address of one board's build, so name that BOARD too.")
+    if options.url and not options.url.startswith(("http://", "https://")):
+        raise UserError("URL must start with http:// or https://.")
+    for board in map(load_board, options.boards or board_names()):
+        output = build(board, url=options.url)
         print(
-            f"build/{name}: {board.architecture}, library {size(output / 'lib'):,} bytes,"
+            f"build/{board.name}: {board.architecture}, library {size(output / 'lib'):,} bytes,"
             f" gateway and profiles {size(output / 'firmware'):,} bytes"
         )
 
 
 if __name__ == "__main__":
     try:
-        _main(sys.argv[1:])
+        _main()
     except UserError as error:
         sys.exit(str(error))

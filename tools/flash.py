@@ -9,10 +9,11 @@ from pathlib import Path
 from board_files import BoardFiles
 from board_link import Firmware, Link, LinkError, connect, digest
 from gateway.config import ConfigError, load
+from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
 from htmlparse_cli._mpy import compile_module
 
-from build import ROOT, Board, board_names, compile_folder, load_board
+from build import ROOT, Board, board_names, code_files, load_board
 
 _MPY_VERSION = (6, 3)
 _UMQTT_SOURCE = ROOT / ".tools/mpy-lib/umqtt/simple.py"
@@ -28,7 +29,7 @@ _FREEZABLE = {
 
 
 def _library(board: Board) -> dict[str, bytes]:
-    return {f"/lib/{name}": content for name, content in compile_folder("lib", board).items()}
+    return {path: it for path, it in code_files(Code(), board).items() if path.startswith("/lib/")}
 
 
 def _gateway(board: Board, config_path: str) -> dict[str, bytes]:
@@ -41,9 +42,8 @@ def _gateway(board: Board, config_path: str) -> dict[str, bytes]:
             files[f"/{name.removesuffix('.py')}.mpy"] = compiled
         else:
             files[f"/{name}"] = Path(source).read_bytes()
-    for name, content in compile_folder("firmware", board).items():
-        if not name.startswith("profiles/"):
-            files[f"/{name}"] = content
+    files.update(code_files(Code(), board))
+    files["/main.py"] = (ROOT / "firmware/main.py").read_bytes()
     if "mqtt" in config:
         files[_UMQTT] = compile_module(_UMQTT_SOURCE, "umqtt/simple.py", board.architecture)
     return {**files, "/board.json": pinned, "/config.json": Path(config_path).read_bytes()}

@@ -1,12 +1,12 @@
 """Compile a module with mpy-cross, and read and edit the .mpy file (format 6)."""
 
 import io
+import re
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import mpy_cross
 
 from ._errors import UserError
 
@@ -27,27 +27,46 @@ class Compiled:
 
 def compile_module(source: Path, name: str, architecture: str) -> bytes:
     """The .mpy form of a module, which tracebacks will call `name`."""
+    return compile_text(source.read_bytes(), name, architecture, lambda line: (source, line))
+
+
+def compile_text(
+    text: str | bytes, name: str, architecture: str, place: Callable[[int], tuple[Path, int]]
+) -> bytes:
+    """`place` gives the file and line that a line of the text came from."""
+    import mpy_cross  # not above: firmware/manifest.py runs in a Python that may lack it
+
     with tempfile.TemporaryDirectory() as scratch:
-        output = Path(scratch, "module.mpy")
+        source, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
+        source.write_bytes(text.encode() if isinstance(text, str) else text)
         # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
         level = "-O3" if name.startswith("htmlparse") else "-O0"
-        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source.resolve())
+        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source)
         compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        complaint = compiler.communicate()[0].decode(errors="replace").strip().splitlines()
-        if compiler.returncode:
-            reason = " ".join(line.strip() for line in complaint[-2:])
-            raise UserError(f"MicroPython cannot compile {source} for {architecture}: {reason}")
-        return output.read_bytes()
+        complaint = compiler.communicate()[0].decode(errors="replace").strip()
+        if not compiler.returncode:
+            return output.read_bytes()
+    where = name
+    if line := re.search(r'", line (\d+)', complaint):
+        where = "{}, line {},".format(*place(int(line[1])))
+    reason = complaint.rpartition("\n")[2].strip()
+    raise UserError(f"MicroPython cannot compile {where} for {architecture}: {reason}")
+
+
+def numbers_for(compiled: bytes, names: set[str]) -> dict[str, str]:
+    """`_1`, `_2`... for those of the names that the module has."""
+    found = sorted(names.intersection(name.decode() for name in take_stock(compiled).names))
+    return {name: f"_{number}" for number, name in enumerate(found, 1)}
 
 
 def numbered(compiled: bytes, names: set[str]) -> bytes:
-    """The module with `_1`, `_2`... for these names. Code refers to a name only by its slot."""
+    """The module with numbers for these names. Code refers to a name only by its slot."""
+    numbers = numbers_for(compiled, names)
     parts: list[bytes] = []
     done = 0
     for name, end in _Reader(compiled).ends_of_names.items():
-        if name.decode() in names:
-            number = b"_%d" % (len(parts) + 1)
-            parts.append(compiled[done : end - len(_entry(name))] + _entry(number))
+        if number := numbers.get(name.decode()):
+            parts.append(compiled[done : end - len(_entry(name))] + _entry(number.encode()))
             done = end
     return b"".join(parts) + compiled[done:]
 

@@ -1,10 +1,13 @@
-"""The gateway's code, the ready profiles and the boards, in a checkout or an installed package."""
+"""The library, the gateway, the ready profiles and the boards, in a checkout or an installed package."""
 
 from pathlib import Path, PurePath
 
 _PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE if (_PACKAGE / "boards").is_dir() else _PACKAGE.parent.parent
+_INSTALLED = (_PACKAGE / "boards").is_dir()
+_ROOT = _PACKAGE if _INSTALLED else _PACKAGE.parent.parent
 
+LIBRARY = _PACKAGE.parent if _INSTALLED else _ROOT / "lib"
+CACHE = None if _INSTALLED else _ROOT / "build/cache"
 FIRMWARE = _ROOT / "firmware"
 PROFILES = FIRMWARE / "profiles"
 BOARDS = _ROOT / "boards"
@@ -24,13 +27,12 @@ def dotted_name(path: PurePath) -> str:
 
 
 def files_for_boards(folder: Path) -> list[Path]:
-    """The modules and data under lib/ or firmware/ that a board can use."""
+    """The modules and data in this folder and below that a board can use."""
     return [
         path
         for path in sorted(folder.rglob("*"))
         if path.suffix in (".py", ".bin", ".json")
         and not path.name.startswith(".")
-        and path != folder / "manifest.py"
         and not is_desktop_only(dotted_name(path.relative_to(folder)))
     ]
 
