@@ -55,11 +55,11 @@ def build(board: Board, root: Path = ROOT, url: str = "") -> Path:
     urls = [[name.removeprefix("lib/"), base + name] for name in files if name.startswith("lib/")]
     files["package.json"] = json.dumps({"urls": urls}, indent=2).encode() + b"\n"
     output = root / "build" / board.name
-    _mirror(files, output)
+    mirror(files, output)
     return output
 
 
-def _mirror(files: dict[str, bytes], output: Path) -> None:
+def mirror(files: dict[str, bytes], output: Path) -> None:
     """Make `output` hold just these files, while other processes may be building or reading it."""
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent) as scratch:

@@ -35,6 +35,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import built_probes
 from emulators.qemu import interpreter
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -66,12 +67,14 @@ class Raised(Exception):
 
 
 class Runtime:
-    def __init__(self, name: str, command: list[str], library: Sequence[Path]) -> None:
+    def __init__(
+        self, name: str, command: list[str], library: Sequence[Path], probes: Path = PROBES
+    ) -> None:
         self.name = name
         self.command = command
         self.library = library
         self.is_micropython = name != "cpython"
-        path = [str(folder) for folder in (*library, PROBES)]
+        path = [str(folder) for folder in (*library, probes)]
         self.env = {
             "HTMLPARSE_CHECK_POINTERS": "1",
             **os.environ,
@@ -146,4 +149,5 @@ def start(name: str) -> Runtime:
         raise RuntimeError(f"{command[0]} is missing: `make runtimes` installs it")
     root = built(board) if board else ROOT
     words = [os.path.abspath(program), *map(str, command[1:]), "-X", "heapsize=16M"]
-    return Runtime(name, words, (root / "lib", root / "firmware"))
+    probes = built_probes.for_build(PROBES, board) if board else PROBES
+    return Runtime(name, words, (root / "lib", root / "firmware"), probes)

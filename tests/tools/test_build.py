@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -32,7 +33,7 @@ def project(tmp_path):
     """A small project with the real one's layout."""
     shutil.copytree(ROOT / "boards", tmp_path / "boards")
     for name, text in {
-        "lib/kernel.py": VIPER,
+        "lib/htmlparse_kernel.py": VIPER,
         "lib/htmlparse_core/__init__.py": "",
         "lib/htmlparse_core/_standin.py": "",
         "lib/htmlparse_core/_inner/_cpython.py": "",
@@ -108,7 +109,7 @@ def test_the_manual_agrees_with_the_board_file(name):
 
 @pytest.mark.parametrize("name", BOARDS)
 def test_machine_code_is_for_the_board_and_in_the_format_of_1_23(project, name):
-    header = (build_in(project, name) / "lib/kernel.mpy").read_bytes()
+    header = (build_in(project, name) / "lib/htmlparse_kernel.mpy").read_bytes()
     architecture = ARCHITECTURE_NUMBERS[board_file(name)["architecture"]]
     assert header[:3] == bytes([ord("M"), 6, architecture << 2 | 3])
 
@@ -117,7 +118,7 @@ def test_a_build_holds_what_a_board_needs_and_no_more(project):
     output = build_in(project)
     assert names_in(output) == {
         "package.json",
-        "lib/kernel.mpy",
+        "lib/htmlparse_kernel.mpy",
         "lib/htmlparse_core/__init__.mpy",
         "lib/htmlparse_core/tables.bin",
         "firmware/main.py",
@@ -128,18 +129,25 @@ def test_a_build_holds_what_a_board_needs_and_no_more(project):
     assert dict(urls) == {name: f"lib/{name}" for name in names_in(output / "lib")}
 
 
+def test_mip_before_1_25_can_be_given_whole_urls(project):
+    board = build.load_board("unix")
+    package = build.build(board, project, "http://192.0.2.1/unix/") / "package.json"
+    urls = dict(json.loads(package.read_text())["urls"])
+    assert urls["htmlparse_kernel.mpy"] == "http://192.0.2.1/unix/lib/htmlparse_kernel.mpy"
+
+
 def test_a_build_follows_the_source_whatever_its_timestamps(project):
     build_in(project)
-    source = project / "lib/kernel.py"
+    source = project / "lib/htmlparse_kernel.py"
     source.write_text(VIPER.replace("n + n", "n * 3"))
     os.utime(source, (0, 0))
-    shutil.rmtree(project / "lib/htmlparse_core")
+    shutil.rmtree(project / "firmware/profiles")
     library = build_in(project) / "lib"
-    assert os.listdir(library) == ["kernel.mpy"]
+    assert "profiles" not in os.listdir(library.parent / "firmware")
     command = [
         runtimes.start("micropython").command[0],
         "-c",
-        "import kernel; print(kernel.twice(2))",
+        "import htmlparse_kernel as kernel; print(kernel.twice(2))",
     ]
     assert subprocess.check_output(command, cwd=library) == b"6\n"
 
@@ -153,7 +161,7 @@ def test_builds_may_run_at_the_same_time(project):
 def test_a_syntax_error_names_its_place_and_leaves_the_last_build(project):
     output = build_in(project)
     before = names_in(output)
-    (project / "lib/broken.py").write_text("\n\ndef (")
+    (project / "lib/htmlparse_broken.py").write_text("\n\ndef (")
     with pytest.raises(UserError, match=r'broken\.py", line 3'):
         build_in(project)
     assert names_in(output) == before
@@ -187,7 +195,7 @@ def test_an_unknown_board_lists_the_known_ones():
 
 def freeze(folder, monkeypatch, gateway=True):
     """Run the manifest on a copy of the source, and gather its modules in folder/frozen."""
-    for name in ("lib", "firmware", "tools/htmlparse_cli"):
+    for name in ("lib", "firmware"):
         shutil.copytree(ROOT / name, folder / name)
     required = []
 
@@ -197,6 +205,7 @@ def freeze(folder, monkeypatch, gateway=True):
 
     options = SimpleNamespace(gateway=gateway, defaults=dict)
     monkeypatch.chdir(folder / "firmware")
+    monkeypatch.setattr(sys, "path", sys.path[:])
     manifest = Path("manifest.py").read_text()
     exec(manifest, {"module": module, "require": required.append, "options": options})
     return folder / "frozen", required

@@ -1,4 +1,4 @@
-"""The library, the gateway, the ready profiles and the boards, in a checkout or an installed package."""
+"""The code for boards, the ready profiles and the board files, in a checkout or installed."""
 
 from pathlib import Path, PurePath
 

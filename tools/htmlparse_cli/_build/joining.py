@@ -49,14 +49,7 @@ def join_modules(sources: dict[str, Source]) -> dict[str, Joined]:
             entries.add(clash.args[0])
     holders = {source.name: group[-1].name for group in groups for source in group}
     joined = {it[-1].name: _join(it, new, holders) for it, new in zip(groups, renamed, strict=True)}
-    return {name: joined[name] for name in sorted(joined) if not _is_empty_folder(joined[name])}
-
-
-def _is_empty_folder(module: Joined) -> bool:
-    """MicroPython needs no __init__ that holds only a docstring."""
-    source = module.parts[-1].source
-    code = source.tree.body[ast.get_docstring(source.tree) is not None :]
-    return source.is_package and "." in source.name and not code
+    return dict(sorted(joined.items()))
 
 
 def _settle_names(group: list[Source], sources: dict[str, Source]) -> dict[str, dict[str, str]]:
