@@ -12,6 +12,7 @@ from array import array
 
 from . import SpecError
 from ._limits import Limits
+from ._modules import load
 from ._viper import byte_view, const, micropython, ptr8
 
 if False:
@@ -35,10 +36,10 @@ _STACK = const(5)  # the document's frame
 _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
-_BYTES_AT = const(42)  # the word at which m[0] lies
-_NAME = const(5822)  # the tag's length, then its name
-_TABLES_SIZE = const(5822)
+_LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_BYTES_AT = const(44)  # the word at which m[0] lies
+_NAME = const(5920)  # the tag's length, then its name
+_TABLES_SIZE = const(5920)
 
 _OTHER_ATTRIBUTES = const(512)
 _DOCTYPE_KEPT = const(96)
@@ -51,10 +52,10 @@ def read_tables(offset: int, into: "Buffer") -> "Buffer":
             file.readinto(into)
     except OSError as error:
         try:
-            from ._frozen_tables import TABLE  # type: ignore[import-not-found]
+            table = load("htmlparse_core._frozen_tables").TABLE
         except ImportError:
             raise OSError(f"cannot read htmlparse_core/tables.bin: {error}")
-        into[:] = memoryview(TABLE)[offset : offset + len(into)]
+        into[:] = memoryview(table)[offset : offset + len(into)]
     return into
 
 
@@ -111,3 +112,5 @@ class Buffers:
         self._doctype = bytearray(_DOCTYPE_KEPT)  # its start; a zero first if the page has none
         self._lanes: list[Any] = []  # the capture area, which an Extractor adds
         self._user: Any = None
+        self._holds_xml = False  # its tables, in place of HTML's
+        self._awaited: object = None  # stands for the page that aread() is waiting for

@@ -34,7 +34,7 @@ _OPENED = const(26)  # the entry of the element just opened
 _IMPLIED = const(29)  # the element just opened was not in the page
 _BOM = const(33)  # the keyword that matched at the page's start
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_BYTES_AT = const(42)  # the word at which m[0] lies
+_BYTES_AT = const(44)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
 _LENGTH = const(2)
@@ -48,7 +48,6 @@ _IN_REFERENCE = const(4)
 _REFERENCES = const(1)
 _IN_ATTRIBUTE = const(2)
 _START_NAME = const(7)
-_COMMENT = const(11)
 _DOCTYPE = const(12)
 _WANT_PRE = const(2)
 _WANT_CODE = const(4)
@@ -57,11 +56,11 @@ _WANT_RAW_VALUES = const(1024)  # every attribute, undecoded
 _WANT_TOKENS = const(2048)  # tags and text as written
 _WANT_STRAYS = const(4096)  # tags that nesting ignores
 _UTF_8_BOM = const(1)
-_LETTER_BITS = const(1643)
-_UNKNOWN_TAG = const(1991)
-_INPUT_TAG = const(2458)
-_ENTRIES_END = const(2895)
-_NAME = const(5822)  # the tag's length, then its name
+_LETTER_BITS = const(1709)
+_UNKNOWN_TAG = const(3147)
+_INPUT_TAG = const(3614)
+_ENTRIES_END = const(4051)
+_NAME = const(5920)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)
@@ -147,10 +146,10 @@ class Events(Reader):
             | (_WANT_TOKENS if self.as_written else _WANT_STRAYS if self.on_stray else 0)
         )
 
-    def end_page(self) -> None:
+    def end_page(self, sized: bool) -> None:
         if self.words[_BOM] > _UTF_8_BOM:
             raise SourceError("the page is in UTF-16: transcode it to UTF-8 first")
-        super().end_page()
+        super().end_page(sized)
 
     def name_at(self, at: int) -> bytes:
         """The name that follows its length in the arena. Those in the tables are never cut."""
@@ -224,7 +223,7 @@ class Events(Reader):
         return at
 
     def declared(self, span: int) -> None:
-        callback = self.on_comment if span == _COMMENT else self.on_doctype
+        callback = self.on_doctype if span == _DOCTYPE else self.on_comment
         w = self.words
         data = callback and bytes(self.bytes[w[_AREA] : w[_OUT]]).replace(b"\0", b"")
         super().declared(span)

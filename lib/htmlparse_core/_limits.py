@@ -1,6 +1,7 @@
 """The bounds on what a page may make the parser hold."""
 
 from . import SpecError
+from ._modules import load
 
 
 class Limits:
@@ -29,9 +30,7 @@ class Limits:
     @staticmethod
     def load(path: str) -> "Limits":
         """The "limits" of a board file."""
-        from ._board_file import read_limits
-
-        return Limits(**read_limits(path))
+        return Limits(**load("htmlparse_core._board_file").read_limits(path))
 
 
 def _checked(name: str, limit: int, most: int) -> int:

@@ -33,7 +33,7 @@ _SELF_CLOSING = const(28)
 _IMPLIED = const(29)  # the element just opened was not in the page
 _PARENT = const(30)  # its parent's frame, which is not the one below for a misfit in a table
 _NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
-_RULE = const(40)  # where nesting goes on with a token that it has not finished
+_RULE = const(42)  # where nesting goes on with a token that it has not finished
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
@@ -75,15 +75,15 @@ _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _IN_FOREIGN_CONTENT = const(16)
-_KINDS = const(461)
-_FOREIGN_GROUPS = const(1928)
-_FORMATTING_TAGS = const(798)
-_SETS = const(3084)
-_START_COLUMNS = const(3293)
-_END_COLUMNS = const(3356)
+_KINDS = const(480)
+_FOREIGN_GROUPS = const(1996)
+_RULES = const(2059)
+_FORMATTING_TAGS = const(1089)
+_SETS = const(4240)
+_START_COLUMNS = const(4449)
+_END_COLUMNS = const(4512)
 _COLUMN_COUNT = const(64)
-_PROGRAM = const(3419)
-_RULES = const(3842)
+_PROGRAM = const(4575)
 
 
 @micropython.viper
@@ -224,7 +224,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
         w[top + _NAME_KEY] = key
         w[top + _CHILDREN] = 0
         w[top + _NOTES] = 0
-        if not (kind & _VOID or (kind & _FOREIGN and w[_SELF_CLOSING])):
+        if not (kind & _VOID or (kind & _FOREIGN and w[_SELF_CLOSING] and not implied)):
             floor = top
         if kind & _BLOCK:
             w[_GAP] = _ALL_GAPS

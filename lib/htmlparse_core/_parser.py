@@ -2,6 +2,7 @@
 
 from ._buffers import Buffers
 from ._events import Events
+from ._modules import load
 from ._viper import const
 
 if False:
@@ -45,6 +46,7 @@ class Parser:
         recover: bool = True,
         limits: "Limits | None" = None,
         on_stray: "Callback" = None,
+        xml: bool = False,
     ) -> None:
         names = None
         if tags is not None:
@@ -55,6 +57,8 @@ class Parser:
                 on_start = on_end = None
         callbacks = on_start, on_end, on_text, on_comment, on_doctype, on_stray
         self._events = Events(Buffers(limits), callbacks, names, recover)
+        if xml:
+            self._events.xml = True
 
     def feed(self, chunk: "bytes | bytearray | memoryview") -> None:
         self._events.feed(chunk)
@@ -66,6 +70,10 @@ class Parser:
     def read(self, source: "Any") -> None:
         """Parse a whole page."""
         self._events.read(source)
+
+    async def aread(self, source: "Any") -> None:
+        """As read(), for a page of the asyncio Session or an asyncio stream."""
+        await load("htmlparse_core._async_read").read(self._events, source)
 
     def stop(self) -> None:
         """Make no more callbacks for this page, and read no more of it."""

@@ -12,13 +12,15 @@ Two habits of MicroPython shape the code that runs for every chunk, tag or value
 from builtins import len, type
 
 from . import HtmlParseError, LimitError, SourceError
-from ._buffers import Buffers, copy, copy_lowered
+from ._buffers import Buffers, copy, copy_lowered, read_tables
+from ._modules import load
 from ._nesting import nest
 from ._recovery import Recovery
 from ._tokenizer import scan
 from ._viper import const, micropython, ptr32
 
 if False:
+    from collections.abc import Callable
     from typing import Any
     from typing import Any as object  # viper accepts no other name for a Python object
 
@@ -40,8 +42,8 @@ _OUT = const(19)  # the end of what the area holds
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
-_BYTES_AT = const(42)  # the word at which m[0] lies
+_LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_BYTES_AT = const(44)  # the word at which m[0] lies
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
@@ -50,9 +52,13 @@ _IDLE = const(0)  # no page has begun
 _BUSY = const(1)  # inside a kernel; still so afterwards if a callback raised
 _READY = const(2)  # for more of the page
 _ENDED = const(3)  # the page has ended, or no more of it is needed
+_COMMENT = const(11)
 _DOCTYPE = const(12)
+_XML_DECLARATION = const(13)
 _PAGE_START_STATE = const(16)
 _DOCUMENT_KIND = const(0)
+_SYNTAX_SIZE = const(3147)  # the tables up to here differ for XML
+_XML_TABLES = const(0x5E83)  # where tables.bin has them
 
 
 @micropython.viper
@@ -98,10 +104,29 @@ del _Slices
 
 
 class Reader(Recovery):
-    """The kernels call a subclass's `opened`, `closing`, `text` and so on."""
+    """A subclass listens to the page, through the hooks that are declared here.
+
+    `m` is `bytes` and `w` is `words`, in which a frame is an index. Other places are in `m`.
+    """
+
+    # nest() calls these, for an element with an INTEREST or a parent that has WATCH_CHILDREN; for
+    # one that has WATCH_CLOSE; and for every tag under WANT_TOKENS or WANT_STRAYS.
+    opened: "Callable[[Any, Any, Any], Any]"  # m, w, the reader
+    closing: "Callable[[int], None]"  # its frame
+    tag_read: "Callable[[int], None]"  # whether nesting accepted it
+    # emit_text() and keep() call each of these while its bit of WANTS is set.
+    text: "Callable[[int, int], None]"  # start, stop
+    script: "Callable[[Any, int, int], None]"  # m, start, stop
+    fold: "Callable[[Any, Any, Any, int, int], int]"  # m, w, lanes, start, stop
+    match_labels: "Callable[[Any, Any, Any, int, int], int]"  # w, m, trie, start, stop
+    spill: "Callable[[int, int, int], int]"  # start, stop, decoding rules; gives how far it got
+    lanes: "list[Any]"
+    trie: "Any"
+    # The kernels also call `declared` and `too_deep`, below, and Recovery's public methods.
 
     attribute_names = b"\0"  # those wanted, each after its length
     values: "dict[str, Any] | None" = None
+    xml: "bool | None" = False  # the option; with None the page decides
 
     def __init__(self, buffers: Buffers) -> None:
         self.buffers = buffers
@@ -110,6 +135,8 @@ class Reader(Recovery):
         self.chunk = buffers._chunk
         self.phase = _IDLE
         self.form = self.forms = 0  # a first store can allocate, and starting a page must not
+        self.is_xml = False
+        self.xml_encoding: object = None  # from the declaration, until the root shows XML
         self.bind("feed", "take")
 
     def bind(self, *methods: str) -> None:
@@ -125,11 +152,23 @@ class Reader(Recovery):
         self.buffers._user = self
         _start_page(self.words)
         self.form = self.forms = self.buffers._doctype[0] = 0
+        self.xml_encoding = self.buffers._awaited = None
+        if self.xml is None and content_type:
+            self.read_as_xml(content_type.endswith("xml"))
+        else:
+            self.read_as_xml(bool(self.xml))
         self.phase = _READY
+
+    def read_as_xml(self, is_xml: bool) -> None:
+        """Put XML's or HTML's rules in the arena. The kernels follow them from the next token."""
+        if is_xml != self.buffers._holds_xml:
+            read_tables(_XML_TABLES if is_xml else 0, self.bytes[:_SYNTAX_SIZE])
+        self.is_xml = self.buffers._holds_xml = is_xml
 
     def reset(self) -> None:
         if self.buffers._user is self:
             self.refuse_callback()
+            self.buffers._awaited = None
             self.buffers._user = None  # or shared buffers would keep this from being freed
         self.phase = _IDLE
 
@@ -178,18 +217,19 @@ class Reader(Recovery):
         if self.phase == _BUSY:
             self.phase = _READY
 
-    def finish(self) -> None:
+    def finish(self, sized: bool = True) -> None:
+        """`sized` is False if only a connection's close has marked the end."""
         if self.enter():
             Reader.take(self, 0)
         if self.phase == _READY:
             self.phase, self.words[_RUNNING] = _BUSY, 1
             try:
-                self.end_page()
+                self.end_page(sized)
             finally:
                 self.words[_RUNNING] = 0
             self.phase = _ENDED
 
-    def end_page(self) -> None:
+    def end_page(self, sized: bool) -> None:
         w = self.words
         w[_TOKEN] = _END_OF_PAGE
         w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
@@ -204,9 +244,7 @@ class Reader(Recovery):
             self.feed(source)
             return self.finish()
         if hasattr(source, "headers") and not hasattr(source, "content_type"):
-            from ._response import ResponsePage
-
-            source = ResponsePage(source)
+            source = load("htmlparse_core._response").ResponsePage(source)
         elif not hasattr(source, "readinto"):
             raise TypeError(
                 "a source is bytes, a response, or has readinto(); open files with 'rb'"
@@ -221,20 +259,33 @@ class Reader(Recovery):
                 except OSError as error:
                     raise SourceError(f"the page could not be read to its end: {error!r}")
                 if count == 0:
-                    self.finish()
-                elif count and 0 < count <= len(chunk):
+                    is_socket = hasattr(source, "setblocking")
+                    self.finish(getattr(source, "sized", not is_socket))
+                elif type(count) is int and 0 < count <= len(chunk):
                     take(count)
                 else:
-                    raise SourceError(f"readinto() gave {count}: make it block, or use feed()")
+                    raise SourceError(
+                        f"readinto() gave {count}: make it block, or use feed() or aread()"
+                    )
         finally:
             if is_page:
                 source.close()
 
     def declared(self, span: int) -> None:
-        """A comment or doctype is in the area."""
+        """A comment, doctype or XML declaration is in the area."""
         w, doctype = self.words, self.buffers._doctype
-        if span == _DOCTYPE and w[_TOP] == w[_STACK] and not doctype[0]:
+        if span == _COMMENT or w[_TOP] != w[_STACK]:
+            return
+        if span == _DOCTYPE and not doctype[0]:
             copy_lowered(doctype, len(doctype), self.bytes, w[_AREA], w[_OUT])
+        if self.is_xml or (span == _XML_DECLARATION and self.xml is None):
+            load("htmlparse_core._xml").declared(self, span)
+
+    def encoding_declared(self, label: "Any") -> None:
+        """An XML page names its charset."""
+
+    def doubt_closing(self, doubted: bool) -> None:
+        """Whether the XML elements that close from now on may hold more than they should."""
 
     def too_deep(self) -> None:
         self.past_limit("depth", f"the nesting at byte {self.words[_TOKEN_START]} goes")

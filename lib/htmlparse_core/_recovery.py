@@ -6,6 +6,7 @@ tag.
 """
 
 from ._attributes import attribute
+from ._modules import load
 from ._viper import const
 
 if False:
@@ -28,7 +29,7 @@ _KEY = const(16)  # the entry, or a hash of a name that has none
 _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
-_BYTES_AT = const(42)  # the word at which m[0] lies
+_BYTES_AT = const(44)  # the word at which m[0] lies
 _NAME_KEY = const(1)
 _CHILDREN = const(2)  # how many elements it holds so far
 _BLOCK = const(1)  # its edges count as a space
@@ -37,9 +38,9 @@ _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNDER_P = const(0x20000)  # it is in a paragraph; inherited
 _GHOST_KIND = const(0xC4000)
-_INPUT_TAG = const(2458)
-_FORMATTING_TAGS = const(798)
-_SETS = const(3084)
+_INPUT_TAG = const(3614)
+_FORMATTING_TAGS = const(1089)
+_SETS = const(4240)
 _SPECIAL_SET = const(33)
 _IMPLIED_END_SET = const(121)
 _TABLE_SET = const(89)
@@ -55,7 +56,10 @@ class Recovery:
     forms: int  # how many have started
 
     def recover(self, method: int, found: int) -> int:
-        return _METHODS[method](self, found)
+        if method < len(_METHODS):
+            return _METHODS[method](self, found)
+        floor: int = load("htmlparse_core._xml").RECOVERIES[method - len(_METHODS)](self, found)
+        return floor
 
     def spells(self, at: int, word: "builtins.bytes", fold: int) -> bool:
         left = len(word)

@@ -1,24 +1,25 @@
 """The character references that the kernel leaves to bytecode: numeric and less common ones."""
 
+from ._modules import load
 from ._viper import const
 
 if False:
     from array import array
 
-    from ._reader import Reader
+    from ._recovery import Recovery
 
 # Shared constants, written by `make generate` from tools/tables/.
 _OVERRUN = const(16)  # what decoding may write past its limit
 _OUT = const(19)  # the end of what the area holds
 _MARKED = const(22)  # decoded text holds a marked character
 _MORE_TO_COME = const(4)
-_FAMILIAR_REFERENCES = const(5655)
-_WINDOWS_1252 = const(2879)
+_FAMILIAR_REFERENCES = const(5753)
+_WINDOWS_1252 = const(2928)
 
 _BEYOND_UNICODE = const(0x110000)
 
 
-def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rules: int) -> int:
+def uncommon_reference(reader: "Recovery", at: int, name_end: int, stop: int, rules: int) -> int:
     """Decode the reference whose & is at `at`, to OUT.
 
     Returns where it ends, 0 if it is none, or minus where to try again once there are more bytes.
@@ -28,9 +29,7 @@ def uncommon_reference(reader: "Reader", at: int, name_end: int, stop: int, rule
         if code := _familiar(m, at, name_end - at - 1):
             _write(m, reader.words, code)
             return name_end + 1
-        from ._rare_references import code_points
-
-        codes = code_points(bytes(m[at + 1 : name_end]))
+        codes = load("htmlparse_core._rare_references").code_points(bytes(m[at + 1 : name_end]))
         for code in codes:
             _write(m, reader.words, code)
         return name_end + 1 if codes else 0

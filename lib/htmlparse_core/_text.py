@@ -20,6 +20,7 @@ _CHUNK = const(0)  # where new bytes go; bytes carried over from the last chunk 
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _AREA_END = const(4)
 _ORIGIN = const(10)  # the page offset of the chunk's first byte
+_TOKEN = const(12)
 _TOKEN_START = const(13)
 _TOKEN_END = const(14)
 _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
@@ -31,7 +32,7 @@ _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _NEWLINE_AT = const(32)  # the page offset at which a newline is dropped
-_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _SPACE_TOKEN = const(0)
 _TEXT_TOKEN = const(1)
 _REFERENCES = const(1)
@@ -45,7 +46,7 @@ _CODED = const(3)  # text that may hold references, CR or NUL
 _RCDATA = const(4)
 _CDATA = const(6)
 _VALUE = const(10)
-_DOCTYPE = const(12)
+_COMMENT = const(11)
 _WANT_FOLDED = const(1)
 _WANT_PRE = const(2)
 _WANT_CODE = const(4)
@@ -59,9 +60,9 @@ _CODE = const(4)  # its text is no part of other elements' text
 _HOLDS_FOREIGN = const(0x2000)
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_LISTENERS = const(1480)
+_LISTENERS = const(1516)
 _IN_BODY = const(8)
-_LEGACY_REFERENCES = const(4930)
+_LEGACY_REFERENCES = const(5028)
 
 _LF = const(10)
 _CR = const(13)
@@ -94,6 +95,7 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
             elif end < stop:
                 rules = 0
             w[_TOKEN_END] = (origin + end) & w[_LARGEST]
+            w[_TOKEN] = token
             nested = _UNFINISHED
             while nested == _UNFINISHED:
                 nested = int(nest(reader.words, reader.bytes, reader, token))
@@ -147,7 +149,7 @@ def keep(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int, rul
     if span == _VALUE:
         cut = w[record] & _VALUE_CUT
         rules |= _UNCHANGED if w[_WANTS] & _WANT_RAW_VALUES else _REFERENCES | _IN_ATTRIBUTE
-    elif span == _DOCTYPE or w[_WANTS] & _WANT_COMMENTS:
+    elif span > _COMMENT or w[_WANTS] & _WANT_COMMENTS:
         w[_OUT_LIMIT] = w[_AREA_END]
     else:
         return stop

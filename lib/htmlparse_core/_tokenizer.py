@@ -41,7 +41,9 @@ _TOP = const(25)  # the current element's frame
 _OWED = const(27)  # the last of the formatting elements to reopen, which lie above a zero byte
 _SELF_CLOSING = const(28)
 _BOM = const(33)  # the keyword that matched at the page's start
-_LARGEST = const(41)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_END_TAGS = const(40)  # the page has had one
+_OUTER_TAG = const(41)  # whether the latest html or body tag was a START_NAME or an END_NAME
+_LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _INTEREST = const(1)
 _LENGTH = const(2)
 _LETTERS = const(3)
@@ -62,25 +64,28 @@ _PAUSE = const(64)  # the bytes have run out
 _WANT_COMMENTS = const(512)
 _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
-_ATTRIBUTE_NAME_STATE = const(72)
+_ATTRIBUTE_NAME_STATE = const(74)
 _SKIPPED = const(6)
-_FIRST_STEP = const(84)  # a smaller entry is just the next state, or 0 to stay
-_SPANS = const(1328)
-_HELD = const(1396)
-_LISTENERS = const(1480)
+_FIRST_STEP = const(86)  # a smaller entry is just the next state, or 0 to stay
+_SPANS = const(1360)
+_HELD = const(1430)
+_LISTENERS = const(1516)
 _OPEN_NAME = const(0)
 _TWO_HYPHENS = const(11)
 _CDATA_KEYWORD = const(22)
-_KEYWORDS = const(1487)
-_ACTIONS = const(1433)
-_FOLLOWING = const(1483)
-_OTHERWISE = const(1496)
-_SOUGHT = const(1509)
-_LETTER_BITS = const(1643)
+_XML_KEYWORD = const(30)
+_KEYWORDS = const(1523)
+_ACTIONS = const(1471)
+_FOLLOWING = const(1532)
+_OTHERWISE = const(1547)
+_SOUGHT = const(1562)
+_LETTER_BITS = const(1709)
 _IN_BODY = const(8)
-_UNKNOWN_TAG = const(1991)
-_BUCKETS = const(1448)
-_NAME = const(5822)  # the tag's length, then its name
+_UNKNOWN_TAG = const(3147)
+_HTML_TAG = const(3214)
+_BODY_TAG = const(3308)
+_BUCKETS = const(2026)
+_NAME = const(5920)  # the tag's length, then its name
 
 _FNV_SHIFT = const(24)  # the FNV prime is 2**24 + 403
 _FNV_REST = const(403)
@@ -259,7 +264,13 @@ def _read_name(m: ptr8, at: int, w: ptr32, stop: int) -> int:
         key |= _HASHED_KEY
     w[_TAG] = at
     w[_KEY] = key
-    w[_TAG_INTEREST] = m[at + _INTEREST] if w[_TOKEN] == _START_NAME else 0
+    if w[_TOKEN] == _START_NAME:
+        w[_TAG_INTEREST] = m[at + _INTEREST]
+    else:
+        w[_TAG_INTEREST] = 0
+        w[_END_TAGS] = 1
+    if at == _BODY_TAG or at == _HTML_TAG:
+        w[_OUTER_TAG] = w[_TOKEN]
     return 0
 
 
@@ -276,9 +287,10 @@ def _look(m: ptr8, w: ptr32, keyword: int, at: int, end: int) -> int:
         if (m[at] | 32 if m[m[sought]] == _LETTER and m[sought] & 32 else m[at]) != m[sought]:
             return _ABSENT
         at += 1
-    if at < stop or (at == end and keyword == _OPEN_NAME):
+    must_end = keyword == _OPEN_NAME or keyword == _XML_KEYWORD
+    if at < stop or (at == end and must_end):
         return _ABSENT if w[_LAST_CHUNK] else _UNDECIDED
-    if keyword == _OPEN_NAME:
+    if must_end:
         return 0 if m[m[at]] < _LETTER else _ABSENT
     if keyword < _TWO_HYPHENS:
         w[_BOM] = keyword

@@ -36,7 +36,10 @@ class Extractor:
         buffers: "Buffers | None" = None,
         parse_float: "Callable[[str], Any]" = float,
         passwords: bool = True,
+        xml: "bool | None" = None,
     ) -> None:
+        if not (xml is None or xml is False or (xml is True and not script)):
+            raise SpecError("xml must be True, False or None, and cannot be True with `script`")
         if buffers and limits and limits is not buffers.limits:
             raise SpecError("give `limits` or `buffers`, whose limits then apply, but not both")
         if charset is not None and not isinstance(charset, str):
@@ -46,26 +49,41 @@ class Extractor:
         engine = _run_and_drop(_link, program, buffers, parse_float)
         engine.on_field = on_field
         engine.on_row = on_row
-        self._start(engine, charset, script)
+        self._start(engine, charset, script, xml)
 
-    def _start(self, engine: "Engine", charset: "str | None", script: bool) -> None:
+    def _start(
+        self, engine: "Engine", charset: "str | None", script: bool, xml: "bool | None"
+    ) -> None:
         self._engine = engine
         engine.given_charset = charset
         engine.always_script = script
+        engine.xml = False if script else xml
         engine.add_lanes()  # large blocks, for which there may be room only now
         engine.reset()
 
     def read(self, source: "Any") -> "dict[str, Any]":
         """The values on a whole page. Reading stops as soon as every field is settled."""
         self._engine.read(source)
-        return self._engine.values
+        return self._hand_over()
+
+    async def aread(self, source: "Any") -> "dict[str, Any]":
+        """As read(), for a page of the asyncio Session or an asyncio stream."""
+        await load("htmlparse_core._async_read").read(self._engine, source)
+        return self._hand_over()
 
     def feed(self, chunk: "bytes | bytearray | memoryview") -> None:
+        """Take the next bytes. After close() or read(), they start a new page."""
+        if self._engine.closed:
+            self._engine.reset()
         self._engine.feed(chunk)
 
-    def close(self) -> "dict[str, Any]":
-        """End the page, and return its values."""
-        self._engine.finish()
+    def close(self, sized: bool = True) -> "dict[str, Any]":
+        """End the page, and return its values. Not `sized`: only a hang-up has marked the end."""
+        self._engine.finish(sized)
+        return self._hand_over()
+
+    def _hand_over(self) -> "dict[str, Any]":
+        self._engine.closed = True
         return self._engine.values
 
     def reset(self) -> None:
@@ -98,10 +116,11 @@ def linked(
     charset: "str | None" = None,
     script: bool = False,
     parse_float: "Callable[[str], Any]" = float,
+    xml: "bool | None" = None,
 ) -> Extractor:
     """An Extractor for compiled fields. It loads no compiler, and drops no code."""
     extractor = _Linked()
-    extractor._start(_link(program, buffers, parse_float), charset, script)
+    extractor._start(_link(program, buffers, parse_float), charset, script, xml)
     return extractor
 
 

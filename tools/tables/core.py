@@ -1,14 +1,14 @@
 """Pack the tokenizer's and nesting's rules into tables.bin, and number the names they share.
 
 The file starts with the image of the arena's tables, which Buffers reads in as it is. The
-rare character references follow, and stay in flash.
+rare character references follow, and stay in flash. Last is XML's copy of the image's first part.
 """
 
 import struct
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from tables import elements, layout, references, tokens
+from tables import elements, layout, references, tokens, xml
 
 _Item = TypeVar("_Item", bound=Hashable)
 
@@ -29,10 +29,30 @@ def _bucket(name: str) -> int:
     return value & layout.OTHER["BUCKET_MASK"][0]
 
 
+def _move(states: dict[str, tokens.State], name: str, kind: str) -> str | tokens.Step | tokens.Look:
+    move = states[name].on.get(kind, states[name].otherwise)
+    if isinstance(move, tokens.Reconsume):
+        return _move(states, move.state, kind)
+    if isinstance(move, tokens.Step) and not move.actions:
+        move = move.then
+    # NUL is also the sentinel after the chunk, so it must leave the kernel's inner loop.
+    return tokens.Step(move) if kind == "nul" and isinstance(move, str) else move
+
+
+def _rule(mode: elements.Mode, token: str) -> tuple[elements.Op, ...]:
+    return tuple(mode.get(token) or mode["</" if token.startswith("</") else "<"])
+
+
+def _rules_for(token: str) -> tuple[tuple[elements.Op, ...], ...]:
+    """A column of the rule table: what each mode does with this token."""
+    return tuple(_rule(mode, token) for mode in elements.MODES.values())
+
+
 class Tables:
     def __init__(self) -> None:
         self.constants: dict[str, tuple[int, str]] = dict(layout.OTHER)
         self.image = bytearray()
+        self.for_xml: dict[int, bytes] = {}  # what differs, by its place in the image
         self._name_layout()
         self._pack_tokenizer()
         self._pack_elements()
@@ -43,6 +63,11 @@ class Tables:
         self._define("NAME", len(self.image), "the tag's length, then its name")
         self._define("TABLES_SIZE", len(self.image))
         self.file = bytes(self.image) + references.rare(len(self.image))
+        self._define("XML_TABLES", len(self.file), "where tables.bin has them")
+        xml_image = self.image[: self._value("SYNTAX_SIZE")]
+        for at, data in self.for_xml.items():
+            xml_image[at : at + len(data)] = data
+        self.file += xml_image
 
     def _value(self, name: str) -> int:
         return self.constants[name][0]
@@ -62,6 +87,10 @@ class Tables:
         base = 4 * self._value("BYTES_AT") if width == 4 else 0  # words are reached through `w`
         self._define(name, (base + len(self.image)) // width - first_index)
         self.image += data
+
+    def _or_in_xml(self, data: bytes) -> None:
+        """Give XML's form of the table that was just added."""
+        self.for_xml[len(self.image) - len(data)] = data
 
     def _name_layout(self) -> None:
         registers = {**layout.FIXED_REGISTERS, **layout.REGISTERS}
@@ -92,6 +121,7 @@ class Tables:
         self._define("LETTER", classes["letter"])
         self._define("CR_CLASS", classes["cr"], "this class and the one below it are white space")
         self.image += bytes(classes[tokens.class_of(byte)] for byte in range(256))
+        self._or_in_xml(bytes(classes[xml.class_of(byte)] for byte in range(256)))
 
         # A state's number is that of its 16-byte row in the arena, so the kernel adds no offset.
         first_state = len(self.image) // len(classes)
@@ -100,21 +130,37 @@ class Tables:
             self._define(_constant_name(name + " state"), states[name])
         self._define("SKIPPED", states["skipped attribute name"] - states["attribute name"])
 
-        moves = [self._move(name, kind) for name in states for kind in classes]
         first_step = first_state + len(states)
-        acting = [move for move in moves if not isinstance(move, str)]
+        html_rows, xml_rows = list(states), list(states)
+        xml_states = {**tokens.STATES, **xml.STATES}
+        lenders = iter(xml.UNUSED_STATES)
+        for name in xml.STATES:
+            if name not in states:
+                states[name] = states[next(lenders)]
+                xml_rows[states[name] - first_state] = name
+
+        html_moves = [_move(tokens.STATES, name, kind) for name in html_rows for kind in classes]
+        xml_moves = [_move(xml_states, name, kind) for name in xml_rows for kind in classes]
+        acting = [move for move in html_moves + xml_moves if not isinstance(move, str)]
         acting.sort(key=lambda move: isinstance(move, tokens.Look))
         steps = _number(acting, first_step)
         self._define(
             "FIRST_STEP", first_step, "a smaller entry is just the next state, or 0 to stay"
         )
-        entries = (states[move] if isinstance(move, str) else steps[move] for move in moves)
-        rows = (state for state in states.values() for _ in classes)
-        self.image += bytes(0 if e == row else e for e, row in zip(entries, rows, strict=True))
 
-        table = tokens.STATES.values()
+        def packed(moves: list[str | tokens.Step | tokens.Look]) -> bytes:
+            entries = (states[move] if isinstance(move, str) else steps[move] for move in moves)
+            rows = (row for row in range(first_state, first_step) for _ in classes)
+            return bytes(0 if e == row else e for e, row in zip(entries, rows, strict=True))
+
+        self.image += packed(html_moves)
+        self._or_in_xml(packed(xml_moves))
+
+        table, xml_table = tokens.STATES.values(), [xml_states[name] for name in xml_rows]
         self._add("SPANS", bytes(self._value(state.span) for state in table), 1, first_state)
+        self._or_in_xml(bytes(self._value(state.span) for state in xml_table))
         self._add("HELD", bytes(state.held for state in table), 1, first_state)
+        self._or_in_xml(bytes(state.held for state in xml_table))
 
         texts = list(tokens.SPANS)[: self._value("START_NAME")]
         wants = (sum(map(self._value, layout.LISTENERS.get(span, ()))) for span in texts)
@@ -141,21 +187,6 @@ class Tables:
         bits = {ord(c) & 31: 2 << bit for bit, group in enumerate(letters) for c in group}
         self._add("LETTER_BITS", bytes(bits.get(low, 128) for low in range(32)))
 
-    def _move(self, name: str, kind: str) -> str | tokens.Step | tokens.Look:
-        state = tokens.STATES[name]
-        move = state.on.get(kind, state.otherwise)
-        if isinstance(move, tokens.Reconsume):
-            return self._move(move.state, kind)
-        if isinstance(move, tokens.Step) and not move.actions:
-            move = move.then
-        # NUL is also the sentinel after the chunk, so it must leave the kernel's inner loop.
-        return tokens.Step(move) if kind == "nul" and isinstance(move, str) else move
-
-    def _rules_for(self, token: str) -> tuple[tuple[elements.Op, ...], ...]:
-        """A column of the rule table: what each mode does with this token."""
-        other = "</" if token.startswith("</") else "<"
-        return tuple(tuple(mode.get(token) or mode[other]) for mode in elements.MODES.values())
-
     def _foreign_kind(self, name: str) -> str:
         kinds = elements.FOREIGN_KINDS.items()
         return next((kind for kind, names in kinds if name in names), elements.FOREIGN)
@@ -167,7 +198,14 @@ class Tables:
         named = list(elements.NAMED_SETS.values())
         self.sets = sorted(set(used + named), key=sorted)
         self.modes = _number(elements.MODES)
-        for mode in ("in body", "in table", "in row", "in cell", "in foreign content"):
+        for mode in (
+            "before head",
+            "in body",
+            "in table",
+            "in row",
+            "in cell",
+            "in foreign content",
+        ):
             self._define(_constant_name(mode), self.modes[mode])
 
         def traits(name: str) -> Hashable:
@@ -175,8 +213,8 @@ class Tables:
                 self._kind(name),
                 self._foreign_kind(name),
                 tuple(name in members for members in self.sets),
-                self._rules_for("<" + name),
-                self._rules_for("</" + name),
+                _rules_for("<" + name),
+                _rules_for("</" + name),
             )
 
         everything = sorted(elements.EVERYTHING)
@@ -194,8 +232,20 @@ class Tables:
             self._define(_constant_name(name + " kind"), kind(name))
         kinds = [kind(name) for _, name in self.examples]
         self._add("KINDS", struct.pack(f"<{len(kinds)}I", *kinds), width=4)
+        xml_kind = sum(map(self._value, xml.FLAGS))
+        xml_kind |= self.modes[xml.MODE_INSIDE] << self._value("MODE_SHIFT")
+        xml_kind |= self.group[elements.UNKNOWN] << self._value("GROUP_SHIFT")
+        self._or_in_xml(struct.pack("<I", xml_kind) * len(kinds))
         foreign = (self.group[self._foreign_kind(name)] for _, name in self.examples)
         self._add("FOREIGN_GROUPS", bytes(foreign))
+
+        # A token of each column of the rule table. The rules are filled in once names have places.
+        tags = [opener + name for opener in ("<", "</") for _, name in self.examples]
+        self.columns: dict[tuple[tuple[elements.Op, ...], ...], str] = {}
+        for token in ["space", "text", "end of page", *tags]:
+            self.columns.setdefault(_rules_for(token), token)
+        self._add("RULES", bytes(len(self.modes) * len(self.columns)))
+        self._define("SYNTAX_SIZE", len(self.image), "the tables up to here differ for XML")
         self._pack_names()
 
     def _kind(self, name: str) -> int:
@@ -234,27 +284,33 @@ class Tables:
         for name, members in elements.NAMED_SETS.items():
             self._define(name, self.set_at[members])
 
-        starts = [self._rules_for("<" + name) for _, name in self.examples]
-        ends = [self._rules_for("</" + name) for _, name in self.examples]
-        others = [self._rules_for(token) for token in ("space", "text", "end of page")]
-        columns = _number(others + starts + ends)
+        starts = [_rules_for("<" + name) for _, name in self.examples]
+        ends = [_rules_for("</" + name) for _, name in self.examples]
+        columns = _number(self.columns)
         self._add("START_COLUMNS", bytes(columns[column] for column in starts))
         self._add("END_COLUMNS", bytes(columns[column] for column in ends))
         self._define("COLUMN_COUNT", len(columns))
 
+        html_rules = [column[mode] for mode in self.modes.values() for column in columns]
+        xml_rules = [
+            _rule(xml.MODES.get(name, mode), token)
+            for name, mode in elements.MODES.items()
+            for token in self.columns.values()
+        ]
+
         # Operations take three bytes, and a rule that is the tail of a longer one shares it.
         program: list[tuple[int, ...]] = []
         rule_at = {}
-        rules = _number(rule for column in columns for rule in column)
-        for rule in sorted(rules, key=len, reverse=True):
+        for rule in sorted(_number(html_rules + xml_rules), key=len, reverse=True):
             code = [self._encode(op, last=at == len(rule)) for at, op in enumerate(rule, 1)]
             places = (at for at in range(len(program)) if program[at : at + len(code)] == code)
             rule_at[rule] = next(places, len(program))
             if rule_at[rule] == len(program):
                 program += code
         self._add("PROGRAM", bytes(byte for op in program for byte in op))
-        cells = (rule_at[column[mode]] for mode in self.modes.values() for column in columns)
-        self._add("RULES", bytes(cells))
+        at = self._value("RULES")
+        self.image[at : at + len(html_rules)] = (rule_at[rule] for rule in html_rules)
+        self.for_xml[at] = bytes(rule_at[rule] for rule in xml_rules)
 
     def _encode(self, op: elements.Op, last: bool) -> tuple[int, ...]:
         first, second = (*op.arguments, None, None)[:2]
@@ -265,5 +321,6 @@ class Tables:
             arguments = divmod(self.entries[str(first)], 256)
         else:
             numbers = {"SWITCH": self.modes, "TOKENIZE_AS": self.states}
-            arguments = numbers.get(op.name, _number(elements.RECOVERIES))[str(first)], 0
+            recoveries = _number(elements.RECOVERIES + xml.RECOVERIES)
+            arguments = numbers.get(op.name, recoveries)[str(first)], 0
         return (self._value(op.name) | self._value("LAST_OPERATION") * last, *arguments)

@@ -51,6 +51,8 @@ REGISTERS = {
     "CELLS": "the words in use of the remembered cells",
     "TYPE_COUNTS": "the words in use of the counts by type",
     "SPANNING": "the words in use of the cells that reach into later rows",
+    "END_TAGS": "the page has had one",
+    "OUTER_TAG": "whether the latest html or body tag was a START_NAME or an END_NAME",
     "RULE": "where nesting goes on with a token that it has not finished",
     "LARGEST": "holds SMALL, which is too wide to write in a kernel; never zeroed",
 }

@@ -28,6 +28,7 @@ SPANS = {
     "VALUE": "",
     "COMMENT": "",
     "DOCTYPE": "",
+    "XML_DECLARATION": "",
 }
 
 ACTIONS = {
@@ -48,6 +49,7 @@ KEYWORDS = {
     "TWO_HYPHENS": b"--",
     "DOCTYPE_KEYWORD": b"doctype",
     "CDATA_KEYWORD": b"[CDATA[",
+    "XML_KEYWORD": b"xml",
 }
 
 
@@ -66,7 +68,7 @@ class Reconsume:
 
 @dataclass(frozen=True)
 class Look:
-    """A keyword that follows is consumed. OPEN_NAME is not, and must be followed by a delimiter."""
+    """A keyword that follows is consumed, but OPEN_NAME and XML_KEYWORD must end, and are not."""
 
     keyword: str
     found: str
@@ -112,7 +114,7 @@ def data_states(span: str, data: str, after_other: str, on: dict[str, Move]) -> 
                 "!": cut_around("markup declaration open"),
                 "/": end_tag_open,
                 "letter": cut("start tag name"),
-                "?": cut("bogus comment"),
+                "?": cut("instruction start"),
             },
             held=1,
         ),
@@ -230,6 +232,9 @@ STATES: dict[str, State] = {
         Reconsume("before attribute name"),
         {">": cut("data", "DELIMITER", "EMIT", "SLASHED")},
     ),
+    # To HTML these are bogus comments, but the reader hears of every XML declaration.
+    "instruction start": State("COMMENT", Look("XML_KEYWORD", "XML declaration", "bogus comment")),
+    "XML declaration": State("XML_DECLARATION", "XML declaration", {">": EMIT}),
     "bogus comment": State("COMMENT", "bogus comment", {">": EMIT}),
     "markup declaration open": State("COMMENT", Look("TWO_HYPHENS", "comment start", "no comment")),
     "no comment": State("COMMENT", Look("DOCTYPE_KEYWORD", "DOCTYPE", "no DOCTYPE")),

@@ -44,9 +44,9 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_LETTER_BITS = const(1643)
-_UNKNOWN_TAG = const(1991)
-_ENTRIES_END = const(2895)
+_LETTER_BITS = const(1709)
+_UNKNOWN_TAG = const(3147)
+_ENTRIES_END = const(4051)
 
 _ALWAYS_OWNER = const(_META_OWNER - 1)
 

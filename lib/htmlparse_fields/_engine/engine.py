@@ -8,6 +8,7 @@ tasks that wait on an element.
 from htmlparse_core import SourceError
 from htmlparse_core._attributes import attribute
 from htmlparse_core._buffers import copy_lowered
+from htmlparse_core._modules import load
 from htmlparse_core._reader import Reader
 from htmlparse_core._viper import const
 
@@ -27,6 +28,7 @@ if False:
     from .tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
+_FRAME_SIZE = const(4)
 _MODE_SHIFT = const(24)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
@@ -36,10 +38,14 @@ _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _TOP = const(25)  # the current element's frame
 _BOM = const(33)  # the keyword that matched at the page's start
 _NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
+_END_TAGS = const(40)  # the page has had one
+_OUTER_TAG = const(41)  # whether the latest html or body tag was a START_NAME or an END_NAME
 _LITERAL = const(3)
 _IDLE = const(0)  # no page has begun
 _ENDED = const(3)  # the page has ended, or no more of it is needed
+_START_NAME = const(7)
 _FOUND = const(1)
+_CODE = const(4)  # its text is no part of other elements' text
 _SCRIPT_START_STATE = const(20)
 _IN_BODY = const(8)
 
@@ -48,6 +54,9 @@ _ABOVE_ANY_BOM = const(255)
 
 
 class Engine(Reader):
+    """Besides Reader's hooks, the kernels of selectors.py and grid.py call `targets`, `place`,
+    `count_type`, `child_opened`, `too_long_to_test` and `headings.note`."""
+
     # The linker sets these:
     lanes_wanted: int
     selectors: "Any"
@@ -72,6 +81,9 @@ class Engine(Reader):
     on_row: "Any" = None
     given_charset: "str | None" = None
     always_script = False
+    # While elements close that may have been cut, or have taken in their neighbours: why their
+    # values fail.
+    doubt: "Failure | None" = None
 
     closing = closing
     child_opened = child_opened
@@ -104,6 +116,9 @@ class Engine(Reader):
         self.unsettled = len(self.fields)
         self.room = self.buffers.limits.results
         self.charset: str | None = None
+        self.closed = False  # its values have been handed over
+        if self.doubt:
+            self.doubt = None
         self.declare(self.given_charset)
         for hook in self.on_reset:
             hook()
@@ -116,14 +131,16 @@ class Engine(Reader):
         self.refuse_callback()
         if self.phase != _IDLE:
             self.reset()
-        super().begin()
+        super().begin(charset, content_type)
         for lane in self.all_lanes:
             while lane.taps:  # clear() would allocate
                 lane.taps.pop()
         if charset and not self.given_charset:
             self.declare(charset)
         self.is_script = self.always_script or bool(
-            content_type and ("script" in content_type or "json" in content_type)
+            content_type
+            and not self.is_xml
+            and ("script" in content_type or "json" in content_type)
         )
         if self.is_script:
             w = self.words
@@ -135,14 +152,27 @@ class Engine(Reader):
         if not self.unsettled:
             self.phase = _ENDED
 
-    def end_page(self) -> None:
-        super().end_page()
+    def end_page(self, sized: bool) -> None:
+        w = self.words
+        inside = w[_TOP] > w[_STACK] + 2 * _FRAME_SIZE  # more than html and body are open
+        if inside if self.is_xml else not sized and self.looks_cut(inside):
+            load("htmlparse_fields._engine.cut").fail_cut_values(self, inside)
+        super().end_page(sized)
+        if self.doubt:
+            self.doubt = None
         closing(self, self.words[_STACK])
         if self.is_script and self.scripts:
             self.scripts.end()
         for field in self.fields:
             if not field.outcome:
                 field.finish()
+
+    def looks_cut(self, inside: bool) -> bool:
+        """Whether HTML ends in a script, or short of an end tag though it has been writing them."""
+        w = self.words
+        if w[w[_TOP]] & _CODE:
+            return True
+        return bool(w[_END_TAGS] and (w[_OUTER_TAG] == _START_NAME or inside and not w[_OUTER_TAG]))
 
     def part_settled(self, field: "Field") -> None:
         value = field.records.final(field) if field.records else field.value
@@ -179,12 +209,20 @@ class Engine(Reader):
         bare = attribute(self, b"charset")
         start = bare or attribute(self, b"content")
         end = self.words[self.words[_ATTRIBUTE]] & ~_VALUE_CUT
-        if start and start < end:
+        if start and start < end and not self.is_xml:
             copy_lowered(self.declaration, _DECLARATION_KEPT, self.bytes, start, end)
             if bare or b"charset" in self.declaration:
                 self.charset_changed()
             else:
                 self.declaration[0] = 0
+
+    def encoding_declared(self, label: bytes) -> None:
+        if not self.declaration[0]:
+            copy_lowered(self.declaration, _DECLARATION_KEPT, label, 0, len(label))
+            self.charset_changed()
+
+    def doubt_closing(self, doubted: bool) -> None:
+        self.doubt = late.sentences.unended() if doubted else None
 
     def charset_changed(self) -> None:
         self.selectors[_META_OWNER] = not self.declaration[0]

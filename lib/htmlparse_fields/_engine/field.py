@@ -34,7 +34,7 @@ _FOLDED_TEXT = const(0)
 _UNSETTLED = const(0)
 _FOUND = const(1)
 _FAILED = const(2)
-_HEAD_TAG = const(2434)
+_HEAD_TAG = const(3590)
 
 
 class Match:

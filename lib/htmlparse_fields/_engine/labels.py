@@ -23,14 +23,14 @@ _TOP = const(25)  # the current element's frame
 _CODE_POINT = const(31)  # a UTF-8 sequence in progress, for labels
 _BOM = const(33)  # the keyword that matched at the page's start
 _NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
-_BYTES_AT = const(42)  # the word at which m[0] lies
+_BYTES_AT = const(44)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _TABLE = const(128)
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_WINDOWS_1252 = const(2879)
+_WINDOWS_1252 = const(2928)
 
 _BLANK = const(32)
 _NBSP = const(0xA0)

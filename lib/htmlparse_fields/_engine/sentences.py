@@ -34,18 +34,26 @@ def too_much(limits: "Limits", what: str) -> Failure:
     )
 
 
+def unended() -> Failure:
+    return Failure("structure", "the XML is broken there: an element lacks its end tag")
+
+
 def not_found(field: "Field") -> Failure:
     engine = field.engine
     count = field.count + len(field.queue)
     cause = advice = ""
     if engine.words[_BOM] > _UTF_8_BOM:
         cause = "; the page's charset is UTF-16, so transcode it to UTF-8 first"
+    elif engine.doubt:
+        cause = "; the page may be cut short or broken there"
     elif count:
         cause = f"; it matches {count} time(s), too few for index {field.index}; count from 0"
     elif engine.is_script and not field.reads_source:
         cause = "; the reply was read as a script, by `script` or its Content-Type"
     else:
         advice = "; `htmlparse suggest PAGE VALUE` gives fields that find a value"
+        if engine.is_xml:
+            cause = "; the reply was read as XML, which the option `xml` decides"
         if len(field.sought.encode()) > len(field.sought):
             cause = f"; the page's charset was taken as {engine.page_charset() or 'utf-8'}"
     return Failure("not_found", "".join(("not found: ", field.sought, cause)), advice)

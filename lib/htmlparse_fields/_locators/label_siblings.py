@@ -25,7 +25,7 @@ _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _BLOCK = const(1)  # its edges count as a space
 _CELL = const(1024)
-_DT_TAG = const(2092)
+_DT_TAG = const(3248)
 
 _COLON = const(58)
 
