@@ -1,107 +1,29 @@
-"""All that is particular to boards. The unix port does without a watchdog and Wi-Fi."""
+"""The state of the hardware. _hardware does the work, and is loaded only when there is some."""
 
-import os
-import time
-
-import machine
-
-from ._system import const, log, now
+from . import _overlay
+from ._system import now
 
 if False:
-    from ._loop import Board
-
-_PAUSE_S = const(3)
-_LONG_PAUSE_S = const(60)
-_INTERRUPTED = const("interrupted")  # a file: the one thing that outlasts the watchdog's reset
-_FIRST_RETRY_MS = const(20_000)
-_LONGEST_RETRY_MS = const(300_000)
+    from typing import Any
 
 
-def unique_id() -> bytes:
-    return machine.unique_id() if hasattr(machine, "unique_id") else b""
+class Board:
+    watchdog: "Any" = None
+    wlan: "Any" = None
+    restart: "Any" = None
+    joined = True
+    due: "int | None" = None  # when to try again at joining, or at setting the clock
+    patience = 0
 
+    def __init__(self, settings: "dict[str, Any]") -> None:
+        self.settings = settings
 
-def pause(board: "Board") -> None:
-    """Leave time for Ctrl-C, since nothing can stop a watchdog once it runs."""
-    if _has_watchdog(board):
-        seconds = _PAUSE_S
-        if _INTERRUPTED in os.listdir():
-            os.remove(_INTERRUPTED)
-            seconds = _LONG_PAUSE_S
-        log("gateway", "starting in %d s; press Ctrl-C for the REPL" % seconds)
-        time.sleep(seconds)
+    def feed(self) -> None:
+        if self.watchdog:
+            self.watchdog.feed()
 
-
-def start(board: "Board") -> None:
-    board.restart = getattr(machine, "reset", None)
-    if board.settings["wifi"]:
-        _start_wifi(board)
-    if _has_watchdog(board):
-        board.watchdog = machine.WDT(timeout=board.settings["watchdog_ms"])
-
-
-def interrupted(board: "Board") -> None:
-    if board.watchdog:
-        open(_INTERRUPTED, "w").close()
-        log("gateway", "the watchdog will restart the board, which then waits for Ctrl-C")
-
-
-def tend_network(board: "Board") -> None:
-    """Called when Wi-Fi has come or gone, or a retry is due. Joining goes on in the background."""
-    joined = bool(board.wlan) and board.wlan.isconnected()
-    if joined != board.joined:
-        log("Wi-Fi", "joined as " + board.wlan.ifconfig()[0] if joined else "lost")
-        board.joined = joined
-        board.patience = 0
-    retrying = board.patience > 0
-    board.patience = min(board.patience * 2 or _FIRST_RETRY_MS, _LONGEST_RETRY_MS)
-    board.due = now() + board.patience
-    try:
-        if joined:
-            _set_clock(board.settings.get("ntp"))
-            board.due = None
-        else:
-            _join(board, retrying)
-    except (OSError, RuntimeError) as error:  # an ESP32 short of memory raises either
-        log("no time from the ntp server, which TLS needs" if joined else "Wi-Fi", error)
-
-
-def _has_watchdog(board: "Board") -> bool:
-    return bool(board.settings["watchdog_ms"]) and hasattr(machine, "WDT")
-
-
-def _start_wifi(board: "Board") -> None:
-    try:
-        import network
-    except ImportError:
-        return
-    wifi = board.settings["wifi"]
-    if "country" in wifi:
-        network.country(wifi["country"])
-    if "hostname" in wifi:
-        network.hostname(wifi["hostname"])
-    board.joined = False
-    tend_network(board)
-
-
-def _join(board: "Board", retrying: bool) -> None:
-    import network
-
-    wlan, wifi = board.wlan, board.settings["wifi"]
-    if not wlan:
-        wlan = board.wlan = network.WLAN(network.STA_IF)
-    elif retrying:
-        log("Wi-Fi", "cannot join (status %d): check ssid and password" % wlan.status())
-        wlan.active(False)  # a stuck radio recovers only by starting afresh
-    board.feed()
-    wlan.active(True)
-    wlan.connect(wifi["ssid"], wifi.get("password", ""))
-
-
-def _set_clock(server: "str | None") -> None:
-    # A board wakes in the year 2000 or 2021, when today's certificates were not yet valid.
-    if server and time.gmtime()[0] < 2025:
-        import ntptime
-
-        ntptime.host = server
-        ntptime.settime()
+    def online(self) -> bool:
+        changed = self.wlan and self.wlan.isconnected() != self.joined
+        if changed or self.due is not None and now() >= self.due:
+            _overlay.call("gateway._hardware", "tend_network", self)
+        return self.joined

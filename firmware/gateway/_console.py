@@ -5,7 +5,7 @@ import sys
 from ._values import json_pieces
 
 if False:
-    from ._loop import Job
+    from ._device.job import Job
     from ._values import Values
 
 

@@ -42,7 +42,8 @@ def test_every_board(check, path):
 
 
 def test_the_budget_decides_the_status(check, tmp_path):
-    needed = check("--json").json["total"]
+    least = check("--json", board=board_file(tmp_path, heap_budget=1))
+    needed = json.loads(least.out)["total"]
     assert check(board=board_file(tmp_path, heap_budget=needed)).status == 0
     over = check(board=board_file(tmp_path, heap_budget=needed - 1))
     assert over.status == 1 and "more heap than mine has" in over.err
@@ -88,7 +89,7 @@ def test_a_hook_may_use_the_hardware_but_must_compile_for_it(check, tmp_path):
         ({"devices": [{**DEVICE, "profile": "omnic"}]}, "omnik"),
         ({"devices": [{**DEVICE, "headers": {"a": "${b}"}}]}, "no earlier field"),
         ({"board": "PICO"}, "RPI_PICO_W"),
-        ({"board": "config.json"}, "architecture"),
+        ({"board": "config.json"}, "is missing or wrong; see docs/boards.md"),
         ({"board": "gone.json"}, "No such file"),
     ],
 )

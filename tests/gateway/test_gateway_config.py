@@ -258,4 +258,7 @@ def test_checking_needs_no_board_and_no_broker(runtime):
     with runtime.fresh() as fresh:
         check(fresh, ROOT / "examples/config.json")
         loaded = fresh.call("device_probe.loaded")
-    assert not {"machine", "network", "umqtt", "gateway._mqtt", "gateway._board"} & set(loaded)
+    assert "gateway.build" in loaded
+    source = ROOT / "firmware/gateway"
+    assert (source / "_mqtt").is_dir() and (source / "_hardware.py").is_file()
+    assert not {"machine", "network", "umqtt", "gateway._mqtt", "gateway._hardware"} & set(loaded)

@@ -38,7 +38,7 @@ def poll(after_seconds=0):
 
 def hold_back(readings, meter, polls):
     """Pass readings of one total through Totals. "away" is a failed poll."""
-    from gateway._totals import Totals
+    from gateway._device.totals import Totals
 
     totals = Totals(["total"], ["total"] if meter else [], polls)
     published = []

@@ -49,10 +49,10 @@ def own_faults():
 
 
 def _counting(count_fault):
-    def counted():
+    def counted(lacks_memory):
         global _faults
         _faults += 1
-        return count_fault()
+        return count_fault(lacks_memory)
 
     return counted
 
@@ -72,17 +72,17 @@ def print_names():
 def boot(config, board, keep_log=True):
     """Gives the reason, if the gateway did not start."""
     global gateway, _keep_log, _real_log
-    from gateway import _system
+    from gateway import _overlay, _system
 
     _real_log, _system.log = _system.log, _log
     sys.modules["time"] = _Time
-    gateway = _system.call_and_unload("_boot", "start", [config, board])
+    gateway = _overlay.start([config, board])
     del sys.modules["time"]
     if not gateway:
         return "\n".join(logged)
     _keep_log = keep_log
     gateway._count_fault = _counting(gateway._count_fault)
-    _system.call_and_unload("_board", "start", gateway.board)
+    _overlay.call("gateway._hardware", "start", gateway.board)
 
 
 def busiest_heap(polls):
@@ -226,7 +226,7 @@ def poll_with_only(index, free):
 
 def step_with_a_locked_heap(steps):
     """Every allocation fails. The gateway's own log is used. Gives how many faults it counted."""
-    sys.modules["gateway._loop"].log = _real_log
+    sys.modules["gateway._app"].log = _real_log
     gateway.jobs[0].due = 0
     step = gateway.step
     micropython.heap_lock()

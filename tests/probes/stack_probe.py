@@ -22,9 +22,9 @@ def deepest(config, board, polls):
     """While pages are read: the longest chain of calls, and the longest that loads a module."""
     sys.modules["machine"] = SimpleNamespace()
     gc.threshold = gc.mem_free = None
-    from gateway import _system
+    from gateway import _overlay, _system
 
-    gateway = _system.call_and_unload("_boot", "start", [config, board])
+    gateway = _overlay.start([config, board])
     longest = {"call": [], "import": []}
 
     def note(kind, frame):

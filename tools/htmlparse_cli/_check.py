@@ -5,14 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from gateway.build import build_device
-from gateway.config import load
-from htmlparse_mp import Buffers
-
-from ._project import BOARDS, PROFILES, names_in
-from ._settings import Board, load_board, read_json
+from ._boards import Board, load_board
+from ._plan import kb, prepare
+from ._project import BOARDS, names_in
 from ._terminal import printable, to_json, warn
-from .heap import Estimate, estimate, without_hardware
+from .heap import Estimate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,31 +17,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--board", required=True, help=f"{', '.join(names_in(BOARDS))}, or a board file's path"
     )
+    parser.add_argument(
+        "--frozen", action="store_true", help="for firmware that has this project frozen in"
+    )
     parser.add_argument("--json", action="store_true", help="give the figures as JSON, in bytes")
 
 
 def run(arguments: argparse.Namespace) -> int:
     board = load_board(arguments.board)
-    read_json(arguments.config)  # for the reason, if it cannot be read
-    with without_hardware():
-        config = load(arguments.config.as_posix(), board.keys, [PROFILES.as_posix()])
-        buffers = Buffers(board.limits)
-        for device in config["devices"]:
-            build_device(device, buffers)
-    heap = estimate(arguments.config, config, board)
-
-    budget = board.keys["heap_budget"]
+    prepared = prepare(arguments.config, board, {}, arguments.frozen)
+    heap = prepared.heap
     if arguments.json:
-        figures = {**asdict(heap), "gaps": heap.gaps, "total": heap.total, "budget": budget}
-        print(to_json(figures, indent=2))
+        figures = {**asdict(heap), "gaps": heap.gaps, "total": heap.total}
+        print(to_json({**figures, "safe": board.safe_heap, "budget": board.heap_budget}, indent=2))
     else:
-        _report(arguments.config, config, board, heap)
-    if heap.total > budget:
-        warn(
-            f"htmlparse: {arguments.config} needs {_kb(heap.total - budget)} more heap than"
-            f" {board.path.stem} has: read fewer devices or kinds of field, or take a larger board"
-        )
-    return int(heap.total > budget)
+        _report(arguments.config, prepared.config, board, heap)
+    if complaint := prepared.refusal or prepared.warning:
+        warn(f"htmlparse: {complaint}")
+    return int(bool(prepared.refusal))
 
 
 def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) -> None:
@@ -62,16 +52,13 @@ def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) ->
         "While starting" if heap.peak == heap.starting else "While polling": heap.peak,
         "Room for gaps": heap.gaps,
         "Needed": heap.total,
-        "Budget": board.keys["heap_budget"],
+        "Safe": board.safe_heap * (board.safe_heap < board.heap_budget),
+        "Budget": board.heap_budget,
     }
     print()
     print(printable(f"Heap on {board.path.stem}, estimated from the compiled code and fields:"))
     for label, size in rows.items():
         if size:
-            print(f"  {label:<28}{_kb(size):>8}")
+            print(f"  {label:<28}{kb(size):>8}")
     if config.get("mqtt", {}).get("tls") or any(it["url"].startswith("https") for it in devices):
         print("TLS needs more, which is not counted: it depends on the firmware and the server.")
-
-
-def _kb(size: int) -> str:
-    return f"{max(round(size / 1024), 1)} KB"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gateway.hooks import Number
@@ -20,6 +20,7 @@ class Outcome:
     fields: dict[str, Any]
     values: dict[str, Any]
     errors: dict[str, str]  # these also tell of a default that was used, or of an item that failed
+    kinds: dict[str, str] = field(default_factory=dict)  # of those errors
 
     @property
     def failed(self) -> bool:
@@ -38,8 +39,8 @@ class Outcome:
             yield sentence if sentence.startswith(f"{name}:") else f"{name}: {sentence}"
 
     def _has_default(self, name: str) -> bool:
-        field = self.fields.get(name)
-        return isinstance(field, dict) and "default" in field
+        spec = self.fields.get(name)
+        return isinstance(spec, dict) and "default" in spec
 
 
 def _as_json(value: Any, indent: str = "") -> str:

@@ -52,7 +52,7 @@ def poll(
         # The gateway says when it would try again.
         raise UserError(str(error).partition("; next try")[0]) from error
     fields = {name: spec for page in settings["pages"] for name, spec in page["fields"].items()}
-    return Outcome(fields, values, errors)
+    return Outcome(fields, values, errors, device.error_kinds)
 
 
 def _apply_options(settings: dict[str, Any], arguments: argparse.Namespace) -> None:

@@ -1,29 +1,45 @@
-"""The heap that a config needs on a board, worked out on the desktop.
+"""The heap that a plan needs on a board, worked out on the desktop.
 
-The gateway is started here, with no hardware and no network, to learn which modules it loads and
-which objects it keeps. The modules are compiled for the board. Code and objects are then sized as
+The plan lists the code that each stage of a poll needs. Its devices and pages are linked here, with
+no hardware and no network, to learn which objects they keep. Code and objects are then sized as
 MicroPython lays them out. test_cli_heap.py holds the result against the 32-bit interpreter.
 """
 
+import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gateway._entities import is_one_value
+from gateway._config.entities import is_one_value
+from gateway._device.extractors import Extractors
+from gateway._overlay import STAGES
+from gateway._plan import Parts
+from gateway._start.boot import assemble
+from htmlparse_mp import Buffers
 
-from .._mpy import Compiled, compile_module, numbered, take_stock
-from .._own_names import own_names
-from .._settings import Board
+from .._boards import Board
+from .._mpy import compile_module, take_stock
+from ._code import Code, imports_of_hook, with_imports
+from ._hardware import without_hardware as without_hardware
 from ._layout import Layout
-from ._rehearsal import Reader, Rehearsal, rehearse
-from ._rehearsal import without_hardware as without_hardware
+
+Settings = dict[str, Any]
 
 # umqtt.simple belongs to the board, so is not here to be sized. These were measured.
 _MQTT_CLIENT_WORDS = 888
 _MQTT_CLIENT_NAMES = 51
-_READING_THE_CONFIG = {"gateway.config", "gateway.build"}
-_PUBLISHING = {"gateway._client", "gateway._link", "gateway._broker", "gateway._discovery"}
-_OPEN_PAGE = {"htmlparse_http._connection", "htmlparse_http._page"}
+_RESIDENT = (
+    "gateway._app",
+    "gateway._board",
+    "gateway._device.extractors",
+    "gateway._device.job",
+    "gateway._plan",
+    "htmlparse_core._buffers",
+    "htmlparse_http._session",
+)
+_STARTING = ("gateway._start.boot", "gateway._start.mqtt")
+_LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
+_OPEN_PAGE = ("htmlparse_http._connection", "htmlparse_http._page")
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
 _VALUE_WORDS = 15
@@ -42,6 +58,7 @@ class Estimate:
     data: int
     starting: int
     polling: int
+    swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
 
     @property
     def peak(self) -> int:
@@ -56,85 +73,128 @@ class Estimate:
         return self.machine_code + self.code + self.data + self.peak + self.gaps
 
 
-def estimate(path: Path, config: dict[str, Any], board: Board) -> Estimate:
-    """`config` is what gateway.config.load made of `path`."""
-    architecture = board.keys["architecture"]
-    layout = Layout(word=8 if architecture == "host" else 4)
-    seen = rehearse(path, board.path)
-    compiled = _as_built(seen, architecture)
-    hook_files = (Path(file) for file in config["files"].values() if file.endswith(".py"))
-    hooks = [take_stock(compile_module(file, file.name, architecture)) for file in hook_files]
-    everything = [*compiled.values(), *hooks]
-
-    # Neither names nor machine code are ever given back.
-    spelt = {name for module in everything for name in module.names}
-    names = layout.names(spelt, seen.modules, more=_MQTT_CLIENT_NAMES * ("mqtt" in config))
-    machine_code = sum(layout.blocks(it) for module in everything for it in module.machine_code)
-    sizes = _Sizes(seen, compiled, layout)
-    return Estimate(
-        machine_code=machine_code if board.keys["machine_code_in_heap"] else 0,
-        code=sizes.code(seen.resident) + sum(map(layout.code, hooks)) + names,
-        data=sizes.at_rest,
-        starting=sizes.starting(config),
-        polling=max(sizes.polling(reader, config) for reader in seen.readers),
-    )
+@dataclass(frozen=True)
+class _Page:
+    modules: set[str]  # with the linker
+    reading: int  # the bytes of its part of the plan, once that is parsed
+    objects: int
+    values: int  # of its whole device
 
 
-def _as_built(seen: Rehearsal, architecture: str) -> dict[str, Compiled]:
-    sources = {name: Path(str(module.__file__)) for name, module in seen.modules.items()}
-    own = own_names(sources.values())
-    return {
-        name: take_stock(numbered(compile_module(source, name, architecture), own))
-        for name, source in sources.items()
-    }
+def estimate(
+    config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
+) -> Estimate:
+    """With no more swapped than the board's safe heap demands. The plan was made of `config`."""
+    with without_hardware():
+        sizes = _Sizes(config, header, parts, board, frozen)
+        for count in range(len(STAGES) + 1):
+            figures = sizes.estimate(STAGES[:count])
+            if figures.total + header["tls_heap"] <= board.safe_heap:
+                break
+    return figures
 
 
 class _Sizes:
-    def __init__(self, seen: Rehearsal, compiled: dict[str, Compiled], layout: Layout) -> None:
-        self._seen = seen
-        self._layout = layout
-        self._code = {
-            name: layout.code(compiled[name]) + layout.namespace(module)
-            for name, module in seen.modules.items()
-        }
-        self.at_rest = layout.objects(seen.gateway)
+    def __init__(
+        self, config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
+    ) -> None:
+        layout = self._layout = Layout(word=8 if board.architecture == "host" else 4)
+        code = self._code = Code(board.architecture, layout, frozen)
+        has_mqtt = bool(header["mqtt"])
+        self._client = _MQTT_CLIENT_WORDS * layout.word * has_mqtt // (4 if frozen else 1)
+        self._stages = {stage: with_imports(names) for stage, names in header["modules"].items()}
+        self._while_starting = layout.objects((header, config))
+        self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
+        self._link(config, header, parts, board)
+        self._stages["fields"] = set().union(*(page.modules for page in self._pages))
 
-    def code(self, modules: set[str]) -> int:
-        return sum(self._code.get(name, 0) for name in modules)
-
-    def starting(self, config: dict[str, Any]) -> int:
-        """Beside a stage's code lies the config, or later one page's compiled fields."""
-        parsed = self._layout.objects(config)
-        compiled = max(map(self._objects, self._seen.readers))
-        fullest = max(
-            self.code(stage) + (parsed if stage & _READING_THE_CONFIG else compiled)
-            for stage in self._seen.stages
+        hook_files = [Path(file) for file in config["files"].values() if file.endswith(".py")]
+        hooks = [take_stock(compile_module(it, it.name, board.architecture)) for it in hook_files]
+        self._resident = with_imports(
+            [
+                *_RESIDENT,
+                *_used_if_asked_for(header),
+                *(name for file in hook_files for name in imports_of_hook(file)),
+                *code.with_kernels(self._stages["fields"]),
+            ]
         )
-        return max(fullest - self.code(self._seen.resident), 0)
+        # Neither names nor machine code are ever given back.
+        everything = self._resident.union(with_imports(_STARTING), *self._stages.values())
+        names = code.names(everything, hooks, _MQTT_CLIENT_NAMES * (has_mqtt and not frozen))
+        self._lasting = names + sum(map(layout.code, hooks))
+        in_hooks = sum(layout.blocks(size) for hook in hooks for size in hook.machine_code)
+        self._machine_code = (code.machine_code(everything) + in_hooks) * board.machine_code_in_heap
 
-    def polling(self, reader: Reader, config: dict[str, Any]) -> int:
-        """The most that any stage of reading this page takes."""
-        word = self._layout.word
-        values = max(map(_count_values, config["devices"])) * _VALUE_WORDS * word
-        requesting = {name for name in self._code if name.startswith("htmlparse_http")}
-        stages = [
-            *(self._beyond(it) + self._layout.objects(reader.fields) for it in reader.stages),
-            self._beyond(reader.modules | requesting),
-            self._beyond(reader.modules | _OPEN_PAGE) + values,
+    def _link(self, config: Settings, header: Settings, parts: Parts, board: Board) -> None:
+        objects = self._layout.objects
+        # On a board the parts stay in their file.
+        stored = Parts([(0, len(line)) for line in parts.lines], "./htmlparse.plan")
+        buffers = Buffers(board.limits)
+        gateway = assemble(copy.deepcopy(header), stored, Extractors(buffers, stored), "0" * 16)
+        extractors = Extractors(buffers, parts)
+        linked = {number: extractors.take(number) for number in header["readings"]}
+        if buffers._user:
+            buffers._user.let_go()
+        self._at_rest = objects(gateway)
+        self._all_objects = objects((gateway, linked)) - self._at_rest
+        self._pages = []
+        for settings, device in zip(config["devices"], header["devices"], strict=True):
+            requests = [*device["pages"], *device.get("login", ()), *device.get("logout", ())]
+            for number in (number for _, number in requests if number is not None):
+                needed = parts[number]["program"]["modules"]
+                page = _Page(
+                    with_imports(
+                        ["htmlparse_fields._extractor", "htmlparse_fields._link", *needed]
+                    ),
+                    reading=objects(parts[number]) + len(parts.lines[number]),
+                    objects=objects((gateway, linked[number])) - self._at_rest,
+                    values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
+                )
+                self._pages.append(page)
+
+    def estimate(self, swapped: tuple[str, ...]) -> Estimate:
+        kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
+        relinks = "extractors" in swapped
+        if not relinks:
+            kept -= _LINKER
+
+        def beyond(*stages: set[str]) -> int:
+            return self._code.size(set().union(*stages) - kept)
+
+        open_page = with_imports(_OPEN_PAGE)
+        client = self._client * ("publishing" in swapped)
+        publishing = beyond(self._stages["publishing"], self._stages["upkeep"]) + client
+        linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
+        reading = [
+            beyond(it.modules - _LINKER, open_page) + it.objects * relinks + it.values
+            for it in self._pages
         ]
-        publishing = self._beyond(_PUBLISHING) + _MQTT_CLIENT_WORDS * word + values
-        return _OCCASIONAL_WORDS * word + max(
-            max(stages) + self._objects(reader), publishing * ("mqtt" in config)
+        polling = [
+            beyond(self._stages["requests"]),
+            (max(linking) + beyond(open_page)) * relinks,
+            *reading,
+            publishing + self._entities + max(it.values for it in self._pages),
+        ]
+        starting = max(*linking, publishing) + beyond(with_imports(_STARTING))
+        return Estimate(
+            machine_code=self._machine_code,
+            code=self._code.size(kept) + self._lasting + self._client - client,
+            data=self._at_rest + self._all_objects * (not relinks),
+            starting=starting,
+            polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
+            swapped=swapped,
         )
 
-    def _beyond(self, modules: set[str]) -> int:
-        return self.code(modules - self._seen.resident)
 
-    def _objects(self, reader: Reader) -> int:
-        return self._layout.objects((self._seen.gateway, reader.extractor)) - self.at_rest
+def _used_if_asked_for(header: Settings) -> list[str]:
+    modules = ["gateway._mqtt.publisher" if header["mqtt"] else "gateway._console"]
+    for key in ("totals", "hook"):
+        if any(key in device for device in header["devices"]):
+            modules.append(f"gateway._device.{key}")
+    return modules
 
 
-def _count_values(device: dict[str, Any]) -> int:
+def _count_values(device: Settings) -> int:
     """How long a list is, only the page can say."""
     fields = [field for page in device["pages"] for field in page["fields"].values()]
     has_lists = any(isinstance(field, dict) and not is_one_value(field) for field in fields)

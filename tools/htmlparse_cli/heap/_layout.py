@@ -43,15 +43,17 @@ class Layout:
             + sum(map(self.blocks, module.bytecode[1:]))
         )
 
-    def namespace(self, module: ModuleType) -> int:
-        """What running a module leaves behind: its globals, classes and functions."""
+    def namespace(self, sources: list[ModuleType]) -> int:
+        """What running the module that these are joined into leaves behind."""
         members = {
             name: value
-            for name, value in vars(module).items()
+            for source in sources
+            for name, value in vars(source).items()
             # The compiler folds private constants away.
             if not name.startswith("__") and not (name.startswith("_") and name.isupper())
         }
-        own = [it for it in members.values() if getattr(it, "__module__", "") == module.__name__]
+        names = [source.__name__ for source in sources]
+        own = [it for it in members.values() if getattr(it, "__module__", "") in names]
         size = 2 * self._block + self._table(len(members) + 2)
         for member in own:
             if isinstance(member, type):

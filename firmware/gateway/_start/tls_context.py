@@ -4,8 +4,8 @@ from binascii import a2b_base64
 
 import tls  # the firmware's own module, which `ssl` only wraps
 
-from ._files import read_bytes
-from ._schema import ConfigError
+from .._config import ConfigError
+from .._config.files import read_bytes
 
 if False:
     from typing import Any

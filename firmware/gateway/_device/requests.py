@@ -6,14 +6,14 @@ import json
 
 import htmlparse_http as http  # a name imported from it would keep its module on the heap
 
-from ._device import DeviceError
+from .poll import DeviceError
 
 if False:
     from collections.abc import Callable
     from typing import Any
 
-    from ._device import Device
-    from ._values import Values
+    from .._values import Values
+    from .poll import Device
 
 
 def fill_in(
@@ -31,7 +31,7 @@ def fill_in(
         path = known["form_action"] or ""
 
     def expand(template: "Any", in_url: bool = False) -> str:
-        return _expand(template, known, session.cookies, in_url)
+        return _expand(template, known, device, in_url)
 
     url = http.join_url(device.last_url or device.url, expand(path, True))
     if _origin(url) != _origin(device.url):
@@ -39,8 +39,8 @@ def fill_in(
     for name, value in cookies:
         session.cookies[name] = expand(value)
     headers = {name: expand(value) for name, value in headers}
-    if isinstance(data, list):
-        data = [(name, expand(value)) for name, value in data]
+    if isinstance(data, dict):
+        data = [(name, expand(value)) for name, value in data["pairs"]]
         if submits:
             typed = dict(data)
             data = [pair for pair in form.items() if pair[0] not in typed] + data
@@ -56,20 +56,20 @@ def fill_in(
     return session.get, (url, headers)
 
 
-def _expand(template: "Any", known: "Values", cookies: "Values", in_url: bool) -> str:
-    """Fill in what _templates compiled. In a URL, a value cannot change the structure."""
+def _expand(template: "Any", known: "Values", device: "Device", in_url: bool) -> str:
+    """Fill in what _config/templates.py compiled. In a URL, a value cannot change the structure."""
     if isinstance(template, str):
         return template
     text = ""
     for part in template:
         if not isinstance(part, str):
             function, argument = part
-            if callable(function):
-                part = str(function(known))
+            if function == "hook":
+                part = str(device.hook[argument](known))
             elif function:
-                part = _apply(function, _expand(argument, known, cookies, False))
+                part = _apply(function, _expand(argument, known, device, False))
             elif argument.startswith("cookie."):
-                part = str(_lookup(cookies, argument[7:]))
+                part = str(_lookup(device.session.cookies, argument[7:]))
             else:
                 part = str(_lookup(known, argument))
             if in_url and function not in ("raw", "url"):

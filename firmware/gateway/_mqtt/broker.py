@@ -6,12 +6,13 @@ import socket
 
 from umqtt.simple import MQTTException
 
-from ._client import Client
-from ._link import Json
-from ._system import const, log, now
+from .. import _overlay
+from .._system import const, log, now
+from .client import Client
+from .stream import Json
 
 if False:
-    from ._mqtt import Publisher
+    from .publisher import Publisher
 
 _TIMEOUT_S = const(5)  # for each wait, and so inside every board's watchdog
 _FIRST_RETRY_MS = const(1000)
@@ -54,9 +55,7 @@ def _connect(publisher: "Publisher") -> None:
         job.due = 0
         job.reported = job.announced = b""
     if client.discovery:
-        from ._discovery import announce_gateway
-
-        announce_gateway(client)
+        _overlay.call("gateway._mqtt.discovery", "announce_gateway", client)
     client.send("status", b"online")
     log("MQTT", "connected as " + publisher.name)
 

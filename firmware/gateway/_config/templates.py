@@ -1,21 +1,27 @@
 """Compile text with `${variable}`, `${function:text}` and `${hook.function}` in it.
 
 The result is the text itself if it has none, or else a tuple of parts: text, or (function,
-argument), where a variable's function is "" and a hook's is the callable.
+argument), where a variable's function is "" and a hook's is "hook".
 """
 
-from ._schema import ConfigError, suggest
-from ._system import const
+from .._system import const
+from . import ConfigError
+from .schema import suggest
 
 if False:
     from typing import Any
+
+    Wanted = dict[str, str] | None
 
 _FUNCTIONS = const("md5 sha256 base64 upper url json raw")
 _DEEPEST = const(4)
 
 
-def compile_template(text: str, known: "list[str]", hook: object, where: str) -> "Any":
-    """`known` lists the variables that can have a value by now."""
+def compile_template(text: str, known: "list[str]", hook: "Wanted", where: str) -> "Any":
+    """`known` lists the variables that can have a value by now.
+
+    `hook` is None if the device has none. It gains the functions that are named, each with `where`.
+    """
     parts: "list[Any]" = []
     outer: "list[tuple[str, list[Any]]]" = []  # the functions that are open, and what preceded each
     literal = ""
@@ -60,15 +66,13 @@ def _joined(parts: "list[Any]", literal: str) -> "Any":
     return tuple(part for part in parts + [literal] if part) if parts else literal
 
 
-def _variable(name: str, known: "list[str]", hook: object, where: str) -> "tuple[Any, str]":
+def _variable(name: str, known: "list[str]", hook: "Wanted", where: str) -> "tuple[Any, str]":
     source, _, member = name.partition(".")
     if source == "hook":
-        function = getattr(hook, member, None)
-        if not callable(function):
+        if hook is None:
             raise ConfigError('%s: needs a "hook" with a function "%s"' % (where, member))
-        from ._hook import guarded
-
-        return guarded(function, name), name
+        hook.setdefault(member, where)
+        return source, member
     if name in known or member and (source == "cookie" or source + "." in known):
         return "", name
     if name in ("user", "password"):

@@ -3,7 +3,10 @@
 Messages name a key and never quote its value, which may be a password.
 """
 
-from ._system import const
+from htmlparse_fields._compile.spelling import nearest
+
+from .._system import const
+from . import ConfigError
 
 if False:
     from typing import Any
@@ -18,10 +21,6 @@ _TYPES = {
     "object": (dict, "an object in { }"),
     "name": (str, "text of 1 to 64 printable characters, without / \\ + # or a space at an end"),
 }
-
-
-class ConfigError(Exception):
-    """A sentence that names the file, the device and the key."""
 
 
 def check(given: "Any", schema: str, where: str) -> "dict[str, Any]":
@@ -50,16 +49,10 @@ def check(given: "Any", schema: str, where: str) -> "dict[str, Any]":
 
 
 def suggest(word: str, choices: "list[str]") -> str:
-    def distance(choice: str) -> int:
-        # Letters that the other word lacks, which forgives swaps, slips and doubled letters.
-        typed = word.lower()
-        strangers = sum(c not in choice for c in typed) + sum(c not in typed for c in choice)
-        return strangers + abs(len(choice) - len(typed))
-
-    choices = sorted(choices)
-    if choices and distance(min(choices, key=distance)) <= min(3, len(word) // 2 + 1):
-        return 'did you mean "%s"?' % min(choices, key=distance)
-    return "choose from " + ", ".join(choices) if choices else "none is available here"
+    meant = nearest(word, choices)
+    if meant:
+        return 'did you mean "%s"?' % meant
+    return "choose from " + ", ".join(sorted(choices)) if choices else "none is available here"
 
 
 def _is(kind: str, value: "Any") -> bool:

@@ -7,8 +7,8 @@ three, on whichever release the firmware has.
 
 import errno
 
-from ._system import const
-from ._values import json_pieces
+from .._system import const
+from .._values import json_pieces
 
 if False:
     from collections.abc import Callable

@@ -2,8 +2,9 @@
 
 import json
 
-from ._schema import ConfigError, check
-from ._system import const
+from .._system import const
+from . import ConfigError
+from .schema import check
 
 if False:
     from typing import Any
@@ -82,8 +83,11 @@ class Entities:
         self._groups.append((options, [field]))
 
     def pack(self, device: "dict[str, str]") -> str:
-        """What _discovery needs."""
-        return json.dumps((device, self._declared, self._groups), separators=(",", ":"))
+        """What _mqtt/discovery.py needs, as JSON."""
+        return json.dumps(self.as_data(device), separators=(",", ":"))
+
+    def as_data(self, device: "dict[str, str]") -> "Any":
+        return device, self._declared, self._groups
 
 
 def _or_empty(value: "Any", kind: type) -> "Any":

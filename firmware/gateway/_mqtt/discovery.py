@@ -2,16 +2,16 @@
 
 import json
 
-from ._link import Json
-from ._system import const, now
-from ._values import field_of, fingerprint, leaves
+from .._system import const, now
+from .._values import field_of, fingerprint, leaves
+from .stream import Json
 
 if False:
     from typing import Any
 
-    from ._client import Client
-    from ._loop import Job
-    from ._values import Path, Values
+    from .._device.job import Job
+    from .._values import Path, Values
+    from .client import Client
 
 _REPEAT_MS = const(15_000)
 _MOST_ANNOUNCED = const(3072)  # bytes of fingerprints
@@ -45,7 +45,7 @@ def announce(client: "Client", job: "Job", values: "Values | None") -> None:
         job.announced = b""  # records whose keys keep changing must not fill the heap
     root = "htmlparse/" + client.name
     status = {"topic": root + "/status"}
-    device, declared, groups = json.loads(job.entities)
+    device, declared, groups = job.entities()
     topic = root + "/" + job.name
     device.update({"identifiers": [topic], "via_device": root})
     if not job.announced:

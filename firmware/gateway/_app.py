@@ -1,62 +1,24 @@
 """Poll whichever device is due, and outlast whatever goes wrong."""
 
-from ._device import DeviceError
-from ._system import call_and_unload, collect, const, log, now
+from . import _overlay
+from ._device.poll import DeviceError
+from ._system import const, log, now
 
 if False:
     from typing import Any
 
+    from ._board import Board
     from ._console import Console
-    from ._device import Device
-    from ._mqtt import Publisher
-    from ._totals import Totals
+    from ._device.job import Job
+    from ._mqtt.publisher import Publisher
 
 _NAP_MS = const(250)
 _LONGEST_REST_MS = const(60_000)
 _FAULTS_BEFORE_RESTART = const(12)
 
 
-class Board:
-    """The state of the hardware. _board does the work, and is loaded only when there is some."""
-
-    watchdog: "Any" = None
-    wlan: "Any" = None
-    restart: "Any" = None
-    joined = True
-    due: "int | None" = None  # when to try again at joining, or at setting the clock
-    patience = 0
-
-    def __init__(self, settings: "dict[str, Any]") -> None:
-        self.settings = settings
-
-    def feed(self) -> None:
-        if self.watchdog:
-            self.watchdog.feed()
-
-    def online(self) -> bool:
-        changed = self.wlan and self.wlan.isconnected() != self.joined
-        if changed or self.due is not None and now() >= self.due:
-            call_and_unload("_board", "tend_network", self)
-        return self.joined
-
-
-class Job:
-    """A device, when it is due, and what has been said about it."""
-
-    def __init__(
-        self, name: str, device: "Device", interval_ms: int, totals: "Totals | None", entities: str
-    ) -> None:
-        self.name = name
-        self.device = device
-        self.interval_ms = interval_ms
-        self.totals = totals
-        self.entities = entities  # as JSON, which takes a fraction of the heap that dicts do
-        self.due = 0
-        self.reported = self.announced = b""  # fingerprints of what the broker holds
-
-
 class Gateway:
-    def __init__(self, board: Board, output: "Console | Publisher", jobs: "list[Job]") -> None:
+    def __init__(self, board: "Board", output: "Console | Publisher", jobs: "list[Job]") -> None:
         self.board = board
         self.output = output
         self.jobs = jobs
@@ -85,7 +47,6 @@ class Gateway:
                     return min(job.due - started, _NAP_MS)
                 job.due = started + job.interval_ms
                 self.polls += 1
-                collect()
                 try:
                     outcome: "Any" = job.device.poll()
                 except Exception as error:
@@ -93,12 +54,11 @@ class Gateway:
                 self._conclude(job, started, outcome)
                 return 0
         except Exception as error:  # nothing here may allocate after a MemoryError
-            collect()
+            self._rest_ms = self._count_fault(isinstance(error, MemoryError))
             log("gateway", _cause(error))
-            self._rest_ms = self._count_fault()
         return _NAP_MS
 
-    def _conclude(self, job: Job, started: int, outcome: "Any") -> None:
+    def _conclude(self, job: "Job", started: int, outcome: "Any") -> None:
         """`outcome` is what the poll gave or raised."""
         values = problem = None
         errors: "dict[str, str]" = {}
@@ -107,10 +67,10 @@ class Gateway:
             # A device that hangs gets no more than half of the gateway's time.
             job.due = max(job.due, 2 * now() - started)
             if outcome.kind == "memory":
-                job.due += self._count_fault()
+                job.due += self._count_fault(True)
         elif isinstance(outcome, Exception):
+            job.due += self._count_fault(isinstance(outcome, MemoryError))
             problem = "the gateway failed with " + _cause(outcome)
-            job.due += self._count_fault()
         else:
             values, errors = outcome
             self._faults = 0
@@ -122,8 +82,11 @@ class Gateway:
                 job.totals.hold_back(values, errors)
         self.output.report(job, values, errors, problem)
 
-    def _count_fault(self) -> int:
+    def _count_fault(self, lacks_memory: bool) -> int:
         """Gives the milliseconds by which to back off."""
+        if lacks_memory:
+            _overlay.swap_all()
+            self.jobs[0].device.extractors.tidy()  # which all devices share
         self._faults = min(self._faults + 1, _FAULTS_BEFORE_RESTART)
         # A restart cures a fragmented heap, but not a config that never fitted.
         if self._faults == _FAULTS_BEFORE_RESTART and self._has_worked and self.board.restart:

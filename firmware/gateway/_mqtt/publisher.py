@@ -1,19 +1,20 @@
 """Hold the connection to the broker, and keep it alive.
 
 That is all that is needed while a page is read. The code that connects and publishes,
-umqtt.simple included, is loaded for each use.
+umqtt.simple included, may be loaded only for each use.
 """
 
 import errno
-import sys
 
-from ._system import call_and_unload, const, now, unload
+from .. import _overlay
+from .._system import const, now
 
 if False:
     from typing import Any
 
-    from ._loop import Gateway, Job
-    from ._values import Values
+    from .._app import Gateway
+    from .._device.job import Job
+    from .._values import Values
 
 _PING = const(b"\xc0\0")
 _PING_REPLY = const(b"\xd0\0")
@@ -22,11 +23,11 @@ _PING_REPLY = const(b"\xd0\0")
 class Publisher:
     gateway: "Gateway"
     tls: "Any" = None
-    stream: "Any" = None  # _broker opens it, and its poller
+    stream: "Any" = None  # broker.py opens it, and its poller
     poller: "Any" = None
     connected = False
     failure: "Exception | None" = None
-    due = 0  # when _broker has work: the next try at connecting, or the next health report
+    due = 0  # when broker.py has work: the next try at connecting, or the next health report
     patience = 0
     ping_at = 0
 
@@ -42,7 +43,7 @@ class Publisher:
             self.ping_at = 0
         self.keep_alive()
         if self.failure or now() >= self.due:
-            _with_umqtt("_broker", "tend", self)
+            _overlay.call("gateway._mqtt.broker", "tend", self)
         return self.connected
 
     def keep_alive(self) -> None:
@@ -70,21 +71,6 @@ class Publisher:
     ) -> None:
         if self.connected:
             try:
-                _with_umqtt("_client", "report", self, job, values, errors, problem)
+                _overlay.call("gateway._mqtt.client", "report", self, job, values, errors, problem)
             except Exception as error:
                 self.close(error)  # a message may be half written
-
-
-def unload_umqtt() -> None:
-    simple = sys.modules.get("umqtt.simple")
-    unload(("simple",), "umqtt")
-    if simple:
-        simple.__dict__.clear()  # or a stale pointer may keep all of it for good
-    unload(("_broker", "_client", "_link", "_discovery"))
-
-
-def _with_umqtt(module: str, function: str, *arguments: object) -> None:
-    try:
-        call_and_unload(module, function, *arguments)
-    finally:
-        unload_umqtt()

@@ -2,14 +2,15 @@
 
 from umqtt import simple
 
-from ._link import Json, Link
-from ._system import log
-from ._values import fingerprint, leaves
+from .. import _overlay
+from .._system import log
+from .._values import fingerprint, leaves
+from .stream import Json, Link
 
 if False:
-    from ._loop import Job
-    from ._mqtt import Publisher
-    from ._values import Values
+    from .._device.job import Job
+    from .._values import Values
+    from .publisher import Publisher
 
 
 class Client:
@@ -53,9 +54,7 @@ def report(
 ) -> None:
     client = Client(publisher)
     if client.discovery and _has_news(job, values):
-        from ._discovery import announce
-
-        announce(client, job, values)
+        _overlay.call("gateway._mqtt.discovery", "announce", client, job, values)
     if values is not None:
         client.send(job.name + "/state", Json(values), publisher.settings.get("retain", False))
     trouble = fingerprint((problem,)) + fingerprint(errors.items())

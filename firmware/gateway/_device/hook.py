@@ -1,6 +1,6 @@
 """Call a profile's own Python, so that its faults fail one device and nothing else."""
 
-from ._device import DeviceError
+from .poll import DeviceError
 
 if False:
     from collections.abc import Callable

@@ -1,10 +1,10 @@
 """Log in before reading, again when the session has lapsed, and out if the device wants that."""
 
-from ._device import DeviceError
+from .poll import DeviceError
 
 if False:
-    from ._device import Device, Errors, Steps
-    from ._values import Values
+    from .._values import Values
+    from .poll import Device, Errors, Steps
 
 
 def read_pages(device: "Device", values: "Values", errors: "Errors") -> "Steps":
@@ -14,8 +14,9 @@ def read_pages(device: "Device", values: "Values", errors: "Errors") -> "Steps":
             try:
                 if fresh:
                     yield from _log_in(device)
+                    device.error_kinds.clear()
                 yield from device.read_pages(values, errors)
-                if all("not found" in errors.get(name, "") for name in values):
+                if all(device.error_kinds.get(name) == "not_found" for name in values):
                     raise DeviceError("missing", "no field is on the page after logging in")
                 device.doubted = False
                 return
@@ -35,6 +36,7 @@ def read_pages(device: "Device", values: "Values", errors: "Errors") -> "Steps":
                     raise DeviceError("auth", "the login failed: %s" % error)
             values.clear()
             errors.clear()
+            device.error_kinds.clear()
     finally:
         if device.logged_in and not device.keep_session:
             yield from _log_out(device, values, errors)

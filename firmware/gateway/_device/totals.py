@@ -4,11 +4,11 @@ Statistics take a fall to zero for a new meter, and then count the whole total a
 A true reset is only published late, which loses nothing.
 """
 
-from ._system import const
-from ._values import field_of, fingerprint, leaves
+from .._system import const
+from .._values import field_of, fingerprint, leaves
 
 if False:
-    from ._values import Path, Values
+    from .._values import Path, Values
 
 _MOST_TOTALS = const(256)
 

@@ -1,19 +1,20 @@
-"""Read a device's pages. This needs no board and no broker, so the desktop command uses it too."""
+"""Read a device's pages."""
 
 from htmlparse_core import LimitError, SourceError
-from htmlparse_http import HttpError, unload
+from htmlparse_http import HttpError
 
-from ._system import call_and_unload, collect, const, now
+from .. import _overlay
+from .._system import const, now
 
 if False:
     from collections.abc import Callable, Generator, Sequence
     from typing import Any
 
-    from ._extractors import Extractors
-    from ._values import Values
+    from .._values import Values
+    from .extractors import Extractors
 
     Errors = dict[str, str]
-    # A URL or what _requests takes, and the number of its Extractor if it has fields.
+    # A URL or what requests.py takes, and the number of its Extractor if it has fields.
     Request = tuple[Any, int | None]
     # Yields each request with the values so far, and is sent what _fetch gave or raised. While it
     # waits it takes no stack, nearly all of which an RP2040 needs for reading the page.
@@ -36,15 +37,16 @@ class DeviceError(Exception):
 class Device:
     on_wait: "Callable[[], None] | None" = None
     adjust: "Callable[[Values], None] | None" = None
-    # For _login:
+    # For login.py:
     login: "Sequence[Request]" = ()
     logout: "Sequence[Request]" = ()
     keep_session = True
     logged_in = False
     doubted = False  # the last login led to neither the fields nor a known refusal
-    # For _requests:
+    # For requests.py:
     url = last_url = ""  # the last is what a form's action, or a link, is relative to
     variables: "Values"  # the credentials, and the fields of the login
+    hook: "dict[str, Callable[[Values], Any]]"  # the functions that templates name
     _barred_until = _bar_ms = 0
     _refusal = ""
 
@@ -56,6 +58,7 @@ class Device:
         self.extractors = extractors
         self._deadline_ms = deadline_ms
         self._ends_at = 0
+        self.error_kinds: "Errors" = {}  # of the last poll's errors, for code to test
         session.on_wait = self._waiting
 
     def poll(self) -> "tuple[Values, Errors]":
@@ -63,10 +66,11 @@ class Device:
         if self._refusal and now() < self._barred_until:
             raise DeviceError("auth", self._refusal)
         self._ends_at = now() + self._deadline_ms
+        self.error_kinds = {}
         values: "Values" = {}
         errors: "Errors" = {}
         if self.login:
-            steps = call_and_unload("_login", "read_pages", self, values, errors)
+            steps = _overlay.call("gateway._device.login", "read_pages", self, values, errors)
         else:
             steps = self.read_pages(values, errors)
         try:
@@ -107,10 +111,11 @@ class Device:
                 unread += 1
                 if error.kind != "status" or error.status == 403 or unread == len(self.pages):
                     raise
-                for name in () if request[1] is None else self.extractors.recipe(request[1])[0]:
+                for name in () if request[1] is None else self.extractors.names(request[1]):
                     if name != LOGIN_PAGE:
                         values[name] = None
                         errors[name] = str(error)
+                        self.error_kinds[name] = error.kind
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
         outcome = yield request, values
@@ -121,42 +126,46 @@ class Device:
             raise DeviceError("truncated", str(outcome))
         if isinstance(outcome, BaseException):
             raise outcome
-        found, failed = outcome
+        found, failed, kinds = outcome
         if found.pop(LOGIN_PAGE, None) not in (None, False):
             raise DeviceError("auth", "the device shows its login page: check auth")
         failed.pop(LOGIN_PAGE, None)
         values.update(found)
         errors.update(failed)
+        self.error_kinds.update(kinds)
 
     def _fetch(
         self, target: "Any", number: "int | None", known: "Values"
-    ) -> "tuple[Values, Errors]":
+    ) -> "tuple[Values, Errors, Errors]":
+        """The values, and the sentence and the kind of each failure."""
         if number is None:
             self._open(target, known).close()
-            return {}, {}
-        started = now()
-        extractor = self.extractors.take(number)
-        self._ends_at += now() - started  # compiling is not the device's time
-        try:
-            with self._open(target, known) as page:
-                return extractor.read(page), extractor.errors
-        except LimitError as error:
-            found = error.values or {}
-            return found, {name: str(error) for name in found if found[name] is None}
-        finally:
-            extractor.reset()  # or it would hold the values until its next turn
+            return {}, {}, {}
+        # The request goes first, since in a small heap its code and the Extractor's take turns.
+        with self._open(target, known) as page:
+            started = now()
+            extractor = self.extractors.take(number)
+            self._ends_at += now() - started  # linking is not the device's time
+            try:
+                return extractor.read(page), extractor.errors, extractor.error_kinds
+            except LimitError as error:
+                found = error.values or {}
+                failed = [name for name in found if found[name] is None]
+                return found, dict.fromkeys(failed, str(error)), dict.fromkeys(failed, "limit")
+            finally:
+                extractor.reset()  # or it would hold the values until its next turn
 
     def _open(self, target: "Any", known: "Values") -> "Any":
-        collect()
         try:
             if isinstance(target, str):
                 page = self.session.get(target)
             else:
-                send, arguments = call_and_unload("_requests", "fill_in", self, target, known)
+                send, arguments = _overlay.call(
+                    "gateway._device.requests", "fill_in", self, target, known
+                )
                 page = send(*arguments)
         finally:
-            unload()  # the values need its room
-            collect()
+            _overlay.release()
         if self.url:
             self.last_url = page.url
         return page

@@ -1,0 +1,155 @@
+"""Compile a config into a plan: plain data, from which a gateway starts with no compiler.
+
+A plan is a list of parts, which ../_plan.py reads: each request's compiled fields, each device's
+entities, and last the header.
+
+    sources, stamp   the files that it was made from or would have been, and their hash
+    swapped          the overlay's stages for which there is no room; None until that is decided
+    modules          for each stage, the code that this config needs
+    readings         the numbers of the parts that hold fields
+    tls_heap         the bytes to leave free for TLS
+    parts            how many there are
+    limits, board, name, mqtt, devices
+"""
+
+import sys
+
+from htmlparse_core import SpecError
+from htmlparse_core._limits import Limits
+
+from .._system import const
+from . import ConfigError, passwords
+from .device import compile_device
+from .entities import Entities
+from .files import folder_of
+from .json_file import read_json
+from .lines import as_line
+from .settings import load
+from .stamp import stamp
+
+if False:
+    from typing import Any
+
+    from .settings import Settings
+
+_TLS_HEAP = const(35 * 1024)  # for each connection that is open
+
+
+def from_files(path: str, board_path: str, profiles: str) -> "tuple[Settings, list[bytes]]":
+    """The header, which is still to be added, and the other parts."""
+    board = read_json(board_path)
+    limits = _limits(board, board_path)
+    config = load(path, board, [profiles])
+    header, lines = compile_plan(config, board, limits)
+    header["sources"] = [board_path] + sources_of(path, config)
+    header["stamp"] = stamp(header["sources"])
+    return header, lines
+
+
+def compile_plan(
+    config: "Settings", board: "Settings", limits: Limits
+) -> "tuple[Settings, list[bytes]]":
+    """`config` is what `load` gave, and `board` a board file's content."""
+    lines: "list[bytes]" = []
+    readings: "list[int]" = []
+
+    def add(reading: "Any") -> int:
+        readings.append(len(lines))
+        lines.append(as_line(reading))
+        return readings[-1]
+
+    header = {
+        "swapped": None,
+        "readings": readings,
+        "limits": board["limits"],
+        "board": _board(config, board),
+        "name": config.get("name"),
+        "mqtt": dict(config["mqtt"]) if "mqtt" in config else None,
+        "devices": [],
+    }
+    for settings in config["devices"]:
+        entities = Entities()
+        device = compile_device(settings, limits, entities, add)
+        _add_job(device, settings, entities, lines)
+        header["devices"].append(device)
+    header["modules"] = _modules(header)
+    header["tls_heap"] = _tls_heap(config)
+    header["parts"] = len(lines) + 1
+    passwords.take_out(header)
+    return header, lines
+
+
+def sources_of(path: str, config: "Settings") -> "list[str]":
+    """The config, its profiles and hooks, and the files that would be taken in their place."""
+    folder = folder_of(path)
+    found: "set[str]" = set()
+    for name, source in config["files"].items():
+        if name.startswith("profiles/"):
+            stem, _, ending = name.partition("/")[2].rpartition(".")
+            for file in (stem + ".json",) if ending == "json" else (stem + ".py", stem + ".mpy"):
+                found.update((source, folder + "/profiles/" + file, folder + "/" + file))
+    return [path] + sorted(found)
+
+
+def _limits(board: "Any", where: str) -> Limits:
+    try:
+        return Limits(**board["limits"])
+    except (KeyError, TypeError, SpecError) as error:
+        raise ConfigError('%s: the "limits" are missing or wrong: %s' % (where, error))
+
+
+def _board(config: "Settings", pinned: "Settings") -> "Settings":
+    """The settings of ../_board.py."""
+    budget = pinned.get("heap_budget", 1 << 29)
+    wifi = config.get("wifi")
+    board = {
+        "watchdog_ms": pinned.get("watchdog_ms"),
+        "wifi": wifi and dict(wifi),
+        "safe_heap": min(pinned.get("safe_heap", budget), budget),
+        "heap_grows": pinned.get("heap_grows", sys.platform == "esp32"),
+    }
+    # Only a certificate file's dates are checked. With no internet, asking could trip a watchdog.
+    trusted = [device.get("ssl") for device in config["devices"]]
+    trusted.append((config.get("mqtt", {}).get("tls") or {}).get("ca"))
+    if any(path in trusted for path in config["files"].values()):
+        board["ntp"] = config.get("ntp", "pool.ntp.org")
+    return board
+
+
+def _add_job(
+    device: "Settings", settings: "Settings", entities: Entities, lines: "list[bytes]"
+) -> None:
+    """What a gateway needs of a device, beyond polling it."""
+    device["name"] = settings["name"]
+    interval_ms = device["interval_ms"] = max(1, int(settings.get("interval", 60) * 1000))
+    hold_ms = settings.get("hold_zero", 600) * 1000
+    if entities.totals and hold_ms:
+        device["totals"] = entities.totals, entities.meters, -(-hold_ms // interval_ms)
+    about = {"configuration_url": settings["origin"]}
+    for key in ("name", "manufacturer", "model"):
+        if key in settings:
+            about[key] = settings[key]
+    device["entities"] = len(lines)
+    lines.append(as_line(entities.as_data(about)))
+
+
+def _tls_heap(config: "Settings") -> int:
+    to_broker = config.get("mqtt", {}).get("tls", False) is not False
+    to_device = any(device["url"].startswith("https") for device in config["devices"])
+    return _TLS_HEAP * (to_broker + to_device)
+
+
+def _modules(header: "Settings") -> "dict[str, list[str]]":
+    """What these import comes with them. The code for a page's fields is listed in its reading."""
+    upkeep, publishing = ["gateway._hardware"], []
+    requests = ["htmlparse_http._exchange", "htmlparse_http._reply"]
+    if header["mqtt"]:
+        publishing.append("gateway._mqtt.client")
+        upkeep.append("gateway._mqtt.broker")
+        if header["mqtt"].get("discovery", True):
+            upkeep.append("gateway._mqtt.discovery")
+    if any("login" in device for device in header["devices"]):
+        requests.append("gateway._device.login")
+    if any("url" in device for device in header["devices"]):
+        requests.append("gateway._device.requests")
+    return {"upkeep": upkeep, "publishing": publishing, "requests": requests}

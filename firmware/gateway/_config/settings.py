@@ -1,0 +1,176 @@
+"""Read config.json and the profiles that it names, and check every key."""
+
+import os
+
+from htmlparse_http import HttpError, split_url
+
+from .._system import const
+from . import ConfigError
+from .files import find, folder_of
+from .json_file import read_json
+from .network import check_mqtt, check_trust, check_wifi
+from .passwords import login_in
+from .schema import check, suggest
+
+if False:
+    from typing import Any
+
+    Settings = dict[str, Any]
+
+_CONFIG = const("name:name wifi:object|flag mqtt:object ntp:text devices:list!")
+_PROFILE = const("""
+    description:text manufacturer:text model:text
+    fields:object pages:list login:list logout:list login_page:text|object keep_session:flag
+    headers:object cookies:object charset:text script:flag xml:flag hook:name computed:object
+    interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag
+""")
+_DEVICE = const("name:name! url:text! auth:list profile:name")  # and those of a profile
+_REQUEST = const("""
+    path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
+    form:text fields:object charset:text script:flag xml:flag
+""")
+
+
+def load(path: str, board: "Settings", profiles: "list[str]") -> "Settings":
+    """The config, with each device as `check_device` gives it.
+
+    `board` is a board file's content, and `profiles` the folders of the ready profiles. Under
+    "files" are the other files that the config needs: their paths, by their names on a board.
+    """
+    config = check(read_json(path), _CONFIG, path)
+    folder = folder_of(path)
+    files = config["files"] = {}
+    wifi = config.get("wifi", board.get("architecture", "host") != "host")
+    if isinstance(wifi, dict):
+        config["wifi"] = check_wifi(wifi, path + ', "wifi"')
+    elif wifi:
+        raise ConfigError(path + ': a board needs "wifi": {"ssid": ..., "password": ...}')
+    if "mqtt" in config:
+        config["mqtt"] = check_mqtt(config["mqtt"], folder, files, path + ', "mqtt"')
+    if not config["devices"]:
+        raise ConfigError(path + ': "devices" is empty')
+    devices: "list[Settings]" = []
+    for entry in config["devices"]:
+        name = entry.get("name") if isinstance(entry, dict) else None
+        where = "%s, device %s" % (path, '"%s"' % name if name else len(devices) + 1)
+        if any(name == other["name"] for other in devices):
+            raise ConfigError(where + ': two devices have this "name"')
+        devices.append(check_device(entry, folder, profiles, where))
+        files.update(devices[-1]["files"])
+    config["devices"] = devices
+    return config
+
+
+def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -> "Settings":
+    """One of "devices", merged with its profile, with all of its fields under "pages".
+
+    `folder` holds the user's own files, and `where` begins every message.
+    """
+    own = _check_requests(check(entry, _DEVICE + _PROFILE, where), where)
+    folders = [folder + "/profiles", folder] + profiles
+    files: "dict[str, str]" = {}
+    device: "Settings" = {"login": [], "pages": [], "logout": [], "where": where, "files": files}
+    profile = {}
+    if "profile" in own:
+        name = own["profile"] if own["profile"].endswith(".json") else own["profile"] + ".json"
+        path = files["profiles/" + name] = _find_profile(name, folders, where)
+        profile = _check_requests(check(read_json(path), _PROFILE, path), path)
+    for layer in (profile, own):
+        for key, value in layer.items():
+            if key in ("headers", "cookies", "computed") and key in device:
+                device[key].update(value)
+            else:
+                device[key] = value
+        _place_fields(device, where)
+    if not any(page["fields"] for page in device["pages"]):
+        raise ConfigError(where + ': there is nothing to read; give "fields" or a "profile"')
+    if device["logout"] and not device["login"] and "login" not in own:
+        raise ConfigError(where + ': "logout" needs a "login"')
+    if isinstance(device.get("login_page"), dict) and "default" in device["login_page"]:
+        raise ConfigError(where + ': "login_page" cannot have a "default"')
+    _check_url(device, where)
+    if "hook" in device:
+        _find_hook(device, folders, where)
+    if isinstance(device.get("ssl"), str):
+        check_trust(device, folder, where + ', "ssl"')
+    return device
+
+
+def _check_requests(device: "Settings", where: str) -> "Settings":
+    for key in ("login", "pages", "logout"):
+        for index, request in enumerate(device.get(key, ())):
+            device[key][index] = check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
+    return device
+
+
+def _place_fields(device: "Settings", where: str) -> None:
+    """A field replaces its namesake on any page, or else joins the first page. Null removes it."""
+    pages = device["pages"] = device["pages"] or [{}]
+    homes = {}
+    for page in pages:
+        for name in page.setdefault("fields", {}):
+            if name in homes:
+                raise ConfigError('%s: two pages have a field "%s"' % (where, name))
+            homes[name] = page
+    for name, spec in device.pop("fields", {}).items():
+        if spec is None and name not in homes:
+            advice = suggest(name, list(homes))
+            raise ConfigError('%s: there is no field "%s" to remove; %s' % (where, name, advice))
+        homes.get(name, pages[0])["fields"][name] = spec
+    for page in list(pages):
+        fields = page["fields"]
+        page["fields"] = {name: spec for name, spec in fields.items() if spec is not None}
+        if fields and not page["fields"]:
+            pages.remove(page)
+
+
+def _check_url(device: "Settings", where: str) -> None:
+    """Leaves the credentials in "auth", and the URL without them."""
+    device_url = device["url"]
+    try:
+        url = split_url(device_url)
+    except HttpError as error:
+        raise ConfigError('%s, "url": %s' % (where, error))
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ConfigError(where + ': "url" must start with http:// or https:// and a host')
+    # In `me:P@ss#1@host`, part of the password passes for a host, which would be published.
+    if "@" in url.path + (url.query or "") + (url.fragment or ""):
+        raise ConfigError(where + ': "url" has a stray @; write it as %40, or a login as "auth"')
+    host = "[%s]" % url.host if ":" in url.host else url.host
+    device["origin"] = "%s://%s%s" % (url.scheme, host, ":%d" % url.port if url.port else "")
+    device["url"] = device["origin"] + (url.path or "/") + ("?" + url.query if url.query else "")
+    if url.user or url.password:
+        try:
+            login = login_in(device_url)
+        except UnicodeError:
+            raise ConfigError(where + ': the login in "url" is not UTF-8; give it as "auth"')
+        if device.setdefault("auth", login) is not login:
+            raise ConfigError(where + ': give the password in "auth" or in "url", not in both')
+    auth = device.get("auth", ["", ""])
+    if (
+        len(auth) < 2
+        or auth[2:] not in ([], ["basic"])
+        or not all(isinstance(x, str) for x in auth)
+    ):
+        raise ConfigError(where + ': "auth" must be ["user", "password"], both in quotes')
+
+
+def _find_profile(name: str, folders: "list[str]", where: str) -> str:
+    path = find(name, folders)
+    if not path:
+        listed = (os.listdir(folder) for folder in folders[:1] + folders[2:] if find("", [folder]))
+        names = [file[:-5] for files in listed for file in files if file.endswith(".json")]
+        advice = suggest(name[:-5], names)
+        raise ConfigError('%s: there is no "profile" named "%s"; %s' % (where, name[:-5], advice))
+    return path
+
+
+def _find_hook(device: "Settings", folders: "list[str]", where: str) -> None:
+    name = device["hook"][:-3] if device["hook"].endswith(".py") else device["hook"]
+    for folder in folders:
+        for file in (name + ".py", name + ".mpy"):
+            if "." not in name and find(file, [folder]):
+                device["files"]["profiles/" + file] = folder + "/" + file
+                device["hook"] = (folder, name)
+                return
+    raise ConfigError('%s: there is no "hook" file profiles/%s.py' % (where, name))

@@ -1,0 +1,44 @@
+"""The Extractors of all requests. In a small heap, each exists only while its page is read.
+
+So a gateway needs room for its most demanding page, and not for all of them together.
+"""
+
+from .. import _overlay
+from .._values import Number
+
+if False:
+    from typing import Any
+
+    from htmlparse_mp import Buffers, Extractor
+
+
+class Extractors:
+    def __init__(self, buffers: "Buffers", readings: "Any") -> None:
+        """`readings` gives, by a request's number, what _config/device.py made of its fields."""
+        self._buffers = buffers
+        self._readings = readings
+        self._linked: "dict[int, Extractor]" = {}
+
+    def names(self, number: int) -> "list[str]":
+        return [row["name"] for row in self._readings[number]["program"]["fields"]]
+
+    def take(self, number: int) -> "Extractor":
+        """Call `tidy` once the page has been read."""
+        if number not in self._linked:
+            reading = self._readings[number]
+            for module in reading["program"]["modules"]:
+                _overlay.load(module)  # which feeds the watchdog
+            self._linked[number] = _overlay.load("htmlparse_fields._extractor").linked(
+                reading["program"], self._buffers, parse_float=Number, **reading["options"]
+            )
+            del reading
+            if "fields" in _overlay.swapped:
+                _overlay.drop_linker()
+        return self._linked[number]
+
+    def tidy(self) -> None:
+        if "extractors" in _overlay.swapped:
+            self._linked.clear()
+            if self._buffers._user:
+                self._buffers._user.let_go()
+        _overlay.release()

@@ -1,0 +1,27 @@
+"""A device, when it is due, and what has been said about it."""
+
+if False:
+    from typing import Any
+
+    from .._plan import Parts
+    from .poll import Device
+    from .totals import Totals
+
+
+class Job:
+    totals: "Totals | None" = None
+
+    def __init__(
+        self, name: str, device: "Device", interval_ms: int, parts: "Parts", entities: int
+    ) -> None:
+        self.name = name
+        self.device = device
+        self.interval_ms = interval_ms
+        self.due = 0
+        self.reported = self.announced = b""  # fingerprints of what the broker holds
+        self._parts = parts
+        self._entities = entities
+
+    def entities(self) -> "Any":
+        """What `Entities.as_data` gave. It takes no heap until it is asked for."""
+        return self._parts[self._entities]

@@ -1,0 +1,1 @@
+"""Publish to the broker, and describe the values to Home Assistant."""

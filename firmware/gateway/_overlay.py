@@ -1,0 +1,113 @@
+"""Load code when it is needed, and unload what the plan has no room for.
+
+Loading is slow, so nothing is unloaded where all fits. Otherwise the plan names the first few of
+STAGES as `swapped`: each of those is on the heap only while it is at work.
+"""
+
+import gc
+import sys
+
+import htmlparse_http
+from htmlparse_core._modules import drop_modules
+
+if False:
+    from typing import Any
+
+# Those that cost a poll the least time come first. "extractors" is the objects that read a page,
+# and "fields" their code.
+STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
+# The gateway's own modules in each. The libraries' are in `release`.
+MODULES = (
+    ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
+    ("publishing", ("gateway._mqtt.client", "gateway._mqtt.stream")),
+    ("requests", ("gateway._device.login", "gateway._device.requests")),
+)
+
+swapped: "tuple[str, ...]" = ()
+safe_heap = 1 << 29  # until the plan has been read
+feed: "Any" = int  # feeds the watchdog
+_calls = 0  # that have not returned
+
+
+def start(arguments: "list[str]") -> "Any":
+    """The gateway, or None once the reason has been logged. No code for starting stays."""
+    collect()
+    try:
+        return load("gateway._start.boot").start(arguments)
+    finally:
+        drop_compiler()
+        if "extractors" not in swapped:
+            drop_linker()
+        # It lies where main.py was compiled, so a stale pointer would often keep it for good.
+        drop_modules("gateway._start.boot", empty=True)
+        drop_modules("gateway._start.")
+        collect()
+        if not swapped and sys.implementation.name == "micropython":
+            gc.threshold(-1)  # all that lasts is in its place, and collecting is slow
+
+
+def load(name: str) -> "Any":
+    """The module with this dotted name."""
+    if name not in sys.modules:
+        feed()
+        __import__(name)
+    return sys.modules[name]
+
+
+def call(module: str, function: str, *arguments: object) -> "Any":
+    """Call a function of one of MODULES, and then unload what is swapped."""
+    global _calls
+    _calls += 1
+    try:
+        return getattr(load(module), function)(*arguments)
+    finally:
+        _calls -= 1
+        if not _calls:
+            release()
+
+
+def release() -> None:
+    """Unload the code of the swapped stages. It allocates nothing, so it works in a full heap."""
+    # A MemoryError in an import can leave an entry with no value, which crashes the next import.
+    for name in sys.modules:
+        if sys.modules.get(name) is None:
+            sys.modules.pop(name, None)
+    loaded = len(sys.modules)
+    for stage, names in MODULES:
+        for name in names if stage in swapped else ():
+            if name in sys.modules:
+                drop_modules(name)
+    if "publishing" in swapped:
+        drop_modules("umqtt.simple", empty=True)
+    if "requests" in swapped:
+        htmlparse_http.unload()
+    if "fields" in swapped:
+        drop_modules("htmlparse_fields.")
+    if len(sys.modules) < loaded:
+        collect()
+
+
+def swap_all() -> None:
+    """Memory has run out, so the plan was wrong: boot.py, a hook or gzip may have taken more."""
+    global swapped
+    swapped = STAGES
+    release()
+    collect()
+
+
+def drop_compiler() -> None:
+    drop_modules("gateway._config.")
+    drop_modules("htmlparse_fields._compile.")
+
+
+def drop_linker() -> None:
+    drop_modules("htmlparse_fields._link", empty=True)
+    drop_modules("htmlparse_fields._values.shape_builder", empty=True)
+
+
+def collect() -> None:
+    if sys.implementation.name == "micropython":
+        gc.collect()
+        # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
+        # those that last all over it, with no room between them for anything large.
+        gc.threshold(max(min(gc.mem_free(), safe_heap - gc.mem_alloc()) // 4, 2048))

@@ -1,0 +1,47 @@
+"""The parts of a plan: plain data, which is read only when it is needed.
+
+A plan is what _config/plan.py makes of a config. Each part is a line: a checksum, and JSON.
+"""
+
+import json
+import struct
+from binascii import crc32, unhexlify
+
+from ._system import const
+
+if False:
+    from typing import Any
+
+_CHECKSUM_SIZE = const(8)
+
+
+class Parts:
+    def __init__(self, lines: "list[Any]", path: str = "") -> None:
+        self.lines = lines  # each is bytes, or its offset and length in the file
+        self._path = path
+
+    def __getitem__(self, number: int) -> "Any":
+        line = self.lines[number]
+        if self._path:
+            with open(self._path, "rb") as file:
+                file.seek(line[0])
+                line = file.read(line[1])
+        value, floats = json.loads(checked(line))
+        for keys, bits in floats:  # those that JSON would have changed
+            holder = value
+            for key in keys[:-1]:
+                holder = holder[key]
+            holder[keys[-1]] = struct.unpack("<d", unhexlify(bits))[0]
+        return value
+
+
+def checked(line: bytes) -> "Any":
+    """The line's JSON. Raises ValueError if it is damaged."""
+    text = memoryview(line)[_CHECKSUM_SIZE:]
+    if line[:_CHECKSUM_SIZE] != checksum(text):
+        raise ValueError("the plan is damaged")
+    return bytes(text)
+
+
+def checksum(text: "Any") -> bytes:
+    return ("%08x" % crc32(text)).encode()

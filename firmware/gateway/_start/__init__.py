@@ -1,0 +1,1 @@
+"""Build the gateway from its plan. None of this stays on the heap."""

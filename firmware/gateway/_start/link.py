@@ -1,0 +1,75 @@
+"""Build a device, and its job, from what the plan holds for it."""
+
+import sys
+
+from htmlparse_http import Session
+
+from .. import _overlay
+from .._config import ConfigError
+from .._device.job import Job
+from .._device.poll import Device
+
+if False:
+    from typing import Any
+
+    from .._config.settings import Settings
+    from .._device.extractors import Extractors
+    from .._plan import Parts
+
+
+def link_job(planned: "Settings", extractors: "Extractors", parts: "Parts") -> Job:
+    device = link_device(planned, extractors)
+    job = Job(planned["name"], device, planned["interval_ms"], parts, planned["entities"])
+    if "totals" in planned:
+        job.totals = _overlay.load("gateway._device.totals").Totals(*planned["totals"])
+    return job
+
+
+def link_device(planned: "Settings", extractors: "Extractors") -> Device:
+    auth = planned["auth"]
+    session = Session(auth, timeout=planned["timeout"], deadline=None, ssl=planned["ssl"])
+    device = Device(session, extractors, planned["pages"], planned["deadline_ms"])
+    if "login" in planned:
+        device.login = planned["login"]
+        device.logout = planned["logout"]
+        device.keep_session = planned["keep_session"]
+    if "url" in planned:
+        device.url = planned["url"]
+        device.variables = {"origin": planned["origin"]}
+        device.variables.update(zip(("user", "password"), auth or ()))
+    if "hook" in planned:
+        _link_hook(device, planned)
+    return device
+
+
+def _link_hook(device: Device, planned: "Settings") -> None:
+    hook = _import_hook(planned["hook"], planned["where"])
+    guarded = _overlay.load("gateway._device.hook").guarded
+    device.hook = {}
+    for name, where in planned["functions"].items():
+        if not callable(getattr(hook, name, None)):
+            raise ConfigError('%s: needs a "hook" with a function "%s"' % (where, name))
+        device.hook[name] = guarded(getattr(hook, name), "hook." + name)
+    if hasattr(hook, "adjust"):
+        device.adjust = guarded(hook.adjust, "hook.adjust", {})
+
+
+def _import_hook(location: "tuple[str, str]", where: str) -> "Any":
+    folder, name = location
+    # The module is kept out of sys.modules, where it could hide another of its name.
+    namesake = sys.modules.pop(name, None)
+    sys.path.insert(0, folder)
+    try:
+        hook = __import__(name)
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise ConfigError('%s: the "hook" %s does not load: %r' % (where, name, error))
+    finally:
+        sys.path.pop(0)
+        sys.modules.pop(name, None)
+        if namesake:
+            sys.modules[name] = namesake
+    if folder not in getattr(hook, "__file__", ""):
+        raise ConfigError('%s: the "hook" %s has the name of a built-in module' % (where, name))
+    return hook

@@ -1,0 +1,90 @@
+"""Make a plan where the gateway runs: on the unix port, or after a board's files were edited.
+
+No watchdog runs yet, since a mistake in the config must leave the board at the REPL. The plan is
+the only file that is written, and one that a power cut has damaged is made again.
+"""
+
+import gc
+import struct
+import sys
+
+from .. import _overlay
+from .._config.files import folder_of
+from .._config.lines import as_line
+from .._plan import Parts
+from .._system import const, log
+from .stages import load_all, load_stage
+from .stored import PLAN, RESTARTING, read_plan, remove
+
+if False:
+    from .._config.settings import Settings
+    from .._device.extractors import Extractors
+
+# In words. A poll's values and socket; and the most that a swapped stage takes while at work.
+_ROOM_FOR_POLL = const(3000)
+_ROOM_FOR_STAGE = const(4000)
+_GAPS_PERCENT = const(13)  # objects never move, so a heap cannot be filled to the brim
+
+
+def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
+    """The plan, but for what is swapped."""
+    header, lines = _overlay.load("gateway._config.plan").from_files(path, board_path, profiles)
+    _overlay.drop_compiler()
+    _overlay.collect()
+    lines.append(as_line(header))
+    parts = Parts(lines)
+    return parts[-1], parts  # just as it would come from the file
+
+
+def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extractors") -> None:
+    """Decide what is swapped. A board stores the plan, and may then restart."""
+    header["swapped"] = _try_out(header, extractors)
+    if sys.argv:
+        return
+    stored = parts[-1]  # `header` has been given the passwords
+    stored["swapped"] = header["swapped"]
+    parts.lines[-1] = as_line(stored)
+    folder = folder_of(path)
+    # If each start finds the files changed, as when boot.py writes them, restarting would not end.
+    has_restarted = remove(folder + RESTARTING)
+    try:
+        with open(folder + PLAN, "wb") as file:
+            for line in parts.lines:
+                file.write(line)
+        # The compiler's names stay on the heap, which has no room to spare.
+        if header["swapped"] and not has_restarted and read_plan(path, header["sources"][0]):
+            open(folder + RESTARTING, "wb").close()
+            _overlay.call("gateway._hardware", "restart_python")
+    except OSError as error:
+        remove(folder + PLAN)
+        log("gateway", "cannot store the compiled config (%s), so each start compiles it" % error)
+
+
+def _try_out(header: "Settings", extractors: "Extractors") -> "tuple[str, ...]":
+    """Load the stages, dearest first, for as long as what is in use leaves enough room."""
+    if sys.implementation.name != "micropython":
+        return ()
+    # On an ESP32 this sum is too high, and the safe figure is the lower.
+    heap = min(_overlay.safe_heap, gc.mem_alloc() + gc.mem_free()) - header["tls_heap"]
+    word = struct.calcsize("P")
+    stages = header["swapped"] = _overlay.STAGES
+    load_all(header, extractors)  # first, or what lasts of them would be strewn all over the heap
+    for count in range(len(stages), 0, -1):
+        _overlay.swapped = stages[: count - 1]
+        room = _ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
+        most = heap * 100 // (100 + _GAPS_PERCENT) - room * word
+        try:
+            if _exceeds(most):
+                return stages[:count]
+            for _ in load_stage(stages[count - 1], header, extractors):
+                if _exceeds(most):
+                    return stages[:count]
+        except MemoryError:
+            return stages[:count]
+    return ()
+
+
+def _exceeds(most: int) -> bool:
+    if gc.mem_alloc() > most:
+        _overlay.collect()
+    return bool(gc.mem_alloc() > most)

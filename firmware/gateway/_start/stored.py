@@ -1,0 +1,50 @@
+"""Read the plan that lies beside the config."""
+
+import os
+import sys
+
+from .._config.files import folder_of
+from .._config.stamp import stamp
+from .._plan import Parts, checked
+from .._system import const
+
+if False:
+    from .._config.settings import Settings
+
+PLAN = const("/htmlparse.plan")
+RESTARTING = const("/htmlparse.restarting")  # from making a plan until the start that uses it
+
+
+def read_plan(config_path: str, board_path: str) -> "tuple[Settings, Parts] | None":
+    """Its header and its parts. None if it is absent, damaged, or made from other files."""
+    path = folder_of(config_path) + PLAN
+    places = []
+    offset = 0
+    try:
+        with open(path, "rb") as file:
+            while line := file.readline():
+                checked(line)
+                places.append((offset, len(line)))
+                offset += len(line)
+        parts = Parts(places, path)
+        header = parts[-1]
+        sources = header["sources"]
+        if header["parts"] != len(places) or sources[:2] != [board_path, config_path]:
+            return None
+        if header["stamp"] != stamp(sources):
+            return None
+    except (OSError, ValueError, LookupError, TypeError, MemoryError):
+        return None
+    remove(folder_of(config_path) + RESTARTING)
+    return header, parts
+
+
+def remove(path: str) -> bool:
+    """Whether the file was there. Only a board, which has no arguments, changes its files."""
+    try:
+        if not sys.argv:
+            os.remove(path)
+            return True
+    except OSError:
+        pass
+    return False
