@@ -1,16 +1,57 @@
-"""URLs, and an HTTP session for devices on a LAN. Each name loads its module on first use."""
+"""URLs, and an HTTP session for devices on a LAN. `htmlparse_http.aio` has one for asyncio.
 
-import sys
+This is the one place that loads code on demand. A public name loads its module, and the package's
+own code reaches an optional module as an attribute: `package._digest.choose_digest(...)`.
+"""
+
+from htmlparse_core._modules import drop_modules
 
 from ._base import HttpError as HttpError
 
 if False:
+    from . import _chunked as _chunked
+    from . import _connection as _connection
+    from . import _cookies as _cookies
+    from . import _digest as _digest
+    from . import _exchange as _exchange
+    from . import _expiry as _expiry
+    from . import _form as _form
+    from . import _gzip as _gzip
+    from . import _lwip as _lwip
+    from . import _page as _page
+    from . import _redirect as _redirect
+    from . import _tls as _tls
+    from . import _transport as _transport
     from ._form import encode_form as encode_form
     from ._form import unquote as unquote
     from ._join import join_url as join_url
     from ._session import Session as Session
     from ._url import quote as quote
     from ._url import split_url as split_url
+
+# What an open page needs, what every request needs besides, and what only some do.
+_FOR_PAGE = ("_body", "_connection", "_page")
+_FOR_REQUEST = ("_url", "_request", "_reply", "_exchange", "_transport")
+_WHEN_NEEDED = (
+    "_chunked",
+    "_cookies",
+    "_digest",
+    "_expiry",
+    "_form",
+    "_gzip",
+    "_join",
+    "_lwip",
+    "_redirect",
+    "_tls",
+)
+
+# A session holds objects of these, so a second copy of their code would be a loss.
+_KEPT = (
+    "htmlparse_http._base",
+    "htmlparse_http._session",
+    "htmlparse_http._digest",
+    "htmlparse_http._tls",
+)
 
 
 def __getattr__(name: str) -> object:
@@ -22,9 +63,12 @@ def __getattr__(name: str) -> object:
         module = "_join"
     elif name in ("encode_form", "unquote"):
         module = "_form"
+    elif name in _FOR_PAGE + _FOR_REQUEST + _WHEN_NEEDED:
+        module = name
     else:
         raise AttributeError(name)
-    return getattr(__import__(__name__ + "." + module, None, None, (name,)), name)
+    loaded = __import__(__name__ + "." + module, None, None, ("__name__",))
+    return loaded if name == module else getattr(loaded, name)
 
 
 def unload() -> None:
@@ -32,16 +76,4 @@ def unload() -> None:
 
     Sessions keep their state, and a page that is open can still be read.
     """
-    # One at a time, since a full heap has no room for a list of them.
-    while sys.implementation.name == "micropython" and (name := _next_to_go()):
-        sys.modules.pop(name, None)
-        globals().pop(name[len(__name__) + 1 :], None)
-
-
-def _next_to_go() -> "str | None":
-    for name in sys.modules:
-        if name.startswith("htmlparse_http."):
-            # A session holds objects of these, so a second copy of their code would be a loss.
-            if name[len(__name__) + 1 :] not in ("_base", "_session", "_digest", "_tls"):
-                return name
-    return None
+    drop_modules("htmlparse_http._", _KEPT)

@@ -1,9 +1,10 @@
-"""Read a body in the chunked transfer coding, allocating nothing."""
+"""A body in the chunked transfer coding. No I/O, and no allocation."""
 
-from ._base import const
+from ._base import const, cut_short, fault
+from ._body import Body
 
 if False:
-    from ._connection import Connection
+    from ._base import Buffer
 
 _MAX_SIZE_LINE = const(1024)
 _MAX_SIZE_BEFORE_DIGIT = const(0x3FFFFFF)  # so that a size stays a small int on 32 bits
@@ -11,49 +12,58 @@ _LF = const(10)
 _SPACE = const(32)
 _SEMICOLON = const(59)
 
+_IN_SIZE = const(0)
+_AFTER_SIZE = const(1)
+_IN_EXTENSION = const(2)
+_IN_DATA = const(3)
+_AFTER_DATA = const(4)
 
-class Chunked:
-    def __init__(self, connection: "Connection", codings: list[bytes]) -> None:
+
+class Chunked(Body):
+    """Asks for the lines between chunks a byte at a time, so that data is never read with them."""
+
+    def __init__(self, device: str, codings: list[bytes]) -> None:
         if codings.count(b"chunked") != len(codings):
-            raise connection.error("unsupported", "uses a Transfer-Encoding other than chunked")
-        if connection.unread:
-            raise connection.error("protocol", "sent a malformed chunk")
-        connection.remaining = 0
-        self._connection = connection
-        self._size = -1  # of the current chunk; -1 before the first
+            raise fault(device, "unsupported", "uses a Transfer-Encoding other than chunked")
+        super().__init__(device, 1)
+        self._state = _IN_SIZE
+        self._size = -1  # until its first digit
+        self._line_length = 0
 
-    def readinto(self, buffer: bytearray | memoryview) -> int:
-        connection = self._connection
-        # The last chunk has size 0. Its trailers are of no use, and are not waited for.
-        if self._size and not connection.remaining:
-            after_data = self._size > 0
-            if after_data and self._read_size() >= 0:
-                raise connection.error("protocol", "sent a malformed chunk")
-            self._size = connection.remaining = self._read_size()
-            if self._size < 0:
-                raise connection.error("protocol", "sent a malformed chunk")
-        return connection.readinto(buffer)
+    def accept(self, buffer: "Buffer", count: int) -> int:
+        if not count:
+            raise cut_short(self.device)
+        if self._state == _IN_DATA:
+            self.wanted -= count
+            if not self.wanted:
+                self._state, self.wanted = _AFTER_DATA, 1
+            return count
+        self._line_length += 1
+        if self._line_length > _MAX_SIZE_LINE or not self._accept_in_line(buffer[0]):
+            raise fault(self.device, "protocol", "sent a malformed chunk")
+        return 0
 
-    def _read_size(self) -> int:
-        """Read a line, and give its hexadecimal number, or -1 if it is blank."""
-        size = -1
-        past_digits = in_extension = False
-        for _ in range(_MAX_SIZE_LINE):
-            byte = self._connection.read_byte()
-            if byte < 0:
-                raise self._connection.cut_short()
-            if byte == _LF:
-                return size
-            if in_extension or byte == _SEMICOLON and size >= 0:
-                in_extension = True
-            elif byte in (9, 13, _SPACE):
-                past_digits = size >= 0
-            else:
-                digit = _hex_digit(byte)
-                if digit < 0 or past_digits or size > _MAX_SIZE_BEFORE_DIGIT:
-                    break
-                size = max(size, 0) * 16 + digit
-        raise self._connection.error("protocol", "sent a malformed chunk")
+    def _accept_in_line(self, byte: int) -> bool:
+        state, size = self._state, self._size
+        if byte == _LF:
+            self._size, self._line_length = -1, 0
+            if state == _AFTER_DATA:
+                self._state = _IN_SIZE
+                return True
+            # The last chunk has size 0. Its trailers are of no use, and are not waited for.
+            self._state, self.wanted = _IN_DATA, size
+            return size >= 0
+        if state == _IN_EXTENSION or byte == _SEMICOLON and size >= 0:
+            self._state = _IN_EXTENSION
+        elif byte in (9, 13, _SPACE):
+            if size >= 0:
+                self._state = _AFTER_SIZE
+        else:
+            digit = _hex_digit(byte)
+            if digit < 0 or state != _IN_SIZE or size > _MAX_SIZE_BEFORE_DIGIT:
+                return False
+            self._size = max(size, 0) * 16 + digit
+        return True
 
 
 def _hex_digit(byte: int) -> int:

@@ -2,12 +2,13 @@
 
 from collections import OrderedDict
 
+import htmlparse_http as package
+
 from ._base import HttpError, const, to_bytes
+from ._reply import text_if_ascii
 
 if False:
-    from ._reply import ReplyHeaders
-
-    Jar = dict[str | bytes, str | bytes]
+    from ._base import Jar, ReplyHeaders
 
 _MAX_COOKIES = const(16)
 _MAX_JAR_BYTES = const(2048)
@@ -34,16 +35,14 @@ def store_cookies(jar: "Jar", headers: "ReplyHeaders") -> None:
         name, value, attributes = name.strip(), rest[:end].strip(), rest[end:].lower()
         if not name + value or min(name + value) < 32:
             continue
-        jar.pop(_text(name), None)
+        jar.pop(text_if_ascii(name), None)
         if b"expires" in attributes or b"max-age" in attributes:
-            from ._expiry import has_expired
-
-            if has_expired(attributes, headers.get(b"date", [b""])[0]):
+            if package._expiry.has_expired(attributes, headers.get(b"date", [b""])[0]):
                 continue
         room = _MAX_JAR_BYTES - len(name) - len(value)
         while jar and (len(jar) >= _MAX_COOKIES or len(cookie_header(jar)) > room):
             del jar[next(iter(jar))]
-        jar[_text(name)] = _text(value)
+        jar[text_if_ascii(name)] = text_if_ascii(value)
 
 
 def jar_for(jars: "dict[str, Jar]", origin: str) -> "Jar":
@@ -58,8 +57,3 @@ def _value_end(text: bytes) -> int:
     """Where a value stops: at the first `;` after any leading part in double quotes."""
     start = text.find(b'"', 1) + 1 if text.startswith(b'"') else 0
     return (text + b";").find(b";", start)
-
-
-def _text(data: bytes) -> str | bytes:
-    """Cookies declare no charset, so only ASCII becomes a str. Either goes back unchanged."""
-    return data if data and max(data) > 127 else data.decode()

@@ -3,12 +3,17 @@
 A board never loads this module.
 """
 
+import os
 import selectors
 import socket
 import ssl
 import time
 import zlib
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+
+_POLLOUT, _POLLHUP = 4, 16
 
 
 def const(value: int) -> int:
@@ -23,12 +28,23 @@ def ticks_diff(later: int, earlier: int) -> int:
     return later - earlier
 
 
+def look_up_in_thread(host: str, port: int) -> Generator[None, None, list[Any]]:
+    """Yields until `getaddrinfo` has answered, so that asyncio's other tasks need not wait."""
+    pool = ThreadPoolExecutor(1)
+    answer = pool.submit(socket.getaddrinfo, host, port, 0, socket.SOCK_STREAM)
+    pool.shutdown(wait=False)
+    while not answer.done():
+        yield
+    return answer.result()
+
+
 class Stream:
     """A non-blocking socket, whose reads and writes give None when they would block."""
 
     def __init__(self, plain: socket.socket) -> None:
         self.socket = plain
         self.awaits = selectors.EVENT_WRITE  # with TLS, not always the direction of the call
+        self.failure = 0  # the errno with which connecting failed
         self._verify_callback: Any = None
         self._in_handshake = False
 
@@ -44,10 +60,18 @@ class Stream:
     def readinto(self, buffer: bytearray, size: int) -> int | None:
         return self._attempt(selectors.EVENT_READ, self.socket.recv_into, buffer, size)
 
+    def readline(self, _size: int) -> bytes | None:
+        """One byte, which is sure not to pass the line's end."""
+        byte = bytearray(1)
+        count = self.readinto(byte, 1)
+        return None if count is None else bytes(byte[:count])
+
     def write(self, data: bytes) -> int | None:
         return self._attempt(selectors.EVENT_WRITE, self.socket.send, data)
 
     def _attempt(self, event: int, operation: Any, *arguments: object) -> int | None:
+        if self.failure:
+            raise OSError(self.failure, os.strerror(self.failure))
         try:
             if self._in_handshake and isinstance(self.socket, ssl.SSLSocket):
                 self.socket.do_handshake()
@@ -71,13 +95,19 @@ class Stream:
 class poll:
     """Built on `selectors`, since Windows has no select.poll."""
 
-    def register(self, stream: Stream, _event: int) -> None:
+    def register(self, stream: Stream, events: int) -> None:
         self._stream = stream
+        self._is_connecting = events & _POLLHUP
 
     def ipoll(self, milliseconds: int) -> list[Any]:
+        stream = self._stream
         with selectors.DefaultSelector() as selector:
-            selector.register(self._stream.socket, self._stream.awaits)
-            return selector.select(milliseconds / 1000)
+            selector.register(stream.socket, stream.awaits)
+            if not selector.select(milliseconds / 1000):
+                return []
+        if self._is_connecting and not stream.failure:
+            stream.failure = stream.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+        return [(stream, _POLLHUP if stream.failure else _POLLOUT)]
 
 
 class DeflateIO:

@@ -4,10 +4,10 @@ import hashlib
 import os
 from binascii import hexlify
 
+from ._base import fault
+
 if False:
     from collections.abc import Iterator
-
-    from ._connection import Connection
 
     Parameters = dict[bytes, bytes]
 
@@ -57,7 +57,7 @@ class Digest:
         return hexlify(getattr(hashlib, self._hash_name)(b":".join(parts)).digest())
 
 
-def choose_digest(connection: "Connection", lines: list[bytes]) -> Digest | None:
+def choose_digest(device: str, lines: list[bytes]) -> Digest | None:
     """Take the strongest Digest challenge in the WWW-Authenticate lines, if they have any."""
     usable = {}
     offered = False
@@ -73,11 +73,13 @@ def choose_digest(connection: "Connection", lines: list[bytes]) -> Digest | None
         if algorithm in usable and hasattr(hashlib, hash_name):
             return Digest(usable[algorithm], hash_name)
     if b"md5" in usable:
-        raise connection.error(
-            "unsupported", "asks for Digest with MD5, which this firmware lacks: update MicroPython"
+        raise fault(
+            device,
+            "unsupported",
+            "asks for Digest with MD5, which this firmware lacks: update MicroPython",
         )
     if offered:
-        raise connection.error("unsupported", "asks for a Digest other than MD5 or SHA-256 auth")
+        raise fault(device, "unsupported", "asks for a Digest other than MD5 or SHA-256 auth")
     return None
 
 

@@ -1,69 +1,96 @@
-"""Make a session's request, through challenges and redirects, as far as the final reply's body."""
+"""One call of a session, through challenges and redirects to the final reply's body. No I/O.
 
-from binascii import b2a_base64
+A request goes out again only where the device's reply says that it was not carried out: after a
+401, a 307 or a 308.
+"""
 
-from ._base import HttpError, to_bytes
-from ._connection import Connection
-from ._request import Target, build_request
+import htmlparse_http as package
+
+from ._base import HttpError, const, fault, to_bytes
+from ._reply import Reply, read_head
+from ._request import authorization, build_request
+from ._url import Target
 
 if False:
-    from ._page import Page
-    from ._reply import ReplyHeaders
-    from ._request import Headers
-    from ._session import Login, Session
+    from collections.abc import Generator
+    from typing import Any
+
+    from ._base import BaseSession, Headers, Login, ReplyHeaders
+
+    Exchange = Generator[tuple[Target, bytes] | int, Any, Reply]
+
+_MAX_CHALLENGES = const(2)  # the second only if it calls the first one's nonce stale
 
 
-def exchange(session: "Session", url: str, body: bytes | None, headers: "Headers | None") -> "Page":
-    connection, target = Connection(session), Target(url)
+def exchange(
+    session: "BaseSession", method: str, url: str, data: "Any", headers: "Headers | None"
+) -> "Exchange":
+    """Yields a target with the bytes to send it on a new connection, then what read_head yields."""
+    method, target = method.upper(), Target(url)
+    if data is None and method in ("POST", "PUT", "PATCH"):
+        data = b""
+    if not (data is None or isinstance(data, (str, bytes, bytearray, memoryview))):
+        data = package._form.encode_form(data or ())
+    body = None if data is None else to_bytes(data)
+    asked = session.reply_headers
+    if isinstance(asked, str):
+        asked = (asked,)
     login = _begin(session, target)
     redirects = challenges = 0
     while True:
-        at_home = target.origin == session._home
-        status, reply = _ask(session, connection, target, body, headers, login)
+        device, at_home = target.authority, target.origin == session._home
+        if at_home:
+            jar, layers = session.cookies, [session.headers, headers]
+            if login and session._scheme:
+                layers.append(
+                    {"Authorization": authorization(session._scheme, login, method, target)}
+                )
+        else:  # any of the caller's headers might be a secret
+            jar, layers = package._cookies.jar_for(session._jars, target.origin), []
+        if jar:
+            layers.insert(0, {"Cookie": package._cookies.cookie_header(jar)})
+        yield target, build_request(method, target, layers, body)
+
+        status, head, unread = yield from read_head(device, asked)
+        if b"set-cookie" in head:
+            package._cookies.store_cookies(jar, head)
         if status == 401 and login and at_home:
-            from ._challenge import accept_challenge
-
-            again = accept_challenge(session, connection, reply, challenges)
-            challenges += 1
-            if not again:
+            if not _accept_challenge(session, device, head, challenges):
                 session._scheme = False
-                raise refusal(connection, status, "rejected the user name or password")
+                raise _refusal(device, status, "rejected the user name or password")
+            challenges += 1
         elif status in (301, 302, 303, 307, 308):
-            from ._redirect import follow
-
-            target, body = follow(connection, target, body, status, reply, redirects)
+            target, method = package._redirect.follow(
+                target, method, body is not None, status, head, redirects
+            )
+            if status < 307:
+                body = None
             redirects += 1
             challenges = 0
         elif status == 401 and at_home:
-            raise refusal(connection, status, "needs a user name and password: set auth")
+            raise _refusal(device, status, "needs a user name and password: set auth")
         elif status == 401:
-            raise refusal(connection, status, "needs a login, which no redirect passes on")
+            raise _refusal(device, status, "needs a login, which no redirect passes on")
         elif status == 429 or status >= 500:
-            raise refusal(connection, status, "is busy or faulty")
+            raise _refusal(device, status, "is busy or faulty")
         elif status >= 400:
-            raise refusal(connection, status, "turned the request down")
+            raise _refusal(device, status, "turned the request down")
         else:
-            from ._reply import open_page
-
-            url = target.origin + target.resource
-            return open_page(connection, url, status, reply, session._max_body)
-        connection.close()
+            reply = Reply(device, method, status, head, asked)
+            reply.url, reply.unread = target.origin + target.resource, unread
+            return reply
 
 
-def _begin(session: "Session", target: Target) -> "Login | None":
+def _begin(session: "BaseSession", target: Target) -> "Login | None":
     """Make the target's origin the home, and give the user name and password for it."""
     if session._home not in ("", target.origin):
-        from ._cookies import jar_for
-
-        cookies = jar_for(session._jars, target.origin)
+        cookies = package._cookies.jar_for(session._jars, target.origin)
         del session._jars[target.origin]
         session._jars[session._home] = session.cookies
         session.cookies, session._scheme = cookies, False
     session._home = target.origin
     if target.login:
-        from ._form import unquote
-
-        return [unquote(part) for part in target.login]
+        return [package._form.unquote(part) for part in target.login]
     login = session.auth
     if login:
         if (
@@ -76,54 +103,27 @@ def _begin(session: "Session", target: Target) -> "Login | None":
     return login
 
 
-def _ask(
-    session: "Session",
-    connection: Connection,
-    target: Target,
-    body: bytes | None,
-    headers: "Headers | None",
-    login: "Login | None",
-) -> "tuple[int, ReplyHeaders]":
-    """Send one request, and read the reply up to its body."""
-    own: dict[str, bytes] = {}
-    if target.origin == session._home:
-        jar, layers = session.cookies, [session.headers, headers, own]
-        if login and session._scheme:
-            user, password = to_bytes(login[0]), to_bytes(login[1])
-            if session._scheme is True:
-                value = b"Basic " + b2a_base64(user + b":" + password).strip()
-            else:
-                method = b"GET" if body is None else b"POST"
-                uri = target.resource.encode()
-                value = session._scheme.authorization(user, password, method, uri)
-            own["Authorization"] = value
-    else:  # any of the caller's headers might be a secret
-        from ._cookies import jar_for
-
-        jar, layers = jar_for(session._jars, target.origin), [own]
-    if jar:
-        from ._cookies import cookie_header
-
-        layers.insert(0, {"Cookie": cookie_header(jar)})
-    if target.secure and not session._trust:
-        from ._tls import Trust
-
-        session._trust = Trust(session._ssl)
-    request = build_request(target, layers, body)
-    connection.send(target, request, session._trust if target.secure else None)
-    from ._reply import read_head  # only now, when making the request has given back its room
-
-    status, reply = read_head(connection)
-    if b"set-cookie" in reply:
-        from ._cookies import store_cookies
-
-        store_cookies(jar, reply)
-    return status, reply
+def _accept_challenge(
+    session: "BaseSession", device: str, head: "ReplyHeaders", answered: int
+) -> bool:
+    """Adopt the scheme that a 401 asks for, and tell whether another try could succeed."""
+    lines = head.get(b"www-authenticate", [])
+    offer = b"".join(lines).lower()
+    digest = b"digest" in offer and package._digest.choose_digest(device, lines)
+    if digest:
+        session._scheme = digest
+        return not answered or digest.stale and answered < _MAX_CHALLENGES
+    if offer and b"basic" not in offer:
+        error = _refusal(device, 401, "asks for a login other than Basic or Digest")
+        error.kind = "unsupported"
+        raise error
+    # A device that has just refused a Digest must not be handed the password in the clear.
+    untried = session._scheme is not True and not answered
+    session._scheme = True
+    return untried
 
 
-def refusal(connection: Connection, status: int, predicate: str) -> HttpError:
-    error = connection.error(
-        "auth" if status == 401 else "status", predicate + " (HTTP %d)", status
-    )
+def _refusal(device: str, status: int, predicate: str) -> HttpError:
+    error = fault(device, "auth" if status == 401 else "status", predicate + " (HTTP %d)", status)
     error.status = status
     return error

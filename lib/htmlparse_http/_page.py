@@ -1,60 +1,95 @@
 """A reply whose body is still to be read."""
 
+from ._base import const, fault
+from ._connection import Connection
+
 if False:
-    from typing import Protocol
+    from typing import Any
 
-    from ._connection import Connection
+    from ._base import BaseSession, Buffer
+    from ._body import Body
 
-    class Body(Protocol):
-        def readinto(self, buffer: bytearray | memoryview) -> int: ...
+_POLLIN = const(1)
 
 
-class Page:
-    """Closes at its end or a fault. _reply fills it in, and can then leave the heap."""
+class BasePage:
+    """All of a page but the waiting. `_transport` fills it in, and can then leave the heap."""
 
     url: str
     status: int
+    headers: "dict[str, str | bytes | None]"
     content_type: str | None
-    charset: str | None = None
-    sized: bool
+    charset: str | None
+    sized: bool  # False if only the connection's close marks the end, so that a cut cannot be seen
+    _body: "Body"
+    _unread: bytes  # the start of the body, if it was read in search of a header
+    _may_block: bool
 
-    def __init__(self, connection: "Connection", body: "Body", max_body: int) -> None:
-        self._connection = connection
-        self._body: Body | None = body
-        self._max_body = max_body
+    def __init__(self, session: "BaseSession") -> None:
+        self._connection = Connection(session)
+        self._inflater: Any = None
         self._received = 0
         self._ended = False
 
-    def readinto(self, buffer: bytearray | memoryview) -> int:
-        """Read what has arrived, at least one byte. Give the count, or 0 at the body's end."""
+    def _read(self, buffer: "Buffer") -> int | None:
+        """As `readinto`, but None if nothing has arrived."""
         if self._ended or not len(buffer):
             return 0
         connection = self._connection
-        try:
-            if not (self._body and connection.stream):
-                raise connection.error("truncated", "has more to send, but the page was closed")
-            if connection.remaining or self._body is not connection:
-                connection.tick()
-            count = self._body.readinto(buffer)
+        if not connection.stream:
+            raise fault(connection.device, "truncated", "has more to send, but the page was closed")
+        if self._body.wanted or self._inflater:
+            connection.tick()
+        count: int | None = (
+            self._inflater.inflate(buffer) if self._inflater else self._receive(buffer)
+        )
+        if count:
             self._received += count
-            if self._received > self._max_body:
-                raise connection.error(
-                    "limit", "sent over %d bytes: raise max_body", self._max_body
-                )
-        except BaseException:
-            self.close()
-            raise
-        if not count:
+            limit = connection.session._max_body
+            if self._received > limit:
+                raise fault(connection.device, "limit", "sent over %d bytes: raise max_body", limit)
+        elif count == 0:
             self._ended = True
             self.close()
         return count
 
+    def _receive(self, buffer: "Buffer") -> int | None:
+        """Read the body as it was sent, less its framing."""
+        body = self._body
+        while body.wanted:
+            size = body.wanted if 0 < body.wanted < len(buffer) else len(buffer)
+            if self._unread:
+                count = min(size, len(self._unread))
+                buffer[:count] = self._unread[:count]
+                self._unread = self._unread[count:]
+            elif (count := self._connection.transfer(_POLLIN, buffer, size)) is None:
+                return None
+            if content := body.accept(buffer, count):
+                return content
+        return 0
+
     def close(self) -> None:
-        self._body = None
+        self._inflater = None
         self._connection.close()
 
-    def __enter__(self) -> "Page":
+    def __enter__(self) -> "Any":
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class Page(BasePage):
+    """The blocking Session's page. It closes at its end or a fault."""
+
+    _may_block = True
+
+    def readinto(self, buffer: "Buffer") -> int:
+        """Read what has arrived, at least one byte. Give the count, or 0 at the body's end."""
+        try:
+            while (count := self._read(buffer)) is None:
+                self._connection.wait()
+            return count
+        except BaseException:
+            self.close()
+            raise

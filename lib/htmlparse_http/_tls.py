@@ -4,12 +4,18 @@ import errno
 import hashlib
 from binascii import a2b_base64, hexlify
 
-from ._base import HttpError, const
+from ._base import HttpError, const, fault
+
+try:
+    import tls
+except ImportError:
+    try:
+        from ._cpython import tls  # type: ignore[no-redef]
+    except ImportError:
+        tls = None  # type: ignore[assignment]
 
 if False:
     from typing import Any
-
-    from ._connection import Connection
 
 _PIN_PREFIX = "sha256:"
 # mbed TLS codes. To stop a handshake the code must be negative: a positive one passes for success.
@@ -19,15 +25,11 @@ _ALLOCATION_FAILED = (-0x7F00, -0x2880, -0x3F80, -0x4D80, -0x10)  # SSL, X509, P
 
 class Trust:
     def __init__(self, option: "Any") -> None:
-        try:
-            import tls
-        except ImportError:
-            try:
-                from ._cpython import tls  # type: ignore[no-redef]
-            except ImportError:
-                raise HttpError("unsupported", "This firmware has no TLS, so it cannot use https")
+        if not tls:
+            raise HttpError("unsupported", "This firmware has no TLS, so it cannot use https")
         self._pin = self._impostor = ""
-        if hasattr(option, "wrap_socket"):
+        self._is_callers = hasattr(option, "wrap_socket")
+        if self._is_callers:
             self._context = option
             return
         context: Any = tls.SSLContext(tls.PROTOCOL_TLS_CLIENT)
@@ -58,29 +60,32 @@ class Trust:
         self._impostor = fingerprint
         return _X509_FATAL_ERROR
 
-    def explain(self, connection: "Connection", error: Exception) -> HttpError | None:
+    def explain(self, device: str, error: Exception) -> HttpError | None:
         """Give the error to raise, or None if the fault is the network's rather than TLS's."""
         code = isinstance(error, OSError) and error.errno or 0
         if isinstance(error, MemoryError) or code == errno.ENOMEM or code in _ALLOCATION_FAILED:
-            return connection.error("memory", "needs TLS, and there is not enough memory for it")
+            return fault(device, "memory", "needs TLS, and there is not enough memory for it")
         if self._impostor:
-            return connection.error(
-                "tls", "has the certificate sha256:%s, not the one in ssl", self._impostor
+            return fault(
+                device, "tls", "has the certificate sha256:%s, not the one in ssl", self._impostor
             )
         if code > 0 and not hasattr(error, "library"):  # CPython's SSLError has a library
             return None
         reason = getattr(error, "verify_message", None) or getattr(error, "reason", None) or error
         reason = " ".join(str(reason).split())
+        if self._is_callers:  # who may have no `ssl` option, and no https
+            return fault(device, "tls", "failed in TLS (%s)", reason)
         # -0x7680 is mbed TLS's CA_CHAIN_REQUIRED: nothing to verify against.
         if isinstance(error, ValueError) or code == -0x7680:
-            return connection.error(
+            return fault(
+                device,
                 "tls",
                 "has a certificate that is not trusted (%s). Set ssl to the file of a CA or of the"
                 " device's certificate, to \"sha256:\" and the certificate's fingerprint, or to"
                 " false to turn verification off",
                 reason if code >= 0 else "no CA is set",
             )
-        return connection.error("tls", "failed in TLS (%s). Does that port speak https?", reason)
+        return fault(device, "tls", "failed in TLS (%s). Does that port speak https?", reason)
 
 
 def _load_certificates(context: "Any", source: "Any") -> None:

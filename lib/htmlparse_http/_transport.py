@@ -1,0 +1,170 @@
+"""Do the I/O that an exchange asks for: find the device, connect, send, and read lines.
+
+These generators never wait. They yield, and whoever drives them waits in its own way.
+"""
+
+import errno
+import socket
+
+import htmlparse_http as package
+
+from ._base import BaseSession, HttpError, const, fault
+
+try:
+    from select import poll
+    from time import ticks_ms  # noqa: F401
+
+    Stream = look_up_in_thread = None  # MicroPython's sockets are streams already
+except ImportError:
+    from ._cpython import Stream, look_up_in_thread, poll  # type: ignore[no-redef]
+
+if False:
+    from collections.abc import Callable, Generator, Iterator
+    from typing import Any
+
+    from ._connection import Connection
+    from ._exchange import Exchange
+    from ._page import BasePage
+
+_POLLIN = const(1)
+_POLLOUT = const(4)
+_POLLERR = const(8)
+_POLLHUP = const(16)
+_EINPROGRESS_NEWLIB = const(119)
+_EWOULDBLOCK_WINDOWS = const(10035)
+
+# Only MicroPython's own binding of lwIP has this function: a Pico's sockets, but not an ESP32's.
+_IS_LWIP = hasattr(socket, "print_pcbs")
+
+
+def open_page(page: "BasePage", exchange: "Exchange") -> "Iterator[None]":
+    """Carry out the exchange, and leave the page at the start of its body."""
+    connection = page._connection
+    session = connection.session
+    line = None
+    while True:
+        try:
+            wanted = exchange.send(line)
+        except StopIteration as end:
+            reply = end.value
+            break
+        if isinstance(wanted, int):
+            connection.tick()
+            while (line := connection.transfer(_POLLIN, None, wanted)) is None:
+                yield
+        else:
+            target, request = wanted
+            if target.secure and not session._trust:
+                session._trust = package._tls.Trust(session._ssl)
+            connection.device = target.authority
+            trust = session._trust if target.secure else None
+            yield from _send(connection, target.host, target.port, trust, request, page._may_block)
+    page.url, page.status, page.headers = reply.url, reply.status, reply.headers
+    page.content_type, page.charset = reply.content_type, reply.charset
+    page._body, page._unread = reply.body, reply.unread
+    if reply.codings and package._gzip.is_gzip(connection.device, reply.codings):
+        page._inflater = package._gzip.Inflater(connection, page._receive, page._may_block)
+    page.sized = reply.body.wanted >= 0 or bool(page._inflater)
+
+
+def open_stream(
+    host: str,
+    port: int,
+    first_bytes: bytes,
+    context: "Any",
+    on_wait: "Callable[[], object]",
+    timeout: float,
+) -> "tuple[Any, Any]":
+    """Connect for another protocol than HTTP. Give the non-blocking stream, and its socket.
+
+    With a TLS context the handshake is made, which MicroPython finishes only within a write.
+    """
+    connection = package._connection.Connection(BaseSession(timeout=timeout, on_wait=on_wait))
+    connection.device = host
+    try:
+        trust = context and package._tls.Trust(context)
+        for _ in _send(connection, host, port, trust, first_bytes, True):
+            connection.wait()
+    except BaseException:
+        connection.close()
+        raise
+    return connection.stream, connection.socket
+
+
+def _send(
+    connection: "Connection", host: str, port: int, trust: "Any", data: bytes, may_block: bool
+) -> "Generator[None, None, None]":
+    connection.hang_up()
+    connection.tick()
+    try:
+        if look_up_in_thread and not may_block:
+            addresses = yield from look_up_in_thread(host, port)
+        elif _IS_LWIP:
+            addresses = package._lwip.look_up(host, port, connection.session.on_wait)
+        else:
+            addresses = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
+    except (OSError, ValueError):
+        addresses = []
+    failure: HttpError | None = HttpError("connect", "Cannot find the address of " + host)
+    for address in addresses:
+        failure = yield from _connect(connection, address)
+        if not failure:
+            break
+        connection.hang_up()
+    if failure:
+        raise failure
+    # From here on no other address is tried: the device may have acted on what it was sent.
+    connection.explainers = [package._lwip] if _IS_LWIP else []
+    if trust:
+        connection.explainers.insert(0, trust)
+        try:
+            connection.stream = trust.wrap(connection.stream, host)
+        except (OSError, ValueError, MemoryError) as error:
+            raise trust.explain(connection.device, error) or _explain(connection.device, error)
+        connection.poller = poll()
+    unsent = memoryview(data)
+    while unsent:
+        count = connection.transfer(_POLLOUT, unsent)
+        if count:
+            unsent = unsent[count:]
+        else:
+            yield
+
+
+def _connect(connection: "Connection", address: "Any") -> "Generator[None, None, HttpError | None]":
+    """Give the reason if there is no connection."""
+    device = connection.device
+    try:
+        plain = connection.socket = socket.socket(address[0], socket.SOCK_STREAM)
+        plain.setblocking(False)
+        plain.connect(address[-1])
+    except OSError as error:
+        if error.errno not in (errno.EINPROGRESS, _EINPROGRESS_NEWLIB, _EWOULDBLOCK_WINDOWS):
+            return _explain(device, error)
+    connection.stream = Stream(plain) if Stream else plain
+    connection.poller = poll()
+    connection.events = _POLLIN | _POLLOUT | _POLLHUP  # an ESP32 reports a failure only if asked
+    give_up = connection.tick() + connection.timeout_ms
+    while not (flags := connection.wait(0)) or (
+        _IS_LWIP and flags == _POLLOUT and package._lwip.is_connecting(plain, address[-1])
+    ):
+        if connection.tick() >= give_up:
+            seconds = connection.timeout_ms / 1000
+            return fault(device, "connect", "is unreachable (no answer in %g s)", seconds)
+        yield
+    if flags & (_POLLERR | _POLLHUP):
+        try:
+            connection.stream.readinto(bytearray(1), 1)  # raises the reason
+            raise OSError(errno.ECONNRESET)
+        except OSError as error:
+            return _explain(device, error)
+    return None
+
+
+def _explain(device: str, error: Exception) -> HttpError:
+    code = getattr(error, "errno", None)
+    if code in (errno.ENOMEM, errno.ENOBUFS):
+        return fault(device, "memory", "needs a socket, and there is no memory for one")
+    if code in (errno.ECONNREFUSED, errno.ECONNRESET):  # lwIP reports a refusal as a reset
+        return fault(device, "connect", "refused the connection")
+    return fault(device, "connect", "is unreachable (%s)", error)
