@@ -48,8 +48,8 @@ class Connection:
             else:
                 result = self.stream.readinto(buffer, size)
         except (OSError, ValueError) as error:  # ValueError: a rejected certificate
-            for explainer in self.explainers:
-                if failure := explainer.explain(self.device, error):
+            for explain in self.explainers:
+                if failure := explain(self.device, error):
                     raise failure
             raise cut_short(self.device)
         self.events = event

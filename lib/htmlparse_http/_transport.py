@@ -5,17 +5,17 @@ These generators never wait. They yield, and whoever drives them waits in its ow
 
 import errno
 import socket
+import sys
 
 import htmlparse_http as package
 
 from ._base import BaseSession, HttpError, const, fault
 
-try:
+if sys.implementation.name == "micropython":
     from select import poll
-    from time import ticks_ms  # noqa: F401
 
-    Stream = look_up_in_thread = None  # MicroPython's sockets are streams already
-except ImportError:
+    Stream = look_up_in_thread = None  # its sockets are streams already
+else:
     from ._cpython import Stream, look_up_in_thread, poll  # type: ignore[no-redef]
 
 if False:
@@ -114,9 +114,9 @@ def _send(
     if failure:
         raise failure
     # From here on no other address is tried: the device may have acted on what it was sent.
-    connection.explainers = [package._lwip] if _IS_LWIP else []
+    explainers = [trust.explain] if trust else []
+    connection.explainers = explainers + [_explain]
     if trust:
-        connection.explainers.insert(0, trust)
         try:
             connection.stream = trust.wrap(connection.stream, host)
         except (OSError, ValueError, MemoryError) as error:
@@ -127,6 +127,8 @@ def _send(
         count = connection.transfer(_POLLOUT, unsent)
         if count:
             unsent = unsent[count:]
+            # The errors of `_explain` promise that the device has no request.
+            connection.explainers = explainers + ([package._lwip.explain] if _IS_LWIP else [])
         else:
             yield
 

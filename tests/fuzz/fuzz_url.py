@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "lib"))
 
 with atheris.instrument_imports(include=["htmlparse_http"]):
     from htmlparse_http import HttpError, join_url, quote, split_url, unquote
-    from htmlparse_http._request import Target
+    from htmlparse_http._url import Target
 
 
 def check(data):

@@ -5,6 +5,7 @@ import ssl
 
 import pytest
 from http_devices import fingerprint, lighttpd
+from runtimes import Raised
 
 PAGE = b"".join(b"<tr><td>%d<td>%d" % (n, n * n) for n in range(3000))
 
@@ -25,26 +26,26 @@ def urls(root):
         yield started
 
 
-def visit(runtime, url, **options):
+def visit(client, url, **options):
     """Twice, since a session keeps nonces and TLS contexts."""
-    first, second = runtime.call("http_probe.visit", url, url, **options)
+    first, second = client.call("http_probe.visit", url, url, **options)
     assert first["kind"] == second["kind"]
     return second
 
 
 @pytest.mark.parametrize("scheme", ["basic", "md5", "sha256"])
-def test_logins(runtime, urls, scheme):
+def test_logins(client, urls, scheme):
     url = f"{urls['http']}/{scheme}.html?a=b,c"
-    assert visit(runtime, url, auth=("me", "sécret"))["body"] == PAGE
-    refusal = visit(runtime, url, auth=("me", "wrong"))
+    assert visit(client, url, auth=("me", "sécret"))["body"] == PAGE
+    refusal = visit(client, url, auth=("me", "wrong"))
     assert (refusal["kind"], refusal["status"]) == ("auth", 401)
 
 
-def test_gzip(runtime, urls):
-    assert visit(runtime, urls["http"] + "/gzip.html")["body"] == PAGE
+def test_gzip(client, urls):
+    assert visit(client, urls["http"] + "/gzip.html")["body"] == PAGE
 
 
-def test_each_way_to_trust(runtime, urls, root):
+def test_each_way_to_trust(client, urls, root):
     own = (root / "own.pem").read_text()
     for server, option in [
         ("signed", str(root / "ca.pem")),
@@ -53,11 +54,11 @@ def test_each_way_to_trust(runtime, urls, root):
         ("misnamed", "SHA256:" + fingerprint(root / "misnamed.pem").upper()),
         ("misnamed", False),
     ]:
-        result = visit(runtime, urls[server] + "/page.html", ssl=option)
+        result = visit(client, urls[server] + "/page.html", ssl=option)
         assert result.get("body") == PAGE, (server, option, result)
 
 
-def test_untrusted_certificates_are_refused(runtime, urls, root):
+def test_untrusted_certificates_are_refused(client, urls, root):
     for server, option, words in [
         ("own", None, "turn verification off"),
         ("own", str(root / "ca.pem"), "turn verification off"),
@@ -68,9 +69,19 @@ def test_untrusted_certificates_are_refused(runtime, urls, root):
         ("own", str(root / "absent"), "readable file"),
         ("own", str(root / "users"), "readable file"),
     ]:
-        result = visit(runtime, urls[server] + "/page.html", ssl=option)
+        result = visit(client, urls[server] + "/page.html", ssl=option)
         assert result["kind"] == "tls" and words in result["message"], (server, option, result)
 
 
-def test_https_on_a_plain_port(runtime, urls):
-    assert visit(runtime, urls["http"].replace("http", "https"), ssl=False)["kind"] == "tls"
+def test_https_on_a_plain_port(client, urls):
+    assert visit(client, urls["http"].replace("http", "https"), ssl=False)["kind"] == "tls"
+
+
+def test_a_stream_for_another_protocol(runtime, urls):
+    def first_line(server, verify=None):
+        port, request = int(urls[server].rpartition(":")[2]), b"GET /page.html HTTP/1.0\r\n\r\n"
+        return runtime.call("http_probe.send_on_own_stream", port, request, verify)
+
+    assert first_line("http") == first_line("own", False) == b"HTTP/1.0 200 OK\r\n"
+    with pytest.raises(Raised, match="failed in TLS"):
+        first_line("own", True)

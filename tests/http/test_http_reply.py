@@ -58,34 +58,34 @@ WORDS = [
 ]
 
 
-def replay(runtime, data, step=256):
-    return runtime.call("http_reply_probe.replay", data, step)
+def replay(client, data, step=256):
+    return client.call("http_reply_probe.replay", data, step)
 
 
 @pytest.mark.parametrize("step", [1, 256])
 @pytest.mark.parametrize("case", LENIENT)
-def test_odd_replies_are_read(runtime, case, step):
-    assert replay(runtime, LENIENT[case], step) == (200, None, None, b"<p>1")
+def test_odd_replies_are_read(client, case, step):
+    assert replay(client, LENIENT[case], step) == (200, None, None, b"<p>1")
 
 
 @pytest.mark.parametrize("case", FAULTS)
-def test_faults_have_their_kind(runtime, case):
-    assert replay(runtime, FAULTS[case][0]) == FAULTS[case][1]
+def test_faults_have_their_kind(client, case):
+    assert replay(client, FAULTS[case][0]) == FAULTS[case][1]
 
 
 @pytest.mark.parametrize("body", [b"Power: 5 W\n\nx", b"42", b"Hi\n", b"x" * 5000])
-def test_a_bare_body_is_not_taken_for_headers(runtime, body):
-    assert replay(runtime, body)[3] == body
+def test_a_bare_body_is_not_taken_for_headers(client, body):
+    assert replay(client, body)[3] == body
 
 
 @pytest.mark.parametrize("whole", [reply(), LENIENT["chunks"], LENIENT["gzip"]])
-def test_every_cut_is_noticed(runtime, whole):
-    assert {replay(runtime, whole[:end]) for end in range(len(whole))} == {"truncated"}
+def test_every_cut_is_noticed(client, whole):
+    assert {replay(client, whole[:end]) for end in range(len(whole))} == {"truncated"}
 
 
-def test_content_type(runtime):
+def test_content_type(client):
     data = reply(200, b'Content-Type: Text/HTML ; a=b;\r\n CharSet="ISO-8859-1"')
-    assert replay(runtime, data)[1:3] == ("text/html", "iso-8859-1")
+    assert replay(client, data)[1:3] == ("text/html", "iso-8859-1")
 
 
 @pytest.mark.parametrize(
@@ -106,12 +106,12 @@ def test_digest_examples_of_rfc_7616(runtime, algorithm, response):
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=20).map(b"".join), st.sampled_from(WORDS[:7]))
-def test_any_reply_reads_the_same_in_any_steps(runtime, data, start):
+def test_any_reply_reads_the_same_in_any_steps(client, data, start):
     data = start + data + b"\n\n"
-    assert replay(runtime, data, 1) == replay(runtime, data, 256)
+    assert replay(client, data, 1) == replay(client, data, 256)
 
 
 @given(st.binary(max_size=600), st.integers(1, 300), st.integers(1, 300))
-def test_any_body_survives_chunks_and_gzip(runtime, body, size, step):
+def test_any_body_survives_chunks_and_gzip(client, body, size, step):
     data = OK + GZIP + CHUNKED[15:] + chunked(gzip.compress(body), size)
-    assert replay(runtime, data, step)[3] == body
+    assert replay(client, data, step)[3] == body

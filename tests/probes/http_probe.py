@@ -9,6 +9,51 @@ import htmlparse_http
 from htmlparse_http import HttpError
 
 
+class Awaited:
+    """An asyncio Session or page behind the blocking interface, so that one test serves both."""
+
+    loop = None
+
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __getattr__(self, name):
+        value = getattr(self.inner, name)
+        if name not in ("get", "post", "request", "readinto"):
+            return value
+
+        def call(*args):
+            result = Awaited.loop.run_until_complete(value(*args))
+            return result if name == "readinto" else Awaited(result)
+
+        return call
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+
+driver = "blocking"
+
+
+def use_driver(name):
+    global driver
+    driver = name
+
+
+def new_session(**options):
+    if driver == "blocking":
+        return htmlparse_http.Session(**options)
+    import asyncio
+
+    from htmlparse_http.aio import Session
+
+    Awaited.loop = Awaited.loop or asyncio.new_event_loop()
+    return Awaited(Session(**options))
+
+
 def descriptors():
     return len(os.listdir("/proc/self/fd"))
 
@@ -23,15 +68,19 @@ def read(page, size=256):
 
 
 def visit(*steps, cookies=None, **options):
-    """Take each step, a URL or (URL, data), on one session. No page is closed from here."""
+    """Take each step, a URL or the arguments of `post` or `request`. No page is closed here."""
     waits = []
-    session = htmlparse_http.Session(on_wait=lambda: waits.append(1), **options)
+    session = new_session(on_wait=lambda: waits.append(1), **options)
     session.cookies.update(cookies or {})
     before, results = descriptors(), []
     for step in steps:
         try:
-            page = session.get(step) if isinstance(step, str) else session.post(*step)
-            result = {n: getattr(page, n) for n in ("status", "url", "charset", "content_type")}
+            if isinstance(step, str):
+                page = session.get(step)
+            else:
+                page = session.post(*step) if "://" in step[0] else session.request(*step)
+            facts = "status url charset content_type sized headers"
+            result = {name: getattr(page, name) for name in facts.split()}
             result.update(body=read(page), kind=None)
         except HttpError as error:
             result = {"kind": error.kind, "message": str(error), "status": error.status}
@@ -54,7 +103,7 @@ def loaded():
 
 
 def forget_a_page(url):
-    session, before = htmlparse_http.Session(), descriptors()
+    session, before = new_session(), descriptors()
     forgotten = session.get(url)
     with session.get(url):
         pass
@@ -67,12 +116,12 @@ def interrupt(url):
 
     def on_wait():
         calls.append(1)
-        if len(calls) == 6:
+        if len(calls) == 20:
             raise OSError("the caller's own")
 
-    before = descriptors()
+    session, before = new_session(on_wait=on_wait), descriptors()
     try:
-        read(htmlparse_http.Session(on_wait=on_wait).get(url))
+        read(session.get(url))
     finally:
         assert descriptors() == before
 
@@ -81,6 +130,23 @@ class Mock:
     def __init__(self, **attributes):
         for name, value in attributes.items():
             setattr(self, name, value)
+
+
+class Replaced:
+    """Swap names that a module has imported. A mock of `socket` also does all the look-ups."""
+
+    def __init__(self, module, **names):
+        __import__(module)
+        self.module, self.names = sys.modules[module], names
+        if "socket" in names:
+            names["look_up_in_thread"] = None
+
+    def __enter__(self, *_):
+        for name, value in list(self.names.items()):
+            self.names[name] = getattr(self.module, name)
+            setattr(self.module, name, value)
+
+    __exit__ = __enter__
 
 
 def failing(error):
@@ -93,7 +159,7 @@ def failing(error):
 def with_fault(fault, url, **options):
     """Visit with a part of the firmware replaced by one that fails."""
     name, replacement = "socket", Mock(SOCK_STREAM=1, getaddrinfo=failing(OSError(-2)))
-    module = "htmlparse_http._connection"
+    module = "htmlparse_http._transport"
     if fault == "no md5":
         module, name, replacement = "htmlparse_http._digest", "hashlib", Mock()
     elif fault == "no memory for TLS":
@@ -104,17 +170,41 @@ def with_fault(fault, url, **options):
         connect = failing(OSError(getattr(errno, fault), "simulated"))
         dead = Mock(setblocking=bool, connect=connect, close=int)
         replacement.getaddrinfo, replacement.socket = lambda *_: [(2, None)], lambda *_: dead
-    __import__(module)
-    original = getattr(sys.modules[module], name)
-    setattr(sys.modules[module], name, replacement)
-    try:
+    with Replaced(module, **{name: replacement}):
         return visit(url, **options)[0]
+
+
+def with_two_addresses(ports, *step):
+    """Visit a name that has an address on loopback for each port."""
+    import socket
+
+    found = [socket.getaddrinfo("127.0.0.1", port, 0, socket.SOCK_STREAM)[0] for port in ports]
+    mock = Mock(SOCK_STREAM=socket.SOCK_STREAM, socket=socket.socket, getaddrinfo=lambda *_: found)
+    with Replaced("htmlparse_http._transport", socket=mock):
+        return visit(step)[0]
+
+
+def send_on_own_stream(port, data, verify=None):
+    """What the gateway does for its broker. Give the answer's first line."""
+    context = None
+    if verify is not None:
+        tls = htmlparse_http._tls.tls
+        context = tls.SSLContext(tls.PROTOCOL_TLS_CLIENT)
+        context.verify_mode = tls.CERT_REQUIRED if verify else tls.CERT_NONE
+    before, line = descriptors(), b""
+    try:
+        opened = htmlparse_http._transport.open_stream("127.0.0.1", port, data, context, int, 5)
+        while not line.endswith(b"\n"):
+            line += opened[0].readline(99) or b""
+        for each in opened:
+            each.close()
+        return line
     finally:
-        setattr(sys.modules[module], name, original)
+        assert descriptors() == before
 
 
 def gzip_in_a_crowded_heap(url):
-    page, buffer, blocks = htmlparse_http.Session().get(url), bytearray(256), [None] * 400
+    page, buffer, blocks = new_session().get(url), bytearray(256), [None] * 400
     try:
         for index in range(400):
             blocks[index] = bytearray(4096)
@@ -146,7 +236,7 @@ def heap():
 
 def soak(urls, rounds):
     """The failures in that many rounds, and the growth of the heap and the descriptors."""
-    session = htmlparse_http.Session(auth=("a", "b"), timeout=0.5)
+    session = new_session(auth=("a", "b"), timeout=0.5)
 
     def poll():
         failures = 0
@@ -172,9 +262,29 @@ def resident(url):
     return heap() - before
 
 
+def modules_of_a_request(url):
+    """Those that a plain request loads, and those that the package says it does."""
+    read(htmlparse_http.Session().get(url))
+    return loaded(), htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST
+
+
+def heap_by_stage(url):
+    """What is held with a page open, then after unload(), then with only the session left."""
+    before, sizes = heap(), []
+    session = htmlparse_http.Session()
+    page = session.get(url)
+    sizes.append(heap() - before)
+    htmlparse_http.unload()
+    sizes.append(heap() - before)
+    read(page)
+    del page
+    sizes.append(heap() - before)
+    return sizes
+
+
 def unload_while_reading(url):
     """Two bodies, and how much less heap is held after them than without unload()."""
-    session, bodies = htmlparse_http.Session(auth=("a", "b")), []
+    session, bodies = new_session(auth=("a", "b")), []
     for _ in range(2):
         page = session.get(url)
         htmlparse_http.unload()

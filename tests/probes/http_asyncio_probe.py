@@ -1,0 +1,84 @@
+"""The asyncio Session beside other tasks."""
+
+import asyncio
+
+from http_probe import descriptors
+
+from htmlparse_http.aio import Session
+
+
+async def read(session, url):
+    body, buffer = bytearray(), bytearray(256)
+    async with await session.get(url) as page:
+        while count := await page.readinto(buffer):
+            body.extend(buffer[:count])
+    return bytes(body)
+
+
+def beside_another_task(url, other_url):
+    """Read a page, while another task requests `other_url` over and over."""
+
+    async def main():
+        async def other():
+            while True:
+                await read(Session(), other_url)
+
+        task = asyncio.create_task(other())
+        try:
+            return await read(Session(timeout=5), url)
+        finally:
+            task.cancel()
+            await asyncio.sleep(0.01)
+
+    return asyncio.run(main())
+
+
+def turns_of_another_task(url):
+    turns = []
+
+    async def main():
+        async def other():
+            while True:
+                turns.append(1)
+                await asyncio.sleep(0)
+
+        page, buffer = await Session().get(url), bytearray(256)
+        await asyncio.sleep(0.1)  # so that all of it has arrived
+        task = asyncio.create_task(other())
+        while await page.readinto(buffer):
+            pass
+        task.cancel()
+
+    asyncio.run(main())
+    return len(turns)
+
+
+def cancel(url):
+    """The sockets that are open before and after the cancellation, and the next page."""
+
+    async def main():
+        session, before = Session(), descriptors()
+
+        async def read_without_closing():
+            page = await session.get(url)
+            while await page.readinto(bytearray(256)):
+                pass
+
+        task = asyncio.create_task(read_without_closing())
+        await asyncio.sleep(0.2)
+        during = descriptors() - before
+        task.cancel()
+        try:
+            await task
+        except asyncio.CancelledError:
+            return during, descriptors() - before, await read(session, url)
+
+    return asyncio.run(main())
+
+
+def share_a_session(*urls):
+    async def main():
+        session = Session()
+        return await asyncio.gather(*[read(session, url) for url in urls])
+
+    return asyncio.run(main())
