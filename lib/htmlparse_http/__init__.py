@@ -1,22 +1,21 @@
 """URLs, and an HTTP session for devices on a LAN. `htmlparse_http.aio` has one for asyncio.
 
 This is the one place that loads code on demand. A public name loads its module, and the package's
-own code reaches an optional module as an attribute: `package._digest.choose_digest(...)`.
+own code reaches an optional module as an attribute: `htmlparse_http._digest.choose_digest(...)`.
 """
 
-from htmlparse_core._modules import drop_modules
+from htmlparse_core._modules import drop_modules, load
 
 from ._base import HttpError as HttpError
 
 if False:
     from . import _chunked as _chunked
-    from . import _connection as _connection
     from . import _cookies as _cookies
     from . import _digest as _digest
-    from . import _exchange as _exchange
     from . import _expiry as _expiry
     from . import _form as _form
     from . import _gzip as _gzip
+    from . import _login as _login
     from . import _lwip as _lwip
     from . import _page as _page
     from . import _redirect as _redirect
@@ -29,29 +28,9 @@ if False:
     from ._url import quote as quote
     from ._url import split_url as split_url
 
-# What an open page needs, what every request needs besides, and what only some do.
-_FOR_PAGE = ("_body", "_connection", "_page")
-_FOR_REQUEST = ("_url", "_request", "_reply", "_exchange", "_transport")
-_WHEN_NEEDED = (
-    "_chunked",
-    "_cookies",
-    "_digest",
-    "_expiry",
-    "_form",
-    "_gzip",
-    "_join",
-    "_lwip",
-    "_redirect",
-    "_tls",
-)
-
-# A session holds objects of these, so a second copy of their code would be a loss.
-_KEPT = (
-    "htmlparse_http._base",
-    "htmlparse_http._session",
-    "htmlparse_http._digest",
-    "htmlparse_http._tls",
-)
+# With what they import: all that an open page needs, and what every request needs besides.
+_FOR_PAGE = ("_page",)
+_FOR_REQUEST = ("_url", "_transport")
 
 
 def __getattr__(name: str) -> object:
@@ -63,11 +42,13 @@ def __getattr__(name: str) -> object:
         module = "_join"
     elif name in ("encode_form", "unquote"):
         module = "_form"
-    elif name in _FOR_PAGE + _FOR_REQUEST + _WHEN_NEEDED:
+    elif name in _FOR_PAGE + _FOR_REQUEST or name in (
+        "_chunked _cookies _digest _expiry _form _gzip _login _lwip _redirect _tls".split()
+    ):
         module = name
     else:
         raise AttributeError(name)
-    loaded = __import__(__name__ + "." + module, None, None, ("__name__",))
+    loaded = load("htmlparse_http." + module)
     return loaded if name == module else getattr(loaded, name)
 
 
@@ -76,4 +57,6 @@ def unload() -> None:
 
     Sessions keep their state, and a page that is open can still be read.
     """
-    drop_modules("htmlparse_http._", _KEPT)
+    # A session holds objects of these, so a second copy of their code would be a loss.
+    kept = "htmlparse_http._base htmlparse_http._session htmlparse_http._digest htmlparse_http._tls"
+    drop_modules("htmlparse_http._", kept)

@@ -87,3 +87,8 @@ def to_bytes(value: object) -> bytes:
         return str(value).encode()
     except UnicodeError:  # a lone surrogate on CPython, whose message would quote it
         raise HttpError("url", "The request has text that is not valid Unicode")
+
+
+def text_if_ascii(value: bytes) -> str | bytes:
+    """Headers declare no charset, so only ASCII becomes a str. Either goes back unchanged."""
+    return value if value and max(value) > 127 else value.decode()

@@ -9,9 +9,8 @@ if False:
 class Body:
     """A body of a stated length, or one that runs until the device closes the connection."""
 
-    def __init__(self, device: str, length: int) -> None:
-        self.device = device
-        self.wanted = length  # the most to read next: 0 at the end, negative for any number
+    device: str  # its name in messages
+    wanted = 0  # the most to read next: 0 at the end, negative for any number
 
     def accept(self, buffer: "Buffer", count: int) -> int:
         """Take `count` bytes, or 0 for the connection's close. Give how many are content."""

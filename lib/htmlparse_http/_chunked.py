@@ -1,7 +1,6 @@
 """A body in the chunked transfer coding. No I/O, and no allocation."""
 
 from ._base import const, cut_short, fault
-from ._body import Body
 
 if False:
     from ._base import Buffer
@@ -19,13 +18,14 @@ _IN_DATA = const(3)
 _AFTER_DATA = const(4)
 
 
-class Chunked(Body):
-    """Asks for the lines between chunks a byte at a time, so that data is never read with them."""
+class Chunked:
+    """A Body that wants the lines between chunks a byte at a time, and no data with them."""
 
     def __init__(self, device: str, codings: list[bytes]) -> None:
         if codings.count(b"chunked") != len(codings):
             raise fault(device, "unsupported", "uses a Transfer-Encoding other than chunked")
-        super().__init__(device, 1)
+        self.device = device
+        self.wanted = 1
         self._state = _IN_SIZE
         self._size = -1  # until its first digit
         self._line_length = 0

@@ -2,10 +2,9 @@
 
 from collections import OrderedDict
 
-import htmlparse_http as package
+import htmlparse_http
 
-from ._base import HttpError, const, to_bytes
-from ._reply import text_if_ascii
+from ._base import HttpError, const, text_if_ascii, to_bytes
 
 if False:
     from ._base import Jar, ReplyHeaders
@@ -37,7 +36,7 @@ def store_cookies(jar: "Jar", headers: "ReplyHeaders") -> None:
             continue
         jar.pop(text_if_ascii(name), None)
         if b"expires" in attributes or b"max-age" in attributes:
-            if package._expiry.has_expired(attributes, headers.get(b"date", [b""])[0]):
+            if htmlparse_http._expiry.has_expired(attributes, headers.get(b"date", [b""])[0]):
                 continue
         room = _MAX_JAR_BYTES - len(name) - len(value)
         while jar and (len(jar) >= _MAX_COOKIES or len(cookie_header(jar)) > room):

@@ -1,19 +1,19 @@
 """A reply whose body is still to be read."""
 
 from ._base import const, fault
-from ._connection import Connection
+from ._body import Body
+from ._connection import Connection as Connection
 
 if False:
     from typing import Any
 
     from ._base import BaseSession, Buffer
-    from ._body import Body
 
 _POLLIN = const(1)
 
 
-class BasePage:
-    """All of a page but the waiting. `_transport` fills it in, and can then leave the heap."""
+class Page:
+    """Closes at its end or a fault. `_exchange` fills it in, and can then leave the heap."""
 
     url: str
     status: int
@@ -21,15 +21,26 @@ class BasePage:
     content_type: str | None
     charset: str | None
     sized: bool  # False if only the connection's close marks the end, so that a cut cannot be seen
-    _body: "Body"
+    _is_gzip: bool
     _unread: bytes  # the start of the body, if it was read in search of a header
-    _may_block: bool
+    _may_block = True
 
     def __init__(self, session: "BaseSession") -> None:
         self._connection = Connection(session)
+        self._body = Body()
         self._inflater: Any = None
         self._received = 0
         self._ended = False
+
+    def readinto(self, buffer: "Buffer") -> int:
+        """Read what has arrived, at least one byte. Give the count, or 0 at the body's end."""
+        try:
+            while (count := self._read(buffer)) is None:
+                self._connection.wait()
+            return count
+        except BaseException:
+            self.close()
+            raise
 
     def _read(self, buffer: "Buffer") -> int | None:
         """As `readinto`, but None if nothing has arrived."""
@@ -77,19 +88,3 @@ class BasePage:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-class Page(BasePage):
-    """The blocking Session's page. It closes at its end or a fault."""
-
-    _may_block = True
-
-    def readinto(self, buffer: "Buffer") -> int:
-        """Read what has arrived, at least one byte. Give the count, or 0 at the body's end."""
-        try:
-            while (count := self._read(buffer)) is None:
-                self._connection.wait()
-            return count
-        except BaseException:
-            self.close()
-            raise

@@ -1,12 +1,12 @@
 """Read a reply's status and headers, as leniently as devices require, and say how its body ends."""
 
-import htmlparse_http as package
+import htmlparse_http
 
-from ._base import UNRESERVED, const, cut_short, fault, to_bytes
-from ._body import Body
+from ._base import UNRESERVED, const, cut_short, fault, text_if_ascii, to_bytes
 
 if False:
     from collections.abc import Generator, Sequence
+    from typing import Any
 
     from ._base import ReplyHeaders
 
@@ -108,48 +108,43 @@ def _read_line(continued: bool) -> "Generator[int, bytes, bytes]":
     return line
 
 
-class Reply:
-    """What the final reply's headers say of its body."""
+def describe(
+    page: "Any",
+    device: str,
+    method: str,
+    status: int,
+    headers: "ReplyHeaders",
+    asked: "Sequence[str]",
+) -> None:
+    """Give the page what the final reply's headers say of its body."""
+    page.status, page.headers, page.charset = status, {}, None
+    for spelling in asked:
+        values = headers.get(to_bytes(spelling).lower())
+        page.headers[spelling] = values and text_if_ascii(b", ".join(values))
+    parameters = headers.get(b"content-type", [b""])[-1].lower().split(b";")
+    page.content_type = _name(parameters[0])
+    for parameter in parameters[1:]:
+        name, _, value = parameter.partition(b"=")
+        if name.strip() == b"charset":
+            page.charset = page.charset or _name(value)
+    if method != "HEAD" and status not in (204, 205, 304):
+        if transfer := _items(headers, b"transfer-encoding"):
+            page._body = htmlparse_http._chunked.Chunked(device, transfer)
+        else:
+            page._body.wanted = _length(device, _items(headers, b"content-length"))
+    page._body.device = device
+    codings = page._body.wanted and _items(headers, b"content-encoding")
+    page._is_gzip = bool(codings) and htmlparse_http._gzip.is_gzip(device, codings)
+    page.sized = page._body.wanted >= 0 or page._is_gzip
 
-    url: str
-    unread: bytes  # the start of the body, if it was read in search of a header
 
-    def __init__(
-        self, device: str, method: str, status: int, headers: "ReplyHeaders", asked: "Sequence[str]"
-    ) -> None:
-        self.status = status
-        self.headers: dict[str, str | bytes | None] = {}
-        for spelling in asked:
-            values = headers.get(to_bytes(spelling).lower())
-            self.headers[spelling] = text_if_ascii(b", ".join(values)) if values else None
-        parameters = headers.get(b"content-type", [b""])[-1].lower().split(b";")
-        self.content_type = _name(parameters[0])
-        self.charset: str | None = None
-        for parameter in parameters[1:]:
-            name, _, value = parameter.partition(b"=")
-            if name.strip() == b"charset":
-                self.charset = self.charset or _name(value)
-        is_empty = method == "HEAD" or status in (204, 205, 304)
-        self.body = Body(device, 0) if is_empty else _framing(device, headers)
-        self.codings = _items(headers, b"content-encoding") if self.body.wanted else []
-
-
-def _framing(device: str, headers: "ReplyHeaders") -> Body:
-    transfer = _items(headers, b"transfer-encoding")
-    if transfer:
-        return package._chunked.Chunked(device, transfer)
-    lengths = _items(headers, b"content-length")
+def _length(device: str, lengths: list[bytes]) -> int:
     if not lengths:
-        return Body(device, -1)
+        return -1
     length = lengths[0]
     if not length.isdigit() or len(length) > 18 or lengths.count(length) != len(lengths):
         raise fault(device, "protocol", "sent a bad Content-Length")
-    return Body(device, int(length))
-
-
-def text_if_ascii(value: bytes) -> str | bytes:
-    """Headers declare no charset, so only ASCII becomes a str. Either goes back unchanged."""
-    return value if value and max(value) > 127 else value.decode()
+    return int(length)
 
 
 def _name(value: bytes) -> str | None:

@@ -1,26 +1,16 @@
 """Turn a URL, headers and a body into the bytes of a request."""
 
-from binascii import b2a_base64
 from collections import OrderedDict
 
 from ._base import UNRESERVED, HttpError, to_bytes
 
 if False:
     from collections.abc import Iterable
-    from typing import Any
 
-    from ._base import Headers, Login
+    from ._base import Headers
     from ._url import Target
 
 _TOKEN = UNRESERVED.encode()
-
-
-def authorization(scheme: "Any", login: "Login", method: str, target: "Target") -> bytes:
-    """`scheme` is a Digest, or True for Basic."""
-    user, password = to_bytes(login[0]), to_bytes(login[1])
-    if scheme is True:
-        return b"Basic " + b2a_base64(user + b":" + password).strip()
-    return bytes(scheme.authorization(user, password, method.encode(), target.resource.encode()))
 
 
 def build_request(

@@ -1,6 +1,6 @@
 """The blocking driver. `aio` has the other."""
 
-import htmlparse_http as package
+import htmlparse_http
 
 from ._base import BaseSession
 
@@ -31,9 +31,8 @@ class Session(BaseSession):
         """Send a dict or pairs as a form, or a str or bytes as it is."""
         self._close()
         try:
-            page = package._page.Page(self)
-            exchange = package._exchange.exchange(self, method, url, data, headers)
-            for _ in package._transport.open_page(page, exchange):
+            page = htmlparse_http._page.Page(self)
+            for _ in htmlparse_http._transport.open_page(page, method, url, data, headers):
                 page._connection.wait()
             return page
         except BaseException as error:

@@ -7,9 +7,10 @@ import errno
 import socket
 import sys
 
-import htmlparse_http as package
+import htmlparse_http
 
 from ._base import BaseSession, HttpError, const, fault
+from ._exchange import exchange
 
 if sys.implementation.name == "micropython":
     from select import poll
@@ -22,9 +23,9 @@ if False:
     from collections.abc import Callable, Generator, Iterator
     from typing import Any
 
+    from ._base import Headers
     from ._connection import Connection
-    from ._exchange import Exchange
-    from ._page import BasePage
+    from ._page import Page
 
 _POLLIN = const(1)
 _POLLOUT = const(4)
@@ -37,16 +38,18 @@ _EWOULDBLOCK_WINDOWS = const(10035)
 _IS_LWIP = hasattr(socket, "print_pcbs")
 
 
-def open_page(page: "BasePage", exchange: "Exchange") -> "Iterator[None]":
+def open_page(
+    page: "Page", method: str, url: str, data: "Any", headers: "Headers | None"
+) -> "Iterator[None]":
     """Carry out the exchange, and leave the page at the start of its body."""
     connection = page._connection
     session = connection.session
+    steps = exchange(session, page, method, url, data, headers)
     line = None
     while True:
         try:
-            wanted = exchange.send(line)
-        except StopIteration as end:
-            reply = end.value
+            wanted = steps.send(line)
+        except StopIteration:
             break
         if isinstance(wanted, int):
             connection.tick()
@@ -55,16 +58,12 @@ def open_page(page: "BasePage", exchange: "Exchange") -> "Iterator[None]":
         else:
             target, request = wanted
             if target.secure and not session._trust:
-                session._trust = package._tls.Trust(session._ssl)
+                session._trust = htmlparse_http._tls.Trust(session._ssl)
             connection.device = target.authority
             trust = session._trust if target.secure else None
             yield from _send(connection, target.host, target.port, trust, request, page._may_block)
-    page.url, page.status, page.headers = reply.url, reply.status, reply.headers
-    page.content_type, page.charset = reply.content_type, reply.charset
-    page._body, page._unread = reply.body, reply.unread
-    if reply.codings and package._gzip.is_gzip(connection.device, reply.codings):
-        page._inflater = package._gzip.Inflater(connection, page._receive, page._may_block)
-    page.sized = reply.body.wanted >= 0 or bool(page._inflater)
+    if page._is_gzip:
+        page._inflater = htmlparse_http._gzip.Inflater(connection, page._receive, page._may_block)
 
 
 def open_stream(
@@ -79,10 +78,10 @@ def open_stream(
 
     With a TLS context the handshake is made, which MicroPython finishes only within a write.
     """
-    connection = package._connection.Connection(BaseSession(timeout=timeout, on_wait=on_wait))
+    connection = htmlparse_http._page.Connection(BaseSession(timeout=timeout, on_wait=on_wait))
     connection.device = host
     try:
-        trust = context and package._tls.Trust(context)
+        trust = context and htmlparse_http._tls.Trust(context)
         for _ in _send(connection, host, port, trust, first_bytes, True):
             connection.wait()
     except BaseException:
@@ -100,7 +99,7 @@ def _send(
         if look_up_in_thread and not may_block:
             addresses = yield from look_up_in_thread(host, port)
         elif _IS_LWIP:
-            addresses = package._lwip.look_up(host, port, connection.session.on_wait)
+            addresses = htmlparse_http._lwip.look_up(host, port, connection.session.on_wait)
         else:
             addresses = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
     except (OSError, ValueError):
@@ -128,7 +127,9 @@ def _send(
         if count:
             unsent = unsent[count:]
             # The errors of `_explain` promise that the device has no request.
-            connection.explainers = explainers + ([package._lwip.explain] if _IS_LWIP else [])
+            connection.explainers = explainers + (
+                [htmlparse_http._lwip.explain] if _IS_LWIP else []
+            )
         else:
             yield
 
@@ -148,7 +149,7 @@ def _connect(connection: "Connection", address: "Any") -> "Generator[None, None,
     connection.events = _POLLIN | _POLLOUT | _POLLHUP  # an ESP32 reports a failure only if asked
     give_up = connection.tick() + connection.timeout_ms
     while not (flags := connection.wait(0)) or (
-        _IS_LWIP and flags == _POLLOUT and package._lwip.is_connecting(plain, address[-1])
+        _IS_LWIP and flags == _POLLOUT and htmlparse_http._lwip.is_connecting(plain, address[-1])
     ):
         if connection.tick() >= give_up:
             seconds = connection.timeout_ms / 1000

@@ -2,10 +2,10 @@
 
 import asyncio
 
-import htmlparse_http as package
+import htmlparse_http
 
 from ._base import BaseSession, const
-from ._page import BasePage
+from ._page import Page as BlockingPage
 
 if False:
     from ._base import Buffer, Headers
@@ -42,9 +42,8 @@ class Session(BaseSession):
         self._in_use = True
         try:
             page = Page(self)
-            exchange = package._exchange.exchange(self, method, url, data, headers)
             pause_ms = 0
-            for _ in package._transport.open_page(page, exchange):
+            for _ in htmlparse_http._transport.open_page(page, method, url, data, headers):
                 pause_ms = await _pause(page._connection, pause_ms)
             return page
         except BaseException as error:  # a cancellation too
@@ -54,7 +53,7 @@ class Session(BaseSession):
             self._in_use = False
 
 
-class Page(BasePage):
+class Page(BlockingPage):
     """Closes at its end, at a fault, and when a task that is reading it is cancelled."""
 
     _may_block = False
@@ -63,7 +62,7 @@ class Page(BasePage):
         super().__init__(session)
         self._session = session
 
-    async def readinto(self, buffer: "Buffer") -> int:
+    async def readinto(self, buffer: "Buffer") -> int:  # type: ignore[override]
         """Read what has arrived, at least one byte. Give the count, or 0 at the body's end."""
         if not self._connection.stream:  # so the session may be another page's by now
             return self._read(buffer) or 0

@@ -11,7 +11,7 @@ sys.path[:0] = [str(ROOT / "lib"), str(ROOT / "tests/probes")]
 with atheris.instrument_imports(include=["htmlparse_http"]):
     from http_reply_probe import replay
 
-    for on_demand in "exchange page transport chunked cookies expiry gzip redirect".split():
+    for on_demand in "page transport chunked cookies expiry gzip redirect".split():
         __import__("htmlparse_http._" + on_demand)
 
 # The first byte picks a start, so that the fuzzer need not discover header names.

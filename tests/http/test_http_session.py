@@ -355,8 +355,8 @@ def test_plain_http_loads_only_what_it_needs(arm):
 
 def test_the_package_lists_what_a_request_loads(micropython):
     with Device(reply()) as device, micropython.fresh() as fresh:
-        loaded, listed = fresh.call("http_probe.modules_of_a_request", device.url)
-    assert set(loaded) == {"_base", "_session", *listed}
+        listed, loaded = fresh.call("http_probe.modules_of_a_request", device.url)
+    assert set(loaded) == set(listed)
 
 
 def test_unloading_frees_the_heap_and_keeps_pages_logins_and_cookies(micropython, driver):

@@ -263,9 +263,13 @@ def resident(url):
 
 
 def modules_of_a_request(url):
-    """Those that a plain request loads, and those that the package says it does."""
-    read(htmlparse_http.Session().get(url))
-    return loaded(), htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST
+    """What is loaded by the package's own lists, and then after a plain request."""
+    session = htmlparse_http.Session()
+    for name in htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST:
+        getattr(htmlparse_http, name)
+    listed = loaded()
+    read(session.get(url))
+    return listed, loaded()
 
 
 def heap_by_stage(url):
