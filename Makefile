@@ -9,8 +9,9 @@ make build [BOARD=...]       compile into build/BOARD/, for every board unless o
 
 make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
 make test-slow               the same, for the tests that are marked as slow
+make test-boards             run what is flashed on the boards' processors, emulated
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
-make lint                    ruff and mypy
+make lint                    ruff, mypy, and a check for what the oldest firmware lacks
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
 make emulate EMULATE=-h      try this checkout on an emulated board
 make soak [SOAK_ARGS=...]    poll 10,000 times with faults mixed in
@@ -47,7 +48,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: help demo run flash install build test test-slow test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install build test test-slow test-boards test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -70,7 +71,7 @@ install: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT"
 
 build: $(VENV)
-	@$(WITH_SOURCES) $(PYTHON) tools/build.py $${BOARD:+"$$BOARD"}
+	@$(WITH_SOURCES) $(PYTHON) tools/build.py --url="$$URL" $${BOARD:+"$$BOARD"}
 
 test: $(GATEWAY)
 	$(PYTEST) --ignore=tests/boards -m "not slow" $(PYTEST_ARGS)
@@ -78,18 +79,26 @@ test: $(GATEWAY)
 test-slow: $(GATEWAY)
 	$(PYTEST) --ignore=tests/boards -m slow $(PYTEST_ARGS)
 
-test-arm: $(GATEWAY) runtimes
-	RUNTIMES="arm mpy-1.28" $(PYTEST) -m runtimes $(PYTEST_ARGS)
+test-boards: $(GATEWAY)
+	$(WITH_SOURCES) $(PYTHON) -m emulators install
+	$(PYTEST) tests/boards $(PYTEST_ARGS)
 
-DESKTOP_SOURCE = tools $(wildcard examples/demo*.py lib/*/_cpython.py lib/*/_standin.py)
-BOARD_SOURCE = lib firmware $(filter-out $(DESKTOP_SOURCE),$(wildcard examples/*.py))
+test-arm: $(GATEWAY) runtimes
+	RUNTIMES="arm mpy-1.28" $(PYTEST) --ignore=tests/boards -m runtimes $(PYTEST_ARGS)
+
+# Code for boards is checked against MicroPython's stubs, and the rest against CPython's.
+STAND_INS = $(shell find lib firmware -name _cpython.py -o -name _standin.py)
+DESKTOP_EXAMPLES = $(wildcard examples/demo*.py)
+BOARD_EXAMPLES = $(filter-out $(DESKTOP_EXAMPLES),$(shell find examples -name '*.py'))
 
 lint: $(VENV) $(STUBS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(WITH_SOURCES) $(PYTHON) -m old_firmware $(BOARD_EXAMPLES)
 	MYPYPATH=$(TOOLS)/stubs $(BIN)/mypy --custom-typeshed-dir=$(TOOLS)/stubs --no-site-packages \
-		--cache-dir=.mypy_cache/boards --exclude='(_cpython|_standin|manifest)\.py' $(BOARD_SOURCE)
-	$(BIN)/mypy $(DESKTOP_SOURCE)
+		--cache-dir=.mypy_cache/boards --exclude='/(_cpython|_standin|manifest)\.py' \
+		lib firmware tools/probes $(BOARD_EXAMPLES)
+	$(BIN)/mypy --exclude=tools/probes/ tools $(STAND_INS) $(DESKTOP_EXAMPLES)
 
 # These two cannot be had on every machine. The benchmark says what it left out.
 bench: $(GATEWAY)

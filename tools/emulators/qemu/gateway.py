@@ -80,7 +80,8 @@ def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard
         config = Path(scratch, "config.json")
         config.write_text(json.dumps(sites.config_for(devices)))
         files = {
-            **flash._library(board), **flash._gateway(board, str(config)),
+            **flash._library(board),
+            **flash._gateway(board, str(config)),
             **{f"/network/{port}": it.reply("/") for port, it in sites.by_port(devices).items()},
             "/replay.mpy": compile_module(ROOT / "tools/probes/replay.py", "", board.architecture),
         }

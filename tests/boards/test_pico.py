@@ -1,0 +1,166 @@
+"""The real `make flash` on an emulated Pico W, and then its polls, as Mosquitto hears them."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from emulators import sites
+from emulators.pico import firmware, gateway
+from emulators.pico.storage import BLOCKS, Storage
+from emulators.sites import Device
+from installing import locked
+from runtimes import ROOT, TOOLS
+
+RELEASE = "6e31f21"
+MOST_STACK = 6750  # Of 8,192 bytes. Wi-Fi's interrupts, which are not emulated, take the rest.
+LONGEST_UNFED = 2
+
+THREE = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
+DEMANDING = [
+    Device(
+        "modem",
+        {
+            "auth": ["admin", "pä55 &word"],
+            "login": [
+                {"path": "/login.html", "form": "#f", "data": {"password": "${password}"}},
+            ],
+            "fields": {
+                "channels": {
+                    "js": "list",
+                    "split": "|",
+                    "stride": 2,
+                    "key": "id",
+                    "fields": {"id": {"part": 0}, "power": {"part": 1, "type": "float"}},
+                },
+                "name": {"js": "list", "split": "|", "part": 4},
+                "absent": {"js": "absent"},
+            },
+        },
+        "<script>var list = '1|-1.5|2|--|K\\u00fcche \\u20ac|' + '0.5';</script>".encode(),
+        {"/login.html": b"<form id=f action=/in method=post><input name=password>", "/in": b"ok"},
+    ),
+    Device(
+        "boiler",
+        {
+            "fields": {
+                "outside": {"label": "Außentemperatur", "type": "float"},
+                "mode": {"css": "#mode", "match": "→ (.+)", "map": {"Frühling": "spring"}},
+                "rooms": {
+                    "each": "li",
+                    "key": "name",
+                    "fields": {"name": "b", "warmth": {"any": ["i", "u"], "type": "float"}},
+                },
+                "no_number": {"css": "#mode", "type": "int"},
+                "too_long": "pre",
+                "absent": {"column": "Rücklauf", "row": "1"},
+            }
+        },
+        "<meta charset=windows-1252><table><tr><td>Außentemperatur<td>&minus;3,5&nbsp;°C</table>"
+        "<p id=mode>&rarr; Frühling<ul><li><b>Küche</b><u>21,5 °C</u><li><b>Büro</b><i>–</i></ul>"
+        f"<pre>{'é' * 2000}</pre>".encode("cp1252"),
+    ),
+]
+
+
+@pytest.fixture(scope="session")
+def flashed(tmp_path_factory):
+    """The files of a blank board after `make flash` with THREE. One process makes them for all."""
+    folder = tmp_path_factory.getbasetemp()
+    image = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "flashed.bin"
+    with locked(image):
+        if not image.exists():
+            image.write_bytes(gateway.flash(firmware.plain(), sites.config_for(THREE))[0].image)
+    return lambda: Storage(image.read_bytes())
+
+
+def polled(storage, devices, image=None, rounds=2):
+    """Switch the board on, and check what must hold for any config."""
+    report = gateway.watch(image or firmware.plain(), storage, devices, rounds)
+    assert report.problem is None, report.console
+    for device in devices:
+        assert report.latest(f"{device.name}/availability") == "online", report.console
+    assert report.watchdog_running
+    assert report.longest_unfed <= LONGEST_UNFED
+    assert 2000 < report.peak_stack <= MOST_STACK
+    return report
+
+
+def state(report, device):
+    return json.loads(report.latest(f"{device}/state"))
+
+
+def check_three(report):
+    assert 6454.5 in state(report, "omnik").values()
+    assert "3950624" in report.latest("arris-sb8200/state")  # The last channel's count.
+    assert 17.9 in state(report, "stiebel-isg").values()
+    announced = [it for it in report.messages if it.topic.startswith("homeassistant/")]
+    assert len(announced) > 32
+
+
+def check_demanding(report):
+    modem, boiler = state(report, "modem"), state(report, "boiler")
+    assert (modem["channels"]["1"]["power"], modem["name"]) == (-1.5, "Küche €")
+    assert (boiler["outside"], boiler["mode"]) == (-3.5, "spring")
+    assert boiler["rooms"]["Küche"]["warmth"] == 21.5
+    failed = json.loads(report.latest("boiler/errors"))["errors"]
+    assert failed.keys() == {"rooms", "no_number", "too_long", "absent"}
+
+
+def check_css(report):
+    assert state(report, "many") == {f"sensor_{n}": n + 0.5 for n in range(92)}
+
+
+CONFIGS = pytest.mark.parametrize(
+    ("devices", "check"),
+    [(DEMANDING, check_demanding), (sites.css_devices(92), check_css)],
+    ids=["a login, scripts, accents and failures", "92 CSS fields"],
+)
+
+
+def test_a_blank_board_is_flashed_and_polls(flashed):
+    check_three(polled(flashed(), THREE))
+    assert flashed().free_blocks >= BLOCKS / 3
+
+
+@CONFIGS
+def test_another_config_is_flashed(flashed, devices, check):
+    storage, _ = gateway.flash(firmware.plain(), sites.config_for(devices), flashed())
+    check(polled(storage, devices))
+
+
+@CONFIGS
+def test_the_board_compiles_a_config_that_was_edited_by_hand(flashed, devices, check):
+    storage = flashed()
+    storage.write(
+        "/config.json", json.dumps(sites.config_for(devices), ensure_ascii=False).encode()
+    )
+    check(polled(storage, devices))
+
+
+def test_the_released_version_upgrades_in_place(flashed, tmp_path):
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"needs commit {RELEASE} in this checkout's history")
+    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    (tmp_path / ".tools").symlink_to(TOOLS)
+    config, storage = sites.config_for(THREE), Storage()
+    storage.write("/notes.txt", b"mine")
+    storage, _ = gateway.flash(firmware.plain(), config, storage, project=tmp_path)
+    assert storage.paths() != sorted([*flashed().paths(), "/notes.txt"])
+
+    storage, _ = gateway.flash(firmware.plain(), config, storage)
+
+    assert storage.paths() == sorted([*flashed().paths(), "/notes.txt"])
+    assert storage.read("/notes.txt") == b"mine"
+    check_three(polled(storage, THREE, rounds=1))
+
+
+def test_make_firmware_gives_a_board_that_make_flash_knows_as_frozen():
+    image = firmware.frozen(ROOT)
+    storage, output = gateway.flash(image, sites.config_for(THREE + DEMANDING))
+    assert "frozen" in output
+    assert not [it for it in storage.paths() if it.startswith(("/lib/", "/gateway/"))]
+    report = polled(storage, THREE + DEMANDING, image)
+    check_three(report)
+    check_demanding(report)
