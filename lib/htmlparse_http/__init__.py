@@ -19,6 +19,7 @@ if False:
     from . import _lwip as _lwip
     from . import _page as _page
     from . import _redirect as _redirect
+    from . import _stream as _stream
     from . import _tls as _tls
     from . import _transport as _transport
     from ._form import encode_form as encode_form
@@ -43,7 +44,7 @@ def __getattr__(name: str) -> object:
     elif name in ("encode_form", "unquote"):
         module = "_form"
     elif name in _FOR_PAGE + _FOR_REQUEST or name in (
-        "_chunked _cookies _digest _expiry _form _gzip _login _lwip _redirect _tls".split()
+        "_chunked _cookies _digest _expiry _form _gzip _login _lwip _redirect _stream _tls".split()
     ):
         module = name
     else:

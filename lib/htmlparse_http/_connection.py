@@ -10,7 +10,7 @@ except ImportError:
 if False:
     from typing import Any
 
-    from ._base import BaseSession
+    from ._base import BaseSession, HttpError
 
 _POLLIN = const(1)
 _WAIT_SLICE_MS = const(100)
@@ -25,6 +25,8 @@ class Connection:
 
     device: str  # its name in messages
     events: int  # what `wait` waits for
+    trust: "Any"  # with TLS
+    explain: "Any"  # a function that may know better what an error of the socket means
 
     def __init__(self, session: "BaseSession") -> None:
         self.session = session
@@ -36,7 +38,6 @@ class Connection:
         self.socket: Any = None
         self.stream: Any = None  # the socket or its TLS wrapper; None when closed
         self.poller: Any = None
-        self.explainers: list[Any] = []  # each turns some of the stream's errors into HttpErrors
 
     def transfer(self, event: int, buffer: "Any", size: int = 0) -> "Any":
         """Write, read, or with no buffer read within a line. None means: `wait`, and try again."""
@@ -48,10 +49,7 @@ class Connection:
             else:
                 result = self.stream.readinto(buffer, size)
         except (OSError, ValueError) as error:  # ValueError: a rejected certificate
-            for explain in self.explainers:
-                if failure := explain(self.device, error):
-                    raise failure
-            raise cut_short(self.device)
+            raise self.failure(error)
         self.events = event
         if result is not None:
             self._silent_since = None
@@ -60,6 +58,10 @@ class Connection:
         elif ticks_diff(ticks_ms(), self._silent_since) >= self.timeout_ms:
             raise fault(self.device, "timeout", "was silent for %g s", self.timeout_ms / 1000)
         return result
+
+    def failure(self, error: Exception) -> "HttpError":
+        known = self.trust and self.trust.explain(self.device, error)
+        return known or self.explain and self.explain(self.device, error) or cut_short(self.device)
 
     def wait(self, milliseconds: int = _WAIT_SLICE_MS) -> int:
         """Block for that long at most. Give poll's flags, or 0 if nothing has happened."""

@@ -7,7 +7,7 @@ import htmlparse_http
 from ._base import HttpError, const, text_if_ascii, to_bytes
 
 if False:
-    from ._base import Jar, ReplyHeaders
+    from ._base import BaseSession, Jar, ReplyHeaders
 
 _MAX_COOKIES = const(16)
 _MAX_JAR_BYTES = const(2048)
@@ -50,6 +50,14 @@ def jar_for(jars: "dict[str, Jar]", origin: str) -> "Jar":
     if len(jars) > _MAX_JARS:
         del jars[next(iter(jars))]
     return jar
+
+
+def move_home(session: "BaseSession", origin: str) -> None:
+    """Put the session's cookies aside for the origin's own, and forget how it logged in."""
+    cookies = jar_for(session._jars, origin)
+    del session._jars[origin]
+    session._jars[session._home] = session.cookies
+    session.cookies, session._scheme = cookies, False
 
 
 def _value_end(text: bytes) -> int:

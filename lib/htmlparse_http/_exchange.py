@@ -15,7 +15,7 @@ if False:
     from collections.abc import Generator
     from typing import Any
 
-    from ._base import BaseSession, Headers, Login
+    from ._base import BaseSession, Headers
 
 
 def exchange(
@@ -39,7 +39,10 @@ def exchange(
     asked = session.reply_headers
     if isinstance(asked, str):
         asked = (asked,)
-    login = _begin(session, target)
+    if session._home not in ("", target.origin):
+        htmlparse_http._cookies.move_home(session, target.origin)
+    session._home = target.origin
+    login = (target.login or session.auth) and htmlparse_http._login.login_for(session, target)
     redirects = challenges = 0
     while True:
         device, at_home = target.authority, target.origin == session._home
@@ -86,16 +89,3 @@ def exchange(
             break
     message = "%s %s (HTTP %d)" % (device, refusal, status)
     raise HttpError("auth" if status == 401 else "status", message, status)
-
-
-def _begin(session: "BaseSession", target: Target) -> "Login | None":
-    """Make the target's origin the home, and give the user name and password for it."""
-    if session._home not in ("", target.origin):
-        cookies = htmlparse_http._cookies.jar_for(session._jars, target.origin)
-        del session._jars[target.origin]
-        session._jars[session._home] = session.cookies
-        session.cookies, session._scheme = cookies, False
-    session._home = target.origin
-    return (
-        htmlparse_http._login.login_for(session, target) if target.login or session.auth else None
-    )

@@ -17,7 +17,7 @@ if False:
 _FEED_MS = const(100)
 
 
-def look_up(host: str, port: int, on_wait: "Callable[[], object] | None") -> "Any":
+def look_up(host: str, port: int, on_wait: "Callable[[], Any] | None") -> "Any":
     """`getaddrinfo` waits 7 s for each of two silent DNS servers, longer than a watchdog can.
 
     It does run scheduled callbacks meanwhile, so a timer can call `on_wait`.

@@ -9,7 +9,7 @@ import sys
 
 import htmlparse_http
 
-from ._base import BaseSession, HttpError, const, fault
+from ._base import HttpError, const, fault
 from ._exchange import exchange
 
 if sys.implementation.name == "micropython":
@@ -20,7 +20,7 @@ else:
     from ._cpython import Stream, look_up_in_thread, poll  # type: ignore[no-redef]
 
 if False:
-    from collections.abc import Callable, Generator, Iterator
+    from collections.abc import Generator, Iterator
     from typing import Any
 
     from ._base import Headers
@@ -56,43 +56,20 @@ def open_page(
             while (line := connection.transfer(_POLLIN, None, wanted)) is None:
                 yield
         else:
-            target, request = wanted
+            target = wanted[0]
             if target.secure and not session._trust:
                 session._trust = htmlparse_http._tls.Trust(session._ssl)
             connection.device = target.authority
             trust = session._trust if target.secure else None
-            yield from _send(connection, target.host, target.port, trust, request, page._may_block)
+            yield from send(connection, target.host, target.port, trust, wanted[1], page._may_block)
     if page._is_gzip:
         page._inflater = htmlparse_http._gzip.Inflater(connection, page._receive, page._may_block)
 
 
-def open_stream(
-    host: str,
-    port: int,
-    first_bytes: bytes,
-    context: "Any",
-    on_wait: "Callable[[], object]",
-    timeout: float,
-) -> "tuple[Any, Any]":
-    """Connect for another protocol than HTTP. Give the non-blocking stream, and its socket.
-
-    With a TLS context the handshake is made, which MicroPython finishes only within a write.
-    """
-    connection = htmlparse_http._page.Connection(BaseSession(timeout=timeout, on_wait=on_wait))
-    connection.device = host
-    try:
-        trust = context and htmlparse_http._tls.Trust(context)
-        for _ in _send(connection, host, port, trust, first_bytes, True):
-            connection.wait()
-    except BaseException:
-        connection.close()
-        raise
-    return connection.stream, connection.socket
-
-
-def _send(
+def send(
     connection: "Connection", host: str, port: int, trust: "Any", data: bytes, may_block: bool
 ) -> "Generator[None, None, None]":
+    """Send the data over a new socket."""
     connection.hang_up()
     connection.tick()
     try:
@@ -104,7 +81,8 @@ def _send(
             addresses = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
     except (OSError, ValueError):
         addresses = []
-    failure: HttpError | None = HttpError("connect", "Cannot find the address of " + host)
+    if not addresses:
+        raise HttpError("connect", "Cannot find the address of " + host)
     for address in addresses:
         failure = yield from _connect(connection, address)
         if not failure:
@@ -113,23 +91,19 @@ def _send(
     if failure:
         raise failure
     # From here on no other address is tried: the device may have acted on what it was sent.
-    explainers = [trust.explain] if trust else []
-    connection.explainers = explainers + [_explain]
+    connection.trust, connection.explain = trust, _explain
     if trust:
         try:
             connection.stream = trust.wrap(connection.stream, host)
         except (OSError, ValueError, MemoryError) as error:
-            raise trust.explain(connection.device, error) or _explain(connection.device, error)
+            raise connection.failure(error)
         connection.poller = poll()
     unsent = memoryview(data)
     while unsent:
-        count = connection.transfer(_POLLOUT, unsent)
-        if count:
+        if count := connection.transfer(_POLLOUT, unsent):
             unsent = unsent[count:]
             # The errors of `_explain` promise that the device has no request.
-            connection.explainers = explainers + (
-                [htmlparse_http._lwip.explain] if _IS_LWIP else []
-            )
+            connection.explain = _IS_LWIP and htmlparse_http._lwip.explain
         else:
             yield
 

@@ -2,9 +2,8 @@
 
 import asyncio
 
-from http_probe import descriptors
-
 from htmlparse_http.aio import Session
+from http_probe import descriptors
 
 
 async def read(session, url):

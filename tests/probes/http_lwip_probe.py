@@ -149,7 +149,6 @@ def visit(driver, version, device, url="http://192.0.2.7/"):
         SOCK_STREAM=1, socket=Socket, getaddrinfo=getaddrinfo, print_pcbs=None
     )
     import http_probe
-
     from htmlparse_http import HttpError, _lwip
 
     _lwip.sys = Namespace(implementation=Namespace(version=version + (0, "")))

@@ -193,7 +193,7 @@ def send_on_own_stream(port, data, verify=None):
         context.verify_mode = tls.CERT_REQUIRED if verify else tls.CERT_NONE
     before, line = descriptors(), b""
     try:
-        opened = htmlparse_http._transport.open_stream("127.0.0.1", port, data, context, int, 5)
+        opened = htmlparse_http._stream.open_stream("127.0.0.1", port, data, context, int, 5)
         while not line.endswith(b"\n"):
             line += opened[0].readline(99) or b""
         for each in opened:
