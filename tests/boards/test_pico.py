@@ -22,6 +22,7 @@ DEMANDING = [
         "modem",
         {
             "auth": ["admin", "pä55 &word"],
+            "login_page": "#f",
             "login": [
                 {"path": "/login.html", "form": "#f", "data": {"password": "${password}"}},
             ],
@@ -44,12 +45,15 @@ DEMANDING = [
         "boiler",
         {
             "fields": {
-                "outside": {"label": "Außentemperatur", "type": "float"},
+                "outside": {"label": "Außentemperatur", "type": "float", "decimal": ","},
                 "mode": {"css": "#mode", "match": "→ (.+)", "map": {"Frühling": "spring"}},
                 "rooms": {
                     "each": "li",
                     "key": "name",
-                    "fields": {"name": "b", "warmth": {"any": ["i", "u"], "type": "float"}},
+                    "fields": {
+                        "name": "b",
+                        "warmth": {"any": ["i", "u"], "type": "float", "decimal": ","},
+                    },
                 },
                 "no_number": {"css": "#mode", "type": "int"},
                 "too_long": "pre",
