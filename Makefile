@@ -103,7 +103,7 @@ lint: $(VENV) $(STUBS)
 # These two cannot be had on every machine. The benchmark says what it left out.
 bench: $(GATEWAY)
 	-@$(MAKE) --silent --keep-going $(ARM) $(PEER)
-	@$(WITH_SOURCES) $(PYTHON) tools/bench.py $(BENCH_ARGS)
+	@$(WITH_SOURCES) $(PYTHON) -m bench $(BENCH_ARGS)
 
 emulate: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) -m emulators $(EMULATE)

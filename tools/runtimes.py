@@ -37,6 +37,7 @@ from typing import Any
 
 import built_probes
 from emulators.qemu import interpreter
+from installing import InstallError
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -146,7 +147,7 @@ def start(name: str) -> Runtime:
     command, board = _MICROPYTHONS.get(name) or (interpreter.command(name), BOARD_OF[name])
     program = shutil.which(command[0])
     if not program:
-        raise RuntimeError(f"{command[0]} is missing: `make runtimes` installs it")
+        raise InstallError(f"{command[0]} is missing: `make runtimes` installs it")
     root = built(board) if board else ROOT
     words = [os.path.abspath(program), *map(str, command[1:]), "-X", "heapsize=16M"]
     probes = built_probes.for_build(PROBES, board) if board else PROBES

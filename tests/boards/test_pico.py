@@ -13,7 +13,6 @@ from installing import locked
 from runtimes import ROOT, TOOLS
 
 RELEASE = "6e31f21"
-MOST_STACK = 6750  # Of 8,192 bytes. Wi-Fi's interrupts, which are not emulated, take the rest.
 LONGEST_UNFED = 2
 
 THREE = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
@@ -86,7 +85,7 @@ def polled(storage, devices, image=None, rounds=2):
         assert report.latest(f"{device.name}/availability") == "online", report.console
     assert report.watchdog_running
     assert report.longest_unfed <= LONGEST_UNFED
-    assert 2000 < report.peak_stack <= MOST_STACK
+    assert 2000 < report.peak_stack <= gateway.MOST_STACK
     return report
 
 

@@ -1,7 +1,7 @@
 """What the library keeps fits the budgets in boards/, and a Parser adds only what it reports."""
 
 import pytest
-from heap_support import budgets, library_heap, parser_heap, shared_cases
+from library_heap import budgets, of_fields, of_parser, saved_pages
 from runtimes import Raised
 
 from build import board_names
@@ -22,16 +22,16 @@ def tightest(budget):
 
 
 def test_parser_fits_its_budget(arm):
-    heap = parser_heap(arm)
+    heap = of_parser(arm.name)
     assert heap.machine_code > 0
     assert heap.total <= tightest("parser_heap"), heap
 
 
 @pytest.mark.parametrize(
-    "case", shared_cases() or [None], ids=lambda case: case.page.name if case else "absent"
+    "case", saved_pages() or [None], ids=lambda case: case.name if case else "absent"
 )
 def test_library_with_a_saved_pages_fields_fits_its_budget(arm, shared, case):
-    heap = library_heap(arm, case)
+    heap = of_fields(arm.name, case)
     assert heap.machine_code > 0
     assert heap.total <= tightest("library_heap"), heap
 

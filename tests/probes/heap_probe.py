@@ -1,37 +1,11 @@
 """What the library keeps on the heap. Each function needs an interpreter of its own."""
 
 import gc
-import sys
 
 
 def _used():
     gc.collect()
     return gc.mem_alloc()
-
-
-def _loaded():
-    return [module.__file__ for name, module in sys.modules.items() if name.startswith("htmlparse")]
-
-
-def parser():
-    """Bytes of heap, and the files whose machine code is to be added."""
-    before = _used()
-    from htmlparse_mp import Parser
-
-    ready = Parser(on_start=slice, on_end=id, on_text=id)
-    return _used() - before, _loaded() if ready else None
-
-
-def fields(path, fields, options):
-    """The same for an Extractor that has read the page, and been reset."""
-    before = _used()
-    from htmlparse_mp import Extractor
-
-    extractor = Extractor(fields, **options)
-    with open(path, "rb") as page:
-        extractor.read(page)
-    extractor.reset()
-    return _used() - before, _loaded()
 
 
 def unloading(fields, page):

@@ -9,7 +9,7 @@ import json
 import math
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,10 @@ class Case:
     name: str
     page: bytes
     fields: dict[str, Any]
-    options: dict[str, Any]
-    expect: dict[str, Any]
-    errors: dict[str, str]
-    or_error: list[str]
+    options: dict[str, Any] = field(default_factory=dict)
+    expect: dict[str, Any] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    or_error: list[str] = field(default_factory=list)
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -89,15 +89,17 @@ def load(path: Path) -> list[Case]:
 
 
 def read_all(target: str, cases: Sequence[Case], function: str = "read") -> Iterator[Any]:
-    """What case_probe's function gives for each case, in a new interpreter, or what went wrong."""
+    """What `call` gives for each case, or what went wrong."""
     for case in cases:
         try:
-            yield _call(target, f"case_probe.{function}", case)
+            yield call(target, function, case)
         except (Crash, runtimes.Raised, RuntimeError) as failure:
             yield failure
 
 
-def _call(target: str, function: str, case: Case) -> Any:
+def call(target: str, function: str, case: Case) -> Any:
+    """Run a function of case_probe in a new interpreter. `target` may be any runtime, too."""
+    function = f"case_probe.{function}"
     if target in ("armv6m", "frozen"):
         files = {f"/{name}": content for name, content in case.files.items()}
         return probing.call(target == "frozen", files, function, "", case.chunk_size)

@@ -25,6 +25,7 @@ _SAVED_PAGE_OF = {
     "port-cgi-switch": "generic-6port-portstats.html",
     "stiebel-isg": "stiebel-isg-system.html",
 }
+TEN_PROFILES = tuple(_SAVED_PAGE_OF)
 _LOGIN_PAGES = {
     "netgear-cm2000": {
         "/": b"<form name=loginform action=/login method=post>"
@@ -49,8 +50,9 @@ class Device:
         return head + b"Content-Length: %d\r\n\r\n%s" % (len(page), page)
 
 
-def has_saved_pages() -> bool:
-    return _SAVED_PAGES.is_dir()
+def silent_device(profile: str) -> Device:
+    """Has no page, for a config that is only checked or flashed."""
+    return Device(profile, {"profile": profile, "auth": ["user", "password"]}, b"")
 
 
 def saved_device(profile: str) -> Device:
@@ -59,8 +61,7 @@ def saved_device(profile: str) -> Device:
         raise LookupError(f"There is no stand-in for {profile}, only {', '.join(_SAVED_PAGE_OF)}.")
     path = _SAVED_PAGES / _SAVED_PAGE_OF[profile]
     page = b"<script>%s</script>" % path.read_bytes() if path.suffix == ".js" else path.read_bytes()
-    settings = {"profile": profile, "auth": ["user", "password"]}
-    return Device(profile, settings, page, _LOGIN_PAGES.get(profile, {}))
+    return Device(profile, silent_device(profile).settings, page, _LOGIN_PAGES.get(profile, {}))
 
 
 def made_up_device(profile: str) -> Device:
@@ -78,12 +79,14 @@ def made_up_device(profile: str) -> Device:
         f"<table><tr><td>Channel ID<td>US Channel Type<td>Power{up}</table>",
         "stiebel-isg": "<table><tr><td>OUTSIDE TEMPERATURE<td>17,9 °C</table>",
     }
+    if profile not in pages:
+        raise LookupError(f"Without ../shared, there are stand-ins only for {', '.join(pages)}.")
     return Device(profile, {"profile": profile}, pages[profile].encode())
 
 
 def profile_devices(profiles: Sequence[str] = THREE_PROFILES) -> list[Device]:
     """With the real devices' pages, where ../shared has them."""
-    return list(map(saved_device if has_saved_pages() else made_up_device, profiles))
+    return list(map(saved_device if _SAVED_PAGES.is_dir() else made_up_device, profiles))
 
 
 def css_devices(count: int) -> list[Device]:

@@ -1,4 +1,4 @@
-"""The MicroPython side of tools/bench.py.
+"""The MicroPython side of tools/bench/race.py.
 
 A contestant is set up once for a page, and is then a function of the page's chunks.
 """
@@ -6,9 +6,15 @@ A contestant is set up once for a page, and is then a function of the page's chu
 import gc
 import time
 
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    Run = Callable[[list[bytes]], object]
+
 _CHUNK = 256
-_pages = {}
-_entries = []
+_pages: "dict[bytes, list[bytes]]" = {}
+_entries: "list[tuple[Run, list[bytes]]]" = []
 
 try:
     # CPU time: by the wall clock, a busy machine slows a long run more than a short one.
@@ -17,16 +23,16 @@ except (ImportError, OSError):
     _now = time.ticks_us
 
 
-def clock_name():
+def clock_name() -> str:
     return "the wall clock" if _now is time.ticks_us else "CPU time"
 
 
-def clock():
-    return _now()
+def clock() -> int:
+    return int(_now())
 
 
-def bare_loop():
-    def run(chunks):
+def bare_loop() -> "Run":
+    def run(chunks: "list[bytes]") -> object:
         n = 0
         for chunk in chunks:
             for c in chunk:
@@ -37,12 +43,12 @@ def bare_loop():
     return run
 
 
-def extractor(fields, options):
+def extractor(fields: "Any", options: "Any") -> "Run":
     from htmlparse_mp import Extractor
 
     reader = Extractor(fields, **options)
 
-    def run(chunks):
+    def run(chunks: "list[bytes]") -> object:
         reader.reset()
         for chunk in chunks:
             reader.feed(chunk)
@@ -53,12 +59,12 @@ def extractor(fields, options):
     return run
 
 
-def parser():
+def parser() -> "Run":
     from htmlparse_mp import Parser
 
     reader = Parser(lambda name, attrs: None, lambda name: None, lambda data: None)
 
-    def run(chunks):
+    def run(chunks: "list[bytes]") -> None:
         reader.reset()
         for chunk in chunks:
             reader.feed(chunk)
@@ -67,12 +73,12 @@ def parser():
     return run
 
 
-def text_and_search(patterns):
+def text_and_search(patterns: "list[str]") -> "Run":
     import re
 
     compiled = [re.compile(pattern) for pattern in patterns]
 
-    def run(chunks):
+    def run(chunks: "list[bytes]") -> None:
         text = b"".join(chunks).decode()
         for pattern in compiled:
             pattern.search(text)
@@ -80,10 +86,10 @@ def text_and_search(patterns):
     return run
 
 
-def html_parser():
+def html_parser() -> "Run":
     from html.parser import HTMLParser
 
-    def run(chunks):
+    def run(chunks: "list[bytes]") -> None:
         reader = HTMLParser()
         for chunk in chunks:
             reader.feed(chunk.decode())
@@ -92,7 +98,7 @@ def html_parser():
     return run
 
 
-def enter(page, contestant, *arguments):
+def enter(page: bytes, contestant: str, *arguments: object) -> object:
     """Set up a contestant for a page, and give the result of a first run, which loads its code."""
     if page not in _pages:
         _pages[page] = [page[at : at + _CHUNK] for at in range(0, len(page), _CHUNK)]
@@ -101,7 +107,7 @@ def enter(page, contestant, *arguments):
     return run(_pages[page])
 
 
-def microseconds():
+def microseconds() -> "list[int]":
     """One run of each entry. A round fits the heap, so none pays for another's garbage."""
     times = []
     gc.collect()
@@ -112,7 +118,7 @@ def microseconds():
     return times
 
 
-def allocated():
+def allocated() -> "list[int]":
     """The bytes of heap that one run of each entry asks for."""
     sizes = []
     for run, chunks in _entries:

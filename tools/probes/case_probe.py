@@ -1,6 +1,8 @@
-"""The MicroPython side of emulators/cases.py."""
+"""The MicroPython side of emulators/cases.py. Each function gets a new interpreter."""
 
+import gc
 import json
+import sys
 
 if False:
     from typing import Any
@@ -8,16 +10,8 @@ if False:
 
 def read(folder: str, chunk_size: int) -> "tuple[Any, Any]":
     """The values and errors that the fields of case.json find in the file `page`."""
-    from htmlparse_mp import Extractor, Limits
-
-    with open(folder + "/case.json") as file:
-        fields, options = json.loads(file.read())
-    if "limits" in options:
-        options["limits"] = Limits(**options["limits"])
-    extractor = Extractor(fields, **options)
-    with open(folder + "/page", "rb") as page:
-        while chunk := page.read(chunk_size):
-            extractor.feed(chunk)
+    extractor = _extractor(*_case(folder))
+    _feed(extractor, folder, chunk_size)
     return extractor.close(), extractor.errors
 
 
@@ -36,8 +30,54 @@ def events(folder: str, chunk_size: int) -> "list[Any]":
         on_end=lambda name: seen.append((bytes(name),)),
         on_text=on_text,
     )
-    with open(folder + "/page", "rb") as page:
-        while chunk := page.read(chunk_size):
-            parser.feed(chunk)
+    _feed(parser, folder, chunk_size)
     parser.close()
     return seen
+
+
+def parser_heap(folder: str, chunk_size: int) -> "tuple[int, list[str]]":
+    """The bytes of heap that a Parser keeps, and the files that it has loaded."""
+    before = _heap_in_use()
+    from htmlparse_mp import Parser
+
+    _parser = Parser(on_start=slice, on_end=id, on_text=id)  # Callbacks that take no heap.
+    return _heap_in_use() - before, _loaded()
+
+
+def fields_heap(folder: str, chunk_size: int) -> "tuple[int, list[str]]":
+    """The same for an Extractor that has read the page, and been reset."""
+    fields, options = _case(folder)
+    before = _heap_in_use()
+    extractor = _extractor(fields, options)
+    _feed(extractor, folder, chunk_size)
+    extractor.close()
+    extractor.reset()
+    return _heap_in_use() - before, _loaded()
+
+
+def _case(folder: str) -> "Any":
+    with open(folder + "/case.json") as file:
+        return json.loads(file.read())
+
+
+def _extractor(fields: "Any", options: "Any") -> "Any":
+    from htmlparse_mp import Extractor, Limits
+
+    if "limits" in options:
+        options["limits"] = Limits(**options["limits"])
+    return Extractor(fields, **options)
+
+
+def _feed(reader: "Any", folder: str, chunk_size: int) -> None:
+    with open(folder + "/page", "rb") as page:
+        while chunk := page.read(chunk_size):
+            reader.feed(chunk)
+
+
+def _heap_in_use() -> int:
+    gc.collect()
+    return int(gc.mem_alloc())
+
+
+def _loaded() -> "list[str]":
+    return [str(it.__file__) for name, it in sys.modules.items() if name.startswith("htmlparse")]

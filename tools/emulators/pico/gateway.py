@@ -21,6 +21,8 @@ from .board import Crash, Pico
 from .firmware import BOARD
 from .storage import Storage
 
+MOST_STACK = 6750  # Of 8,192 bytes. Wi-Fi's interrupts, which are not emulated, take the rest.
+
 _PATIENCE = 60  # Emulated seconds in which some poll must end.
 _Handler = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 

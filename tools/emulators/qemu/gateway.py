@@ -47,8 +47,9 @@ class FlashedBoard:
         first_area = (safe_heap + self._stand_ins) // 2
         return self._run(rounds, f"heapsize={first_area}", f"grow={pool}")
 
-    def run_fixed(self, heap: int, rounds: int) -> Report:
-        return self._run(rounds, f"heapsize={heap + self._stand_ins}")
+    def run_fixed(self, free: int, rounds: int) -> Report:
+        """The heap has `free` bytes at the start, beside the collector's 3 bits for each 128."""
+        return self._run(rounds, f"heapsize={(free + self._stand_ins) * 131 // 128}")
 
     def _run(self, rounds: int, *options: str) -> Report:
         ended = self._start(rounds * len(self._devices), *options)
