@@ -98,7 +98,7 @@ lint: $(VENV) $(STUBS)
 	MYPYPATH=$(TOOLS)/stubs $(BIN)/mypy --custom-typeshed-dir=$(TOOLS)/stubs --no-site-packages \
 		--cache-dir=.mypy_cache/boards --exclude='/(_cpython|_standin|manifest)\.py' \
 		lib firmware tools/probes $(BOARD_EXAMPLES)
-	$(BIN)/mypy --exclude=tools/probes/ tools $(STAND_INS) $(DESKTOP_EXAMPLES)
+	$(BIN)/mypy --exclude='tools/probes/|/manifest\.py' tools $(STAND_INS) $(DESKTOP_EXAMPLES)
 
 # These two cannot be had on every machine. The benchmark says what it left out.
 bench: $(GATEWAY)

@@ -40,7 +40,7 @@ def measure(options: argparse.Namespace) -> list[Figure]:
 
 
 def _least_heap(scratch: Path) -> int | None:
-    """To the nearest KB and without machine code, for a board that is flashed to save all it can."""
+    """To the nearest KB and without machine code, when flashed to save all that it can."""
     too_small, enough = 48, 160
     small_board = scratch / "SMALL.json"
     small_board.write_text(json.dumps({**load_board(_BOARD).keys, "safe_heap": too_small * _KB}))

@@ -17,7 +17,7 @@ MICROPYTHON_VERSION = "v1.25.0"
 
 _CMAKE = "cmake==3.31.6"
 # For each compiler, its C libraries and what to keep of them: they hold builds for many processors.
-_LIBRARIES = {
+_LIBRARIES: dict[str, dict[str, tuple[str, ...]]] = {
     "xtensa-lx106": {"picolibc-xtensa-lx106-elf": ("*/include/*", "*/xtensa-lx106-elf/lib/*")},
     "riscv64-unknown-elf": {
         "picolibc-riscv64-unknown-elf": ("*/include/*", "*/lib/rv32im/ilp32/*")

@@ -14,6 +14,7 @@ _ONLY_PRECOMPILED = {ROOT / "lib", ROOT / "firmware/gateway"}
 
 def _main() -> int:
     paths = [path for folder in _FOLDERS for path in files_for_boards(folder)]
+    paths.remove(ROOT / "firmware/manifest.py")  # That runs on the computer that builds.
     paths += map(Path, sys.argv[1:])
     sources = {path: path.read_text(encoding="utf-8") for path in paths if path.suffix == ".py"}
     own_modules = [path.stem for folder in _FOLDERS for path in folder.iterdir()]

@@ -87,7 +87,7 @@ def text_and_search(patterns: "list[str]") -> "Run":
 
 
 def html_parser() -> "Run":
-    from html.parser import HTMLParser
+    from html.parser import HTMLParser  # type: ignore[import-not-found]
 
     def run(chunks: "list[bytes]") -> None:
         reader = HTMLParser()

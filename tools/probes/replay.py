@@ -100,7 +100,7 @@ class _Part:
         _Part._joined = True
 
     def isconnected(self) -> bool:
-        return _Part._joined
+        return bool(_Part._joined)
 
     def status(self) -> int:
         return 1010

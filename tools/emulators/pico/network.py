@@ -14,7 +14,10 @@ _BUFFER, _SEND, _RECEIVE = 0, 4, 8
 
 
 class NetworkCard(BasePeripheral):
-    """`routes` leads from a port, at any address, to a port on loopback. The rest are refused."""
+    """`routes` leads from a port, at any address, to a port on loopback. Other ports refuse.
+
+    UDP is dropped, but for DHCP, which the bridge answers itself.
+    """
 
     def __init__(self, chip: Any) -> None:
         super().__init__(chip, "CARD")
@@ -22,8 +25,8 @@ class NetworkCard(BasePeripheral):
         self._ram = chip.sram
         self._buffer = 0
         self._received: collections.deque[bytes] = collections.deque()
-        self._bridge: Any = NatBridge(chip, self._received.append)
-        self._bridge._udp.maybe_handle = lambda frame: True  # Drops all but DHCP.
+        self._bridge = NatBridge(chip, self._received.append)
+        self._bridge._udp.maybe_handle = lambda eth: True  # type: ignore[method-assign]
         self._bridge._tcp._connect_fn = self._connect
 
     def disconnect(self) -> None:
