@@ -1,9 +1,9 @@
-from soak import BUDGET, TROUBLES, soak
+from soak import SAFE_HEAP, TROUBLES, soak
 
 
 def test_a_short_soak(compiled, tmp_path):
-    # The budget is for a board's 32 bits. With 64, only a heap that grows is a failure.
-    outcome = soak(compiled, tmp_path, 100, BUDGET if compiled.name == "arm" else 2 * BUDGET)
+    # The figure is for a board's 32 bits. With 64, only a heap that grows is a failure.
+    outcome = soak(compiled, tmp_path, 100, SAFE_HEAP if compiled.name == "arm" else 2 * SAFE_HEAP)
     assert outcome.failures == []
     assert set(outcome.faults) == set(TROUBLES)
     assert outcome.states > 100

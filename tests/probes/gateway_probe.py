@@ -69,14 +69,25 @@ def print_names():
     micropython.qstr_info()
 
 
-def boot(config, board, keep_log=True):
+def become_board(folder):
+    """Before `boot`. The folder has `lib` and `gateway`, and a board has no arguments."""
+    os.chdir(folder)
+    sys.path[sys.path.index("../lib")] = "lib"
+    sys.argv.clear()
+
+
+def swapped():
+    return list(sys.modules["gateway._overlay"].swapped)
+
+
+def boot(arguments, keep_log=True):
     """Gives the reason, if the gateway did not start."""
     global gateway, _keep_log, _real_log
     from gateway import _overlay, _system
 
     _real_log, _system.log = _system.log, _log
     sys.modules["time"] = _Time
-    gateway = _overlay.start([config, board])
+    gateway = _overlay.start(arguments)
     del sys.modules["time"]
     if not gateway:
         return "\n".join(logged)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import runtimes
 from broker import Broker
-from gateway_support import NotStarted, booted
+from gateway_support import NotStarted, flashed
 from machine_code import machine_code_size
 from standin_devices import Device, modem_page
 
@@ -25,9 +25,9 @@ PAGES = {
 }
 NAMES = ("omnik", "arris-sb8200", "stiebel-isg")
 POLLS = 2 * len(NAMES)
-# Too little for the gateway to keep any page's fields compiled, with 32 bits and with 64.
-SMALL_HEAP = 140 * 1024
-SMALL_UNIX_HEAP = 190 * 1024
+# So little that everything is swapped, with 32 bits and with 64.
+SMALL_HEAP = 112_000
+SMALL_UNIX_HEAP = 170 * 1024
 
 
 @dataclass
@@ -48,7 +48,7 @@ def three_devices(folder):
 
 
 def measure(runtime, folder, config):
-    with booted(runtime, folder, **config, heap=SMALL_HEAP, keep_log=False) as gateway:
+    with flashed(runtime, folder, **config, heap=SMALL_HEAP, keep_log=False) as gateway:
         busiest = gateway.busiest_heap(POLLS) - gateway.heap_before
         at_rest = gateway.heap_at_rest()
         names = gateway.names()
@@ -62,7 +62,7 @@ def poll_times(unix, folder, config, rounds):
     with ExitStack() as stack:
         gateways = [
             stack.enter_context(
-                booted(unix, folder, **config, name=name, heap=heap, keep_log=False)
+                flashed(unix, folder, **config, name=name, heap=heap, keep_log=False)
             )
             for name, heap in (("small", SMALL_UNIX_HEAP), ("ample", 2 * SMALL_UNIX_HEAP))
         ]
@@ -87,7 +87,7 @@ def _smallest_heap(runtime, folder, config):
     while enough - too_small > 1:
         size = (too_small + enough) // 2
         try:
-            with booted(runtime, folder, **config, heap=size * 1024, keep_log=False) as gateway:
+            with flashed(runtime, folder, **config, heap=size * 1024, keep_log=False) as gateway:
                 gateway.run(polls=2 * POLLS)
                 fits = not gateway.own_faults()
         except (NotStarted, runtimes.Raised, RuntimeError):

@@ -4,11 +4,16 @@ import functools
 import io
 import json
 import re
+import shutil
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 
+from gateway.config import load
+from htmlparse_cli._boards import load_board
 from htmlparse_cli._mpy import compile_module
+from htmlparse_cli._plan import prepare
 from runtimes import MPY_LIB, ROOT
 
 PROFILES = ROOT / "firmware" / "profiles"
@@ -55,6 +60,13 @@ class Running:
     def __init__(self, runtime):
         self._runtime = runtime
 
+    def started(self, arguments, keep_log):
+        self.names_before = self.names()
+        self.heap_before = self.heap() - self.names_before.table
+        if refusal := self.boot(arguments, keep_log):
+            raise NotStarted(refusal)
+        return self
+
     def heap_at_rest(self):
         """The least after any of a few polls, since a stale pointer can keep code for a while."""
         heaps = []
@@ -85,19 +97,63 @@ class Running:
 def booted(
     runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, failing_radio=None, **config
 ):
-    """The gateway in a process of its own, on the stand-in board, with `heap` bytes to itself."""
+    """The gateway as `make run` starts it, on the stand-in board, with `heap` bytes to itself."""
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
+    with _process(runtime, folder, heap) as gateway:
+        gateway.break_radio(failing_radio)
+        yield gateway.started([str(path), str(BOARDS / f"{board}.json")], keep_log)
+
+
+def flash(runtime, folder, *, board="RPI_PICO_W", safe_heap, **config):
+    """Lay out folder/board/ as `make flash` would. Gives what the desktop made of the config."""
+    keys = {
+        **load_board(board).keys,
+        "architecture": "armv6m" if runtime.name == "arm" else "host",
+        "machine_code_in_heap": False,  # the unix port keeps it elsewhere
+        "safe_heap": safe_heap,
+        "heap_budget": safe_heap,
+    }
+    (folder / "mine.json").write_text(json.dumps(keys))
+    path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
+    files = {"/board.json": json.dumps(keys).encode(), "/config.json": path.read_bytes()}
+    for name, source in load(str(path), keys, [str(PROFILES)])["files"].items():
+        if name.endswith(".py"):
+            files[f"/{name[:-3]}.mpy"] = compile_module(Path(source), name, keys["architecture"])
+        else:
+            files[f"/{name}"] = Path(source).read_bytes()
+    prepared = prepare(path, load_board(str(folder / "mine.json")), files, frozen=False)
+    home = folder / "board"
+    shutil.rmtree(home, ignore_errors=True)
+    (home / "profiles").mkdir(parents=True)
+    for name, content in {**files, **prepared.files}.items():
+        (home / name[1:]).write_bytes(content)
+    (home / "lib").symlink_to(runtime.library[0])
+    (home / "gateway").symlink_to(runtime.library[1] / "gateway")
+    return prepared
+
+
+@contextmanager
+def powered_on(runtime, folder, heap, keep_log=True):
+    """The board that `flash` has laid out."""
+    with _process(runtime, folder, heap) as gateway:
+        gateway.become_board(str(folder / "board"))
+        yield gateway.started([], keep_log)
+
+
+@contextmanager
+def flashed(runtime, folder, *, heap, keep_log=True, **config):
+    """Like `booted`, but from a plan that the desktop made for a heap of this size."""
+    flash(runtime, folder, safe_heap=heap, **config)
+    with powered_on(runtime, folder, heap, keep_log) as gateway:
+        yield gateway
+
+
+@contextmanager
+def _process(runtime, folder, heap):
     with runtime.fresh("-X", f"heapsize={_heapsize(runtime, heap)}") as process:
         if runtime.name != "micropython":
             _add_compiled_umqtt(process, folder)
-        gateway = Running(process)
-        gateway.break_radio(failing_radio)
-        gateway.names_before = gateway.names()
-        gateway.heap_before = gateway.heap() - gateway.names_before.table
-        refusal = gateway.boot(str(path), str(BOARDS / f"{board}.json"), keep_log)
-        if refusal:
-            raise NotStarted(refusal)
-        yield gateway
+        yield Running(process)
 
 
 def _add_compiled_umqtt(process, folder):

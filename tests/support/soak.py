@@ -1,7 +1,7 @@
 """Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
 
 The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
-board's, in a heap the size of the ESP32's budget. Its sleeps are skipped; its timeouts are real.
+board's, in a heap of the size that is safe on an ESP32. Its sleeps are skipped; its timeouts are real.
 """
 
 import argparse
@@ -18,11 +18,11 @@ from pathlib import Path
 import runtimes
 import standin_devices as standins
 from broker import Broker
-from gateway_support import BOARDS, NotStarted, booted, exact
+from gateway_support import BOARDS, NotStarted, exact, flashed
 from standin_devices import FAULTS, PASSWORD, STATUS, STATUS_FIELDS, USER
 
 BOARD = "ESP32_GENERIC"
-BUDGET = json.loads((BOARDS / f"{BOARD}.json").read_text())["heap_budget"]
+SAFE_HEAP = json.loads((BOARDS / f"{BOARD}.json").read_text())["safe_heap"]
 DRIFT = 1024  # what stale pointers on the C stack and the length of a cookie can account for
 POLLS_A_ROUND = 10
 MOST_SAMPLES = 10
@@ -51,7 +51,7 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
         mqtt = {"host": "127.0.0.1", "port": broker.port}
         settings = {"board": BOARD, "heap": heap, "keep_log": False}
         gateway = stack.enter_context(
-            booted(runtime, folder, **settings, mqtt=mqtt, devices=entries)
+            flashed(runtime, folder, **settings, mqtt=mqtt, devices=entries)
         )
 
         def trouble(kind, device):
@@ -184,7 +184,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--polls", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--heap", type=int, default=BUDGET, help="in bytes")
+    parser.add_argument("--heap", type=int, default=SAFE_HEAP, help="in bytes")
     parser.add_argument("--runtime", default="arm", help="or mpy, which is 64-bit but far quicker")
     options = parser.parse_args()
 
