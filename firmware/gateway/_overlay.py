@@ -35,13 +35,9 @@ def start(arguments: "list[str]") -> "Any":
     try:
         return load("gateway._start.boot").start(arguments)
     finally:
-        drop_compiler()
         if "extractors" not in swapped:
             drop_linker()
-        # It lies where main.py was compiled, so a stale pointer would often keep it for good.
-        drop_modules("gateway._start.boot", empty=True)
-        drop_modules("gateway._start.")
-        collect()
+        drop_start("gateway._start.boot")
         if not swapped and sys.implementation.name == "micropython":
             gc.threshold(-1)  # all that lasts is in its place, and collecting is slow
 
@@ -95,9 +91,12 @@ def swap_all() -> None:
     collect()
 
 
-def drop_compiler() -> None:
-    drop_modules("gateway._config.")
-    drop_modules("htmlparse_fields._compile.")
+def drop_start(finished: str) -> None:
+    """Unload the code for starting. What is still running is freed when it returns."""
+    drop_modules(finished, empty=True)  # or a stale pointer would often keep it for good
+    for prefix in ("gateway._start.", "gateway._config.", "htmlparse_fields._compile."):
+        drop_modules(prefix)
+    collect()
 
 
 def drop_linker() -> None:

@@ -1,7 +1,7 @@
 """Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
 
 The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
-board's, in a heap of the size that is safe on an ESP32. Its sleeps are skipped; its timeouts are real.
+board's, in the heap that is safe on an ESP32. Its sleeps are skipped; its timeouts are real.
 """
 
 import argparse

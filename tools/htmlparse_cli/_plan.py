@@ -38,7 +38,7 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
     heap = _estimate(config, load_json(path.as_posix()), board, frozen)
 
     header, lines = compile_plan(_as_on_a_board(config, path), board.keys, board.limits)
-    header["swapped"] = heap.swapped
+    header["overlay"]["swapped"] = heap.swapped
     header["sources"] = ["./board.json", *sources_of("config.json", _as_on_a_board(config, path))]
     header["stamp"] = stamp(
         header["sources"],

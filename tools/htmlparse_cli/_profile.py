@@ -15,7 +15,7 @@ from ._project import PROFILES
 from ._source import credentials, is_url
 
 _NO_DEVICE = "http://saved-page.invalid"
-_FOR_READING = ("fields", "charset", "script")
+_FOR_READING = ("fields", "charset", "script", "xml")
 _WAITS_IN_A_POLL = 3  # the gateway's default deadline, in timeouts
 
 

@@ -107,9 +107,11 @@ class _Compiler:
         if not fields:
             return None
         options = {}
-        for key in ("charset", "script"):
+        for key in ("charset", "script", "xml"):
             if key in given or key in self.settings:
                 options[key] = given.get(key, self.settings.get(key))
+        if options.get("xml") and options.get("script"):
+            raise ConfigError(where + ': "xml" and "script" cannot both be true')
         try:
             program = compile_fields(fields, self.limits, passwords)
         except SpecError as error:

@@ -4,16 +4,18 @@ A plan is a list of parts, which ../_plan.py reads: each request's compiled fiel
 entities, and last the header.
 
     sources, stamp   the files that it was made from or would have been, and their hash
-    swapped          the overlay's stages for which there is no room; None until that is decided
-    modules          for each stage, the code that this config needs
-    readings         the numbers of the parts that hold fields
-    tls_heap         the bytes to leave free for TLS
     parts            how many there are
     limits, board, name, mqtt, devices
+    overlay
+        swapped      the stages for which there is no room; None until that is decided
+        modules      for each stage, the code that this config needs
+        readings     the numbers of the parts that hold fields
+        tls_heap     the bytes to leave free for TLS
 """
 
 import sys
 
+import htmlparse_http
 from htmlparse_core import SpecError
 from htmlparse_core._limits import Limits
 
@@ -59,8 +61,6 @@ def compile_plan(
         return readings[-1]
 
     header = {
-        "swapped": None,
-        "readings": readings,
         "limits": board["limits"],
         "board": _board(config, board),
         "name": config.get("name"),
@@ -72,8 +72,12 @@ def compile_plan(
         device = compile_device(settings, limits, entities, add)
         _add_job(device, settings, entities, lines)
         header["devices"].append(device)
-    header["modules"] = _modules(header)
-    header["tls_heap"] = _tls_heap(config)
+    header["overlay"] = {
+        "swapped": None,
+        "modules": _modules(header),
+        "readings": readings,
+        "tls_heap": _tls_heap(config),
+    }
     header["parts"] = len(lines) + 1
     passwords.take_out(header)
     return header, lines
@@ -142,7 +146,10 @@ def _tls_heap(config: "Settings") -> int:
 def _modules(header: "Settings") -> "dict[str, list[str]]":
     """What these import comes with them. The code for a page's fields is listed in its reading."""
     upkeep, publishing = ["gateway._hardware"], []
-    requests = ["htmlparse_http._exchange", "htmlparse_http._reply"]
+    for_http = htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST
+    if any(device["auth"] for device in header["devices"]):
+        for_http += ("_login",)
+    requests = ["htmlparse_http." + name for name in for_http]
     if header["mqtt"]:
         publishing.append("gateway._mqtt.client")
         upkeep.append("gateway._mqtt.broker")

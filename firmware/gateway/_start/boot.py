@@ -1,86 +1,24 @@
-"""Turn the files on a board, or those named on the command line, into a gateway."""
-
-import binascii
-import hashlib
-import os
-
-from htmlparse_core._buffers import Buffers
-from htmlparse_core._limits import Limits
+"""Start the gateway, in steps that each make way for the next."""
 
 from .. import _overlay
-from .._app import Gateway
-from .._board import Board
-from .._config import ConfigError, passwords
-from .._config.files import find, folder_of, load_json, read_bytes
-from .._device.extractors import Extractors
+from .._config import ConfigError
 from .._system import log
-from .link import link_job
 from .stages import load_all
-from .stored import read_plan
 
 if False:
-    from typing import Any
-
-    from .._config.settings import Settings
-    from .._plan import Parts
+    from .._app import Gateway
 
 
 def start(arguments: "list[str]") -> "Gateway | None":
     """None if the gateway cannot run, once the reason has been logged."""
+    gateway: "Gateway"
     try:
-        return _start(*arguments[:2])
+        gateway, planned = _overlay.load("gateway._start.assemble").from_files(*arguments[:2])
+        _overlay.drop_start("gateway._start.assemble")
+        load_all(planned, gateway.jobs[0].device.extractors)
+        return gateway
     except ConfigError as error:
         log("cannot start", error)
     except MemoryError:
         log("cannot start", "the config needs more memory than there is; read fewer devices")
     return None
-
-
-def _start(path: str = "config.json", board_path: "str | None" = None) -> Gateway:
-    firmware = folder_of(folder_of(folder_of(__file__)))
-    board_path = (
-        board_path
-        or find("board.json", [folder_of(path)])
-        or find("unix.json", [firmware + "/../boards"])
-        or "board.json"
-    )
-    plan = read_plan(path, board_path)
-    if not plan:
-        replan = _overlay.load("gateway._start.replan")
-        plan = replan.make_plan(path, board_path, firmware + "/profiles")
-    header, parts = plan
-    _overlay.safe_heap = header["board"]["safe_heap"]
-    extractors = Extractors(Buffers(Limits(**header["limits"])), parts)
-    passwords.put_back(header, load_json(path))
-    identity = _overlay.call("gateway._hardware", "unique_id") or _unix_id(path)
-    gateway = assemble(header, parts, extractors, binascii.hexlify(identity).decode())
-    if header["swapped"] is None:
-        replan.finish_plan(path, header, parts, extractors)
-    load_all(header, extractors)
-    return gateway
-
-
-def assemble(header: "Settings", parts: "Parts", extractors: Extractors, identity: str) -> Gateway:
-    """All that stays on the heap whatever is swapped."""
-    jobs = [link_job(device, extractors, parts) for device in header["devices"]]
-    output: "Any"
-    if header["mqtt"]:
-        link_publisher = _overlay.load("gateway._start.mqtt").link_publisher
-        output = link_publisher(header["mqtt"], header["name"] or identity, identity)
-    else:
-        output = _overlay.load("gateway._console").Console()
-    gateway = output.gateway = Gateway(Board(header["board"]), output, jobs)
-    on_wait = gateway.on_wait
-    for job in jobs:
-        job.device.on_wait = on_wait
-    _overlay.feed = gateway.board.feed
-    return gateway
-
-
-def _unix_id(path: str) -> bytes:
-    """The same at every start, and different for each computer and config."""
-    digest = hashlib.sha256((path if path.startswith("/") else os.getcwd() + "/" + path).encode())
-    for name in ("machine-id", "hostname"):
-        if find(name, ["/etc"]):
-            digest.update(read_bytes("/etc/" + name))
-    return bytes(digest.digest()[:6])

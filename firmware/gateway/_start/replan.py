@@ -29,8 +29,7 @@ _GAPS_PERCENT = const(13)  # objects never move, so a heap cannot be filled to t
 def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
     """The plan, but for what is swapped."""
     header, lines = _overlay.load("gateway._config.plan").from_files(path, board_path, profiles)
-    _overlay.drop_compiler()
-    _overlay.collect()
+    _overlay.drop_start("gateway._config.plan")
     lines.append(as_line(header))
     parts = Parts(lines)
     return parts[-1], parts  # just as it would come from the file
@@ -38,11 +37,11 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
 
 def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extractors") -> None:
     """Decide what is swapped. A board stores the plan, and may then restart."""
-    header["swapped"] = _try_out(header, extractors)
+    swapped = header["overlay"]["swapped"] = _try_out(header["overlay"], extractors)
     if sys.argv:
         return
     stored = parts[-1]  # `header` has been given the passwords
-    stored["swapped"] = header["swapped"]
+    stored["overlay"]["swapped"] = swapped
     parts.lines[-1] = as_line(stored)
     folder = folder_of(path)
     # If each start finds the files changed, as when boot.py writes them, restarting would not end.
@@ -52,7 +51,7 @@ def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extrac
             for line in parts.lines:
                 file.write(line)
         # The compiler's names stay on the heap, which has no room to spare.
-        if header["swapped"] and not has_restarted and read_plan(path, header["sources"][0]):
+        if swapped and not has_restarted and read_plan(path, header["sources"][0]):
             open(folder + RESTARTING, "wb").close()
             _overlay.call("gateway._hardware", "restart_python")
     except OSError as error:
@@ -60,15 +59,15 @@ def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extrac
         log("gateway", "cannot store the compiled config (%s), so each start compiles it" % error)
 
 
-def _try_out(header: "Settings", extractors: "Extractors") -> "tuple[str, ...]":
+def _try_out(planned: "Settings", extractors: "Extractors") -> "tuple[str, ...]":
     """Load the stages, dearest first, for as long as what is in use leaves enough room."""
     if sys.implementation.name != "micropython":
         return ()
     # On an ESP32 this sum is too high, and the safe figure is the lower.
-    heap = min(_overlay.safe_heap, gc.mem_alloc() + gc.mem_free()) - header["tls_heap"]
+    heap = min(_overlay.safe_heap, gc.mem_alloc() + gc.mem_free()) - planned["tls_heap"]
     word = struct.calcsize("P")
-    stages = header["swapped"] = _overlay.STAGES
-    load_all(header, extractors)  # first, or what lasts of them would be strewn all over the heap
+    stages = planned["swapped"] = _overlay.STAGES
+    load_all(planned, extractors)  # first, or what lasts of them would be strewn all over the heap
     for count in range(len(stages), 0, -1):
         _overlay.swapped = stages[: count - 1]
         room = _ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
@@ -76,7 +75,7 @@ def _try_out(header: "Settings", extractors: "Extractors") -> "tuple[str, ...]":
         try:
             if _exceeds(most):
                 return stages[:count]
-            for _ in load_stage(stages[count - 1], header, extractors):
+            for _ in load_stage(stages[count - 1], planned, extractors):
                 if _exceeds(most):
                     return stages[:count]
         except MemoryError:

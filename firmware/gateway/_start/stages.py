@@ -9,18 +9,18 @@ if False:
     from .._device.extractors import Extractors
 
 
-def load_all(header: "Settings", extractors: "Extractors") -> None:
-    """Load every stage, if only for a moment.
+def load_all(planned: "Settings", extractors: "Extractors") -> None:
+    """Load every stage, if only for a moment. `planned` is the "overlay" of the plan's header.
 
     An ESP32 needs all machine code loaded before Wi-Fi takes its share. And every name in a module
     stays on the heap, in a table that grows by ever larger blocks, for which there is room now.
     """
-    for swapped in (tuple(header["swapped"]), _overlay.STAGES):
+    for swapped in (tuple(planned["swapped"]), _overlay.STAGES):
         _overlay.swapped = swapped
         extractors.tidy()
         try:
             for stage in _overlay.STAGES:
-                for _ in load_stage(stage, header, extractors):
+                for _ in load_stage(stage, planned, extractors):
                     pass
                 _overlay.release()
             return
@@ -29,12 +29,12 @@ def load_all(header: "Settings", extractors: "Extractors") -> None:
                 raise
 
 
-def load_stage(stage: str, header: "Settings", extractors: "Extractors") -> "Iterator[None]":
+def load_stage(stage: str, planned: "Settings", extractors: "Extractors") -> "Iterator[None]":
     """Yields after each step."""
-    for module in header["modules"].get(stage, ()):
+    for module in planned["modules"].get(stage, ()):
         _overlay.load(module)
         yield
-    for number in header["readings"] if stage in ("extractors", "fields") else ():
+    for number in planned["readings"] if stage in ("extractors", "fields") else ():
         extractors.take(number)
         yield
         extractors.tidy()

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import htmlparse_http
 from gateway._config.entities import is_one_value
 from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
-from gateway._start.boot import assemble
+from gateway._start.assemble import assemble
 from htmlparse_mp import Buffers
 
 from .._boards import Board
@@ -37,9 +38,10 @@ _RESIDENT = (
     "htmlparse_core._buffers",
     "htmlparse_http._session",
 )
-_STARTING = ("gateway._start.boot", "gateway._start.mqtt")
+_BOOT = ("gateway._start.boot",)
+_ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.mqtt")
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
-_OPEN_PAGE = ("htmlparse_http._connection", "htmlparse_http._page")
+_OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
 _VALUE_WORDS = 15
@@ -89,7 +91,7 @@ def estimate(
         sizes = _Sizes(config, header, parts, board, frozen)
         for count in range(len(STAGES) + 1):
             figures = sizes.estimate(STAGES[:count])
-            if figures.total + header["tls_heap"] <= board.safe_heap:
+            if figures.total + header["overlay"]["tls_heap"] <= board.safe_heap:
                 break
     return figures
 
@@ -102,8 +104,10 @@ class _Sizes:
         code = self._code = Code(board.architecture, layout, frozen)
         has_mqtt = bool(header["mqtt"])
         self._client = _MQTT_CLIENT_WORDS * layout.word * has_mqtt // (4 if frozen else 1)
-        self._stages = {stage: with_imports(names) for stage, names in header["modules"].items()}
-        self._while_starting = layout.objects((header, config))
+        self._stages = {
+            stage: with_imports(names) for stage, names in header["overlay"]["modules"].items()
+        }
+        self._parsed = layout.objects((header, config))
         self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
         self._link(config, header, parts, board)
         self._stages["fields"] = set().union(*(page.modules for page in self._pages))
@@ -119,7 +123,7 @@ class _Sizes:
             ]
         )
         # Neither names nor machine code are ever given back.
-        everything = self._resident.union(with_imports(_STARTING), *self._stages.values())
+        everything = self._resident.union(with_imports(_ASSEMBLING), *self._stages.values())
         names = code.names(everything, hooks, _MQTT_CLIENT_NAMES * (has_mqtt and not frozen))
         self._lasting = names + sum(map(layout.code, hooks))
         in_hooks = sum(layout.blocks(size) for hook in hooks for size in hook.machine_code)
@@ -132,7 +136,7 @@ class _Sizes:
         buffers = Buffers(board.limits)
         gateway = assemble(copy.deepcopy(header), stored, Extractors(buffers, stored), "0" * 16)
         extractors = Extractors(buffers, parts)
-        linked = {number: extractors.take(number) for number in header["readings"]}
+        linked = {number: extractors.take(number) for number in header["overlay"]["readings"]}
         if buffers._user:
             buffers._user.let_go()
         self._at_rest = objects(gateway)
@@ -175,12 +179,16 @@ class _Sizes:
             *reading,
             publishing + self._entities + max(it.values for it in self._pages),
         ]
-        starting = max(*linking, publishing) + beyond(with_imports(_STARTING))
+        code = self._code.size(kept) + self._client - client
+        data = self._all_objects * (not relinks)
+        # The gateway is assembled before any stage is loaded.
+        assembling = self._code.size(self._resident | with_imports(_ASSEMBLING)) + self._parsed
+        loading = max(*linking, publishing) + beyond(with_imports(_BOOT))
         return Estimate(
             machine_code=self._machine_code,
-            code=self._code.size(kept) + self._lasting + self._client - client,
-            data=self._at_rest + self._all_objects * (not relinks),
-            starting=starting,
+            code=code + self._lasting,
+            data=self._at_rest + data,
+            starting=max(loading, assembling - code - data),
             polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
             swapped=swapped,
         )
