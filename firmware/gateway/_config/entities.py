@@ -48,7 +48,7 @@ class Entities:
         """What is malformed in `spec` is passed over here, and refused by the library."""
         spec = _or_empty(spec, dict)
         choices = [spec] + [_or_empty(choice, dict) for choice in _or_empty(spec.get("any"), list)]
-        publish = next((choice["publish"] for choice in choices if "publish" in choice), None)
+        publish = ([choice["publish"] for choice in choices if "publish" in choice] + [None])[0]
         self.add(name, publish, where, spec.get("type") == "bool")
         if is_one_value(spec):
             self._declared.append(name)

@@ -51,6 +51,7 @@ class Layout:
             for name, value in vars(source).items()
             # The compiler folds private constants away.
             if not name.startswith("__") and not (name.startswith("_") and name.isupper())
+            if not (isinstance(value, ModuleType) and _gains_modules(source))
         }
         names = [source.__name__ for source in sources]
         own = [it for it in members.values() if getattr(it, "__module__", "") in names]
@@ -114,6 +115,11 @@ class Layout:
     def _table(self, entries: int) -> int:
         slots = next((size for size in _TABLE_SIZES if size >= entries), entries * 4 // 3)
         return self._words(2 * slots)
+
+
+def _gains_modules(module: ModuleType) -> bool:
+    """Which of them it holds here says nothing about a board."""
+    return "__path__" in vars(module) or "__getattr__" in vars(module)
 
 
 def _is_written(name: str, value: object) -> bool:
