@@ -3,11 +3,23 @@
 MicroPython's build runs this in its own folder, and provides `options`, `module` and `require`.
 """
 
+import os
+import re
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
 options.defaults(gateway=True)
+
+# The compiler that tools/makemanifest.py, which is running this, will use.
+compiler = (
+    os.getenv("MICROPY_MPYCROSS") or Path(sys.argv[0]).parent / "../mpy-cross/build/mpy-cross"
+)
+if Path(compiler).is_file():
+    version = re.search(rb"v(\d+)\.(\d+)", subprocess.check_output([compiler, "--version"]))
+    if version and (int(version[1]), int(version[2])) < (1, 29):
+        sys.exit("mpy-cross before 1.29 gets some viper code wrong. Use htmlparse's make firmware.")
 
 sys.path.insert(0, str(Path("../tools").resolve()))
 code = import_module("htmlparse_cli._build").Code(Path("../lib"), Path("."))

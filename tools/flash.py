@@ -1,52 +1,49 @@
 """Put the gateway on a board or, without a config, only the library. See docs/flashing.md."""
 
 import argparse
-import json
 import platform
 import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from board_files import BoardFiles
-from board_link import Firmware, Link, LinkError, connect, digest
-from gateway.config import ConfigError, load
+from flashing.board_files import BoardFiles
+from flashing.contents import GATEWAY, LIBRARY, UMQTT, gateway_files, library_files
+from flashing.link import Firmware, Link, LinkError, connect, digest
+from flashing.packs import packed
+from gateway.config import ConfigError
+from htmlparse_cli._boards import Board, load_board
 from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
-from htmlparse_cli._mpy import compile_module
+from htmlparse_cli._plan import Prepared, prepare
+from htmlparse_cli._terminal import printable
+from htmlparse_mp import HtmlParseError
 
-from build import ROOT, Board, board_names, code_files, load_board
+from build import board_names
 
 _MPY_VERSION = (6, 3)
-_UMQTT_SOURCE = ROOT / ".tools/mpy-lib/umqtt/simple.py"
-_UMQTT = "/lib/umqtt/simple.mpy"
 # The gateway leaves this empty file when it is interrupted, and then waits at its next start.
 _INTERRUPTED = "/interrupted"
-# The prefix of each package's paths on a board, and a module that shows it to be frozen.
-_FREEZABLE = {
-    "/lib/htmlparse_": "htmlparse_mp",
-    "/gateway/": "gateway._system",
-    "/lib/umqtt/": "umqtt.simple",
-}
+_STAMPED = "/lib/htmlparse_core/__init__.mpy"  # differs between any two versions
+_LITTLE_FLASH = 1024 * 1024  # Below this, modules are packed. A Pico W has 848 KB.
 
 
-def _library(board: Board) -> dict[str, bytes]:
-    return {path: it for path, it in code_files(Code(), board).items() if path.startswith("/lib/")}
+@dataclass(frozen=True)
+class Delivery:
+    """All that a board may turn out to need. Once connected, the watchdog allows no long pause."""
+
+    stamp: str
+    files: dict[str, bytes]
+    packed_files: dict[str, bytes]
+    plans: dict[bool, Prepared] = field(default_factory=dict)  # by whether the gateway is frozen
 
 
-def _gateway(board: Board, config_path: str) -> dict[str, bytes]:
-    pinned = board.as_installed()
-    config = load(config_path, json.loads(pinned), [str(ROOT / "firmware/profiles")])
-    files = {}
-    for name, source in config["files"].items():
-        if name.startswith("profiles/") and name.endswith(".py"):
-            compiled = compile_module(Path(source), name, board.architecture)
-            files[f"/{name.removesuffix('.py')}.mpy"] = compiled
-        else:
-            files[f"/{name}"] = Path(source).read_bytes()
-    files.update(code_files(Code(), board))
-    files["/main.py"] = (ROOT / "firmware/main.py").read_bytes()
-    if "mqtt" in config:
-        files[_UMQTT] = compile_module(_UMQTT_SOURCE, "umqtt/simple.py", board.architecture)
-    return {**files, "/board.json": pinned, "/config.json": Path(config_path).read_bytes()}
+def prepare_delivery(code: Code, board: Board, config: Path | None) -> Delivery:
+    """Without a config, of the library alone."""
+    files = gateway_files(code, board, config) if config else library_files(code, board)
+    plans = {it: prepare(config, board, files, it) for it in (False, True)} if config else {}
+    if config and plans[False].refusal and plans[True].refusal:
+        raise UserError(plans[False].refusal)
+    return Delivery(code.stamp(), files, packed(files, code, board.architecture), plans)
 
 
 def _architecture(board: Board) -> str:
@@ -83,15 +80,54 @@ def _without(files: dict[str, bytes], prefix: str) -> dict[str, bytes]:
     return {path: content for path, content in files.items() if not path.startswith(prefix)}
 
 
-def _install(link: Link, wanted: dict[str, bytes], scope: str) -> None:
+def install(link: Link, delivery: Delivery) -> None:
     on_board = BoardFiles(link)
-    for prefix, module in _FREEZABLE.items():
-        if any(path.startswith(prefix) for path in wanted) and link.is_frozen(module):
-            print(f"The firmware has {module.partition('.')[0]} frozen in, so that copy is used.")
-            wanted = _without(wanted, prefix)
-    if _UMQTT in wanted and on_board.has_foreign(_UMQTT, "/lib/umqtt/simple.py", "/umqtt"):
-        wanted = _without(wanted, _UMQTT)
-    on_board.update(wanted, scope)
+    flash = link.flash()
+    wanted = delivery.packed_files if flash.blocks * flash.block < _LITTLE_FLASH else delivery.files
+    frozen = _frozen_packages(link, delivery.stamp)
+    for prefix, packages in frozen.items():
+        print(f"The firmware has {packages[0]} frozen in, so that copy is used.")
+        wanted = _without(wanted, prefix)
+    if delivery.plans:
+        wanted = {**wanted, **_plan(delivery, is_frozen=GATEWAY in frozen)}
+    elif _STAMPED in wanted and on_board.has_unchanged("/main.py"):
+        if link.digests(_STAMPED) != {_STAMPED: digest(wanted[_STAMPED])}:
+            raise UserError(
+                "The board runs a gateway of another version, which cannot use this library."
+                " Run make flash, which updates both. Nothing was changed."
+            )
+    if UMQTT in wanted and (
+        link.is_frozen("umqtt.simple")
+        or on_board.has_foreign(UMQTT, "/lib/umqtt/simple.py", "/umqtt")
+    ):
+        wanted = _without(wanted, UMQTT)
+    in_use = [*frozen.get(LIBRARY, ()), *(frozen.get(GATEWAY, ()) if delivery.plans else ())]
+    on_board.update(wanted, "/" if delivery.plans else LIBRARY, in_use)
+
+
+def _frozen_packages(link: Link, stamp: str) -> dict[str, tuple[str, ...]]:
+    """Those of ours that the firmware has, by how their paths would start as files."""
+    frozen_stamp = link.frozen_stamp()
+    if frozen_stamp is None:
+        return {}
+    if frozen_stamp != stamp:
+        raise UserError(
+            "The board's firmware has another version of htmlparse frozen in. Install an image that"
+            " make firmware builds from this version, or plain MicroPython, and run this again."
+            " Nothing was changed."
+        )
+    library = ("htmlparse_mp", "htmlparse_core", "htmlparse_fields", "htmlparse_http")
+    return {LIBRARY: library, **({GATEWAY: ("gateway",)} if link.is_frozen("gateway") else {})}
+
+
+def _plan(delivery: Delivery, is_frozen: bool) -> dict[str, bytes]:
+    plan = delivery.plans[is_frozen]
+    if plan.refusal:
+        cure = "" if is_frozen else "It fits with the code frozen in: see make firmware. "
+        raise UserError(f"{plan.refusal}\n{cure}Nothing was changed.")
+    if plan.warning:
+        print(printable(plan.warning), file=sys.stderr)
+    return plan.files
 
 
 def _main() -> None:
@@ -103,23 +139,20 @@ def _main() -> None:
     if options.config and not options.board:
         parser.error("--config needs --board")
 
-    # All is compiled beforehand: once connected, the watchdog allows no long pause.
+    code, config = Code(), Path(options.config) if options.config else None
     boards = [load_board(name) for name in ([options.board] if options.board else board_names())]
-    builds = {board: _library(board) for board in boards}
-    if options.config:
-        builds[boards[0]].update(_gateway(boards[0], options.config))
+    deliveries = {board: prepare_delivery(code, board, config) for board in boards}
     with connect(options.port) as link:
         if link.digests(_INTERRUPTED) == {_INTERRUPTED: digest(b"")}:
             link.remove(_INTERRUPTED)
-        board = choose(boards, link.firmware())
-        _install(link, builds[board], scope="/" if options.config else "/lib/htmlparse_")
+        install(link, deliveries[choose(boards, link.firmware())])
     print("The board is restarting.")
 
 
 if __name__ == "__main__":
     try:
         _main()
-    except (UserError, ConfigError, LinkError, OSError) as error:
+    except (UserError, ConfigError, HtmlParseError, LinkError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run this again to finish.")

@@ -49,9 +49,34 @@ class Flash:
         return 4096, 4096, 512, free, free, 0, 0, 0, 0, 255
 
 
-os.chdir(folder)
+class Image:
+    """A block device in a file."""
+
+    def __init__(self, path):
+        self._file = open(path, "r+b")
+        self._blocks = os.stat(path)[6] // 4096
+
+    def readblocks(self, block, buffer, offset):
+        self._file.seek(block * 4096 + offset)
+        self._file.readinto(buffer)
+
+    def writeblocks(self, block, buffer, offset):
+        self._file.seek(block * 4096 + offset)
+        self._file.write(buffer)
+
+    def ioctl(self, operation, block):
+        if operation == 6:  # erase
+            self.writeblocks(block, b"\xff" * 4096, 0)
+        return {4: self._blocks, 5: 4096}.get(operation, 0)
+
+
+if os.stat(folder)[0] & 0x4000:
+    os.chdir(folder)
+    files = Flash(folder)
+else:
+    files = vfs.VfsLfs2(Image(folder), progsize=256)  # as on a Pico
 vfs.umount("/")
-vfs.mount(Flash(folder), "/")
+vfs.mount(files, "/")
 os.chdir("/")
 sys.path[:] = ["", ".frozen", "/lib"]
 sys.argv.clear()

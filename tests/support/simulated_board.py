@@ -1,7 +1,8 @@
 """The unix port made to look like a board on a serial port, for the real mpremote.
 
-A loopback socket is bridged to a pseudo-terminal, and a folder is the board's file system. Each
-reset is a new process. As on a chip, the watchdog outlives all but a hard reset, and it bites.
+A loopback socket is bridged to a pseudo-terminal, and a folder or a LittleFS image is the board's
+file system. Each reset is a new process. As on a chip, the watchdog outlives all but a hard reset,
+and it bites.
 """
 
 import os
@@ -22,7 +23,7 @@ CTRL_A, CTRL_C = b"\x01", b"\x03"
 class SimulatedBoard:
     """Powered on by `with`. `port` is for mpremote, and `console` is all that it has sent."""
 
-    def __init__(self, folder, watchdog_seconds=8, free_blocks=200):
+    def __init__(self, folder, watchdog_seconds=8, free_blocks=500):
         self.folder = folder
         self.console = bytearray()
         self.resets = self.bites = 0

@@ -3,9 +3,9 @@
 import time
 
 import pytest
-from board_files import BoardFiles
-from board_link import LinkError, connect
 from broker import wait_until
+from flashing.board_files import BoardFiles
+from flashing.link import LinkError, connect
 from simulated_board import SimulatedBoard, contents, put
 
 RECORD = "htmlparse-installed.json"
@@ -93,10 +93,27 @@ def test_names_and_bytes_arrive_as_they_are(link, tmp_path):
 def test_a_full_board_is_left_as_it_was(tmp_path):
     put(tmp_path, {"main.py": b"mine = 1"})
     with SimulatedBoard(tmp_path, free_blocks=3) as board:
-        with pytest.raises(LinkError, match="needs 16 KB .* 12 KB is free"):
+        with pytest.raises(LinkError, match="needs 32 KB .* 12 KB is free"):
             with connect(board.port) as link:
                 update(link, OURS)
     assert contents(tmp_path) == {"main.py": b"mine = 1"}
+
+
+def test_what_an_upgrade_removes_counts_as_room(tmp_path):
+    with SimulatedBoard(tmp_path) as board, connect(board.port) as link:
+        update(link, {"/pkg/mod.mpy": bytes(9000), "/pkg/other.mpy": bytes(4000)})
+    with SimulatedBoard(tmp_path, free_blocks=3) as board, connect(board.port) as link:
+        update(link, {"/pkg/mod/part.mpy": bytes(4000), "/pkg/other.mpy": bytes(9000)})
+    assert set(contents(tmp_path)) == {RECORD, "pkg/mod/part.mpy", "pkg/other.mpy"}
+
+
+def test_a_plan_that_the_board_wrote_is_not_kept(link, tmp_path):
+    update(link, {**OURS, "/htmlparse.plan": b"flashed"})
+    put(tmp_path, {"htmlparse.plan": b"rewritten", "htmlparse.restarting": b""})
+    update(link, {**OURS, "/htmlparse.plan": b"flashed"})
+    files = contents(tmp_path)
+    assert set(files) == {RECORD, "htmlparse.plan", *(path[1:] for path in OURS)}
+    assert files["htmlparse.plan"] == b"flashed"
 
 
 def test_a_pulled_cable_starts_no_half_gateway_and_loses_nothing(tmp_path):

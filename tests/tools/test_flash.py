@@ -13,13 +13,18 @@ from types import SimpleNamespace
 import flash
 import pytest
 import runtimes
-from board_link import Firmware, connect
 from broker import Broker, wait_until
+from emulators.pico.storage import BLOCK, BLOCKS, Storage
+from flashing import link as link_module
+from flashing.board_files import BoardFiles
+from flashing.link import Firmware, connect, digest
+from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
 from simulated_board import SimulatedBoard, contents, put
 
 from build import board_names, load_board
 
+RELEASED = "6e31f21"
 READ_A_PAGE = """
 import htmlparse_mp
 text = bytearray()
@@ -29,9 +34,9 @@ print(htmlparse_mp.__file__, bytes(text))
 READ = "/lib/htmlparse_mp.mpy " + repr("1\u21dd2".encode())
 
 
-def run(*command, succeeds=True):
-    env = runtimes.start("cpython").env
-    done = subprocess.run(command, cwd=runtimes.ROOT, env=env, capture_output=True, text=True)
+def run(*command, succeeds=True, project=runtimes.ROOT):
+    env = {**runtimes.start("cpython").env, "PYTHONPATH": "lib:firmware:tools"}
+    done = subprocess.run(command, cwd=project, env=env, capture_output=True, text=True)
     assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
@@ -144,13 +149,140 @@ def test_somebody_elses_umqtt_stays(home, flashed):
     assert contents(flashed / "lib/umqtt") == {"simple.py": theirs}
 
 
-def test_a_package_that_the_firmware_has_is_not_copied(tmp_path, monkeypatch):
-    # The unix port has `requests` frozen in, as an ESP32 has umqtt.
-    monkeypatch.setitem(flash._FREEZABLE, "/lib/requests/", "requests")
-    wanted = {"/lib/requests/__init__.mpy": b"M", "/lib/umqtt/simple.mpy": b"M"}
+@pytest.fixture(scope="module")
+def delivery(home):
+    return flash.prepare_delivery(Code(), load_board("unix"), home.config)
+
+
+@pytest.fixture
+def freeze(monkeypatch):
+    """Puts modules into a folder that flashing then takes for the firmware's."""
+    monkeypatch.setattr(link_module, "_SET_UP", link_module._SET_UP.replace(".frozen", "/rom"))
+
+    def freeze(folder, stamp, others=("gateway", "umqtt/simple")):
+        core = f"BUILD = {stamp!r}".encode() if stamp else b""
+        put(folder / "rom", {"htmlparse_core.py": core, **{f"{it}.py": b"" for it in others}})
+
+    return freeze
+
+
+def install(folder, delivery):
+    with SimulatedBoard(folder) as board, connect(board.port) as link:
+        flash.install(link, delivery)
+
+
+def test_what_the_firmware_has_frozen_is_not_copied_or_hidden(delivery, freeze, tmp_path):
+    freeze(tmp_path, delivery.stamp)
+    put(tmp_path, {"gateway/__init__.py": b"old", "htmlparse_mp.py": b"old"})
+    install(tmp_path, delivery)
+    files = contents(tmp_path)
+    assert not [name for name in files if name.startswith(("lib/", "gateway/", "htmlparse_"))]
+    assert files["backup/gateway/__init__.py.1"] == files["backup/htmlparse_mp.py.1"] == b"old"
+    assert files["htmlparse.plan"] == delivery.plans[True].files["/htmlparse.plan"]
+
+
+@pytest.mark.parametrize("stamp", [None, "0123456789abcdef"], ids=["released", "other"])
+@pytest.mark.parametrize("others", [(), ("gateway",)])
+def test_another_frozen_version_is_refused(delivery, freeze, tmp_path, stamp, others):
+    freeze(tmp_path, stamp, others)
+    before = contents(tmp_path)
+    with pytest.raises(UserError, match="another version .* make firmware"):
+        install(tmp_path, delivery)
+    assert contents(tmp_path) == before
+
+
+def test_the_board_decides_on_a_config_that_fits_only_frozen(home, delivery, freeze, tmp_path):
+    needed = delivery.plans[True].heap.total
+    keys = {**load_board("unix").keys, "heap_budget": needed, "safe_heap": needed}
+    put(tmp_path, {"SMALL.json": json.dumps(keys).encode(), "board/boot.py": b""})
+    tight = flash.prepare_delivery(Code(), load_board("SMALL", tmp_path), home.config)
+    with pytest.raises(UserError, match="(?s)more heap .* fits with the code frozen in"):
+        install(tmp_path / "board", tight)
+    assert set(contents(tmp_path / "board")) == {"boot.py"}
+    freeze(tmp_path / "board", tight.stamp)
+    install(tmp_path / "board", tight)
+    assert (tmp_path / "board/main.py").exists()
+
+
+def test_the_library_alone_is_not_put_under_a_gateway_of_another_version(tmp_path):
+    old = {"/main.py": b"pass", "/gateway/a.mpy": b"M", "/lib/htmlparse_core/__init__.mpy": b"M"}
     with SimulatedBoard(tmp_path) as board, connect(board.port) as link:
-        flash._install(link, wanted, "/")
-    assert contents(tmp_path / "lib") == {"umqtt/simple.mpy": b"M"}
+        BoardFiles(link).update(old, "/")
+        with pytest.raises(UserError, match="Run make flash"):
+            flash.install(link, flash.prepare_delivery(Code(), load_board("unix"), None))
+
+
+def on_a_pico_w(files):
+    storage = Storage()
+    record = json.dumps({path: digest(content) for path, content in files.items()})
+    for path, content in {**files, "/htmlparse-installed.json": record.encode()}.items():
+        storage.write(path, content)
+    return storage
+
+
+def test_ten_profiles_leave_a_third_of_a_pico_ws_flash_free(home, tmp_path):
+    profiles = (runtimes.ROOT / "firmware/profiles").glob("*.json")
+    largest = sorted(profiles, key=lambda path: path.stat().st_size)[-10:]
+    account = {"url": "http://192.0.2.7/", "auth": ["admin", "secret"]}
+    devices = [{"name": it.stem, "profile": it.stem, **account} for it in largest]
+    put(tmp_path, {"config.json": json.dumps({**home.settings, "devices": devices}).encode()})
+    delivery = flash.prepare_delivery(Code(), load_board("RPI_PICO_W"), tmp_path / "config.json")
+    storage = on_a_pico_w({**delivery.packed_files, **delivery.plans[False].files})
+    print(storage.free_blocks, "blocks are free")
+    assert storage.free_blocks >= BLOCKS / 3
+
+
+PACKED_PROGRAM = """
+import os, sys, htmlparse_http, htmlparse_mp
+del sys.modules["htmlparse_http"]
+from htmlparse_http import split_url
+try:
+    import htmlparse_fields._absent
+except ImportError:
+    print(htmlparse_mp.extract(b"<p>5 W", {"w": {"css": "p", "type": "int"}}))
+print([os.listdir("/" + name) for name in os.listdir("/") if name.startswith(".h")])
+"""
+
+
+def test_packed_modules_serve_a_users_program_and_a_config_edited_by_hand(home, delivery, tmp_path):
+    edited = json.dumps({**home.settings, "name": "loft"}).encode()
+    files = {**delivery.packed_files, **delivery.plans[False].files, "/config.json": edited}
+    assert {"/gateway/modules.pack", "/lib/htmlparse_fields/modules.pack"} < set(files)
+    (tmp_path / "image").write_bytes(on_a_pico_w(files).image)
+    with SimulatedBoard(tmp_path / "image") as board:
+        assert home.broker.json("htmlparse/loft/meter/state") == {"watts": 3000}
+        assert mpremote(board, "exec", PACKED_PROGRAM).splitlines() == ["{'w': 5}", "[[], []]"]
+
+
+@pytest.mark.slow
+def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, tmp_path):
+    archive = subprocess.run(["git", "archive", RELEASED], cwd=runtimes.ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this copy of the project has no git history")
+    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    (tmp_path / ".tools").symlink_to(runtimes.TOOLS)
+    shutil.copytree(home.folder / "profiles", tmp_path / "profiles")
+    config, image = tmp_path / "config.json", tmp_path / "image"
+    config.write_text(json.dumps({**home.settings, "name": "barn"}))
+    image.write_bytes(Storage().image)
+    with SimulatedBoard(image) as board:
+        flash_script(board.port, config, project=tmp_path)
+        home.broker.json("htmlparse/barn/meter/state")
+    storage = Storage(image.read_bytes())
+    readings = bytes((storage.free_blocks - 3) * (BLOCK - 8))
+    storage.write("/readings.csv", readings)
+    assert storage.free_blocks <= 3 and "/gateway/_mqtt.mpy" in storage.paths()
+    image.write_bytes(storage.image)
+
+    config.write_text(json.dumps({**home.settings, "name": "stable"}))
+    with SimulatedBoard(image) as board:
+        flash_script(board.port, config)
+        assert home.broker.json("htmlparse/stable/meter/state") == {"watts": 3000}
+    storage = Storage(image.read_bytes())
+    installed = json.loads(storage.read("/htmlparse-installed.json"))
+    others = {"/htmlparse-installed.json", "/readings.csv", "/backup/config.json.1"}
+    assert set(storage.paths()) - set(installed) == others
+    assert "/gateway/_mqtt.mpy" not in installed and storage.read("/readings.csv") == readings
 
 
 def test_the_wrong_board_is_restarted_unchanged(home, tmp_path):

@@ -107,6 +107,11 @@ def test_a_clash_that_renaming_cannot_cure_keeps_them_apart(joined, own, helper)
     assert joined(main=f"from ._a import a\n{own}\nprint(a())", _a=helper) == {"main", "_a"}
 
 
+def test_a_package_may_import_its_own_module(joined):
+    modules = {"__init__": "from . import _a", "_a": "print(1)", "main": ""}
+    assert joined(**modules) == {"main", "_a"}
+
+
 def test_a_circle_of_imports_is_named(joined):
     with pytest.raises(UserError, match=r"circle: .*_a -> .*_b"):
         joined(main="from ._a import a", _a="from ._b import b", _b="from ._a import a")

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 import runtimes
+from htmlparse_cli._build.own_names import own_names
 from htmlparse_cli._mpy import compile_module, numbered, take_stock
-from htmlparse_cli._own_names import own_names
 
 PUBLIC = """
 from _inner import _shared, exported, internal

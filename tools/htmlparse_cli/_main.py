@@ -25,9 +25,10 @@ _COMMANDS = {
     "outline": ("._outline", "show how a page nests"),
     "url": ("._url", "show the parts of a URL"),
     "check": ("._check", "check a gateway's config, and the heap that it needs"),
+    "traceback": ("._traceback", "put the source's names back into a board's traceback"),
 }
 _TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
-_WITHOUT_SOURCE = ("url", "check")
+_WITHOUT_SOURCE = ("url", "check", "traceback")
 
 _HELP = f"""\
 usage: htmlparse suggest SOURCE [VALUE]
@@ -35,6 +36,7 @@ usage: htmlparse suggest SOURCE [VALUE]
        htmlparse outline SOURCE
        htmlparse url URL
        htmlparse check CONFIG --board BOARD
+       htmlparse traceback [FILE]
        htmlparse SOURCE -tag NAME [-attr NAME] [-o FILE]
 
 Read a device's web page with the code that runs on the board.

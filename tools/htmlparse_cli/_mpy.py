@@ -31,7 +31,10 @@ def compile_module(source: Path, name: str, architecture: str) -> bytes:
 
 
 def compile_text(
-    text: str | bytes, name: str, architecture: str, place: Callable[[int], tuple[Path, int]]
+    text: str | bytes,
+    name: str,
+    architecture: str,
+    place: Callable[[int], tuple[Path, int]] | None = None,
 ) -> bytes:
     """`place` gives the file and line that a line of the text came from."""
     import mpy_cross  # not above: firmware/manifest.py runs in a Python that may lack it
@@ -47,7 +50,7 @@ def compile_text(
         if not compiler.returncode:
             return output.read_bytes()
     where = name
-    if line := re.search(r'", line (\d+)', complaint):
+    if place and (line := re.search(r'", line (\d+)', complaint)):
         where = "{}, line {},".format(*place(int(line[1])))
     reason = complaint.rpartition("\n")[2].strip()
     raise UserError(f"MicroPython cannot compile {where} for {architecture}: {reason}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import flash
 from htmlparse_cli._boards import load_board
+from htmlparse_cli._build import Code
 from htmlparse_cli._mpy import compile_module
 from installing import ROOT
 
@@ -80,9 +81,10 @@ def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.json")
         config.write_text(json.dumps(sites.config_for(devices)))
+        delivery = flash.prepare_delivery(Code(), board, config)
         files = {
-            **flash._library(board),
-            **flash._gateway(board, str(config)),
+            **delivery.files,
+            **delivery.plans[False].files,
             **{f"/network/{port}": it.reply("/") for port, it in sites.by_port(devices).items()},
             "/replay.mpy": compile_module(ROOT / "tools/probes/replay.py", "", board.architecture),
         }

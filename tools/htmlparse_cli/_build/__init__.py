@@ -3,7 +3,9 @@
     sources    read each module, and what it imports and defines
     groups     find the modules that always load together
     joining    make one text of each group
-    code       compile those texts, and number their private names
+    own_names  find the names that can be numbers
+    code       compile the texts, with those numbers
+    tracebacks undo all that, for a reader
 
 Each module costs a board heap, a look-up and a block of flash, which is why they are joined.
 """

@@ -8,19 +8,20 @@ from functools import cached_property
 from pathlib import Path
 
 from .._mpy import compile_text, numbered, numbers_for
-from .._own_names import own_names
 from .._project import CACHE, FIRMWARE, LIBRARY, dotted_name, files_for_boards
 from .joining import Joined, join_modules
+from .own_names import own_names
 from .sources import Source
 
 _STAMPED = "htmlparse_core"  # gets the constant BUILD
 _HERE = Path(__file__).parent
-_BUILD_TOOLS = [*sorted(_HERE.glob("*.py")), _HERE / "../_mpy.py", _HERE / "../_own_names.py"]
+_BUILD_TOOLS = ("sources", "groups", "joining", "own_names", "code", "../_mpy")
 
 
 @dataclass(frozen=True)
 class Built:
     file: str  # within lib/ or firmware/
+    text: str
     mpy: bytes
     sources: list[str]  # the dotted names of the modules that were joined into it
     numbers: dict[str, str]  # the private names, by what stands for each
@@ -63,7 +64,7 @@ class Code:
     def stamp(self) -> str:
         """A hash of all that decides what the modules are. A board has it as `BUILD`."""
         texts = [(source.name, source.text) for source in self._sources.values()]
-        tools = [path.read_text(encoding="utf-8") for path in _BUILD_TOOLS]
+        tools = [(_HERE / f"{name}.py").read_text(encoding="utf-8") for name in _BUILD_TOOLS]
         return hashlib.sha256(ascii((texts, self.data, tools)).encode()).hexdigest()[:16]
 
     @cached_property
@@ -114,6 +115,7 @@ class Code:
             numbers = numbers_for(mpy, self._own_names)
             built[name] = Built(
                 file=module.file.removesuffix(".py") + ".mpy",
+                text=module.text,
                 mpy=numbered(mpy, self._own_names),
                 sources=[part.source.name for part in module.parts],
                 numbers={number: own for own, number in numbers.items()},

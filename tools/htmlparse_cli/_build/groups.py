@@ -59,12 +59,12 @@ def find_groups(sources: dict[str, Source], entries: set[str]) -> list[list[Sour
 
 
 def _always_loads(source: Source, sources: dict[str, Source]) -> list[str]:
-    """Not counting its own packages, which are loaded before it."""
+    """Not counting itself and its own packages, which are loading already."""
     names = []
     for statement in source.top_imports:
         target = source.target(statement)
         names += [target, *(f"{target}.{it.name}" for it in statement.names)]
-    return [it for it in names if it in sources and not source.name.startswith(it + ".")]
+    return [it for it in names if it in sources and not f"{source.name}.".startswith(f"{it}.")]
 
 
 def _loads_otherwise(source: Source) -> Iterator[str]:

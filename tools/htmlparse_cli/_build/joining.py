@@ -23,13 +23,14 @@ class Joined:
 
     @property
     def file(self) -> str:
-        """Its path within lib/ or firmware/."""
-        source = self.parts[-1].source
-        return source.name.replace(".", "/") + ("/__init__.py" if source.is_package else ".py")
+        return self.parts[-1].source.file
+
+    def part_at(self, line: int) -> Part:
+        return [it for it in self.parts if it.first_line <= max(line, 1)][-1]
 
     def place(self, line: int) -> tuple[Path, int]:
         """The file and line that a line of the text came from."""
-        part = [it for it in self.parts if it.first_line <= max(line, 1)][-1]
+        part = self.part_at(line)
         return part.source.path, line - part.first_line + 1
 
 

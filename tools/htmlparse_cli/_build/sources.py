@@ -40,6 +40,11 @@ class Source:
         return self.path.name == "__init__.py"
 
     @property
+    def file(self) -> str:
+        """Its path within lib/ or firmware/."""
+        return self.name.replace(".", "/") + ("/__init__.py" if self.is_package else ".py")
+
+    @property
     def package(self) -> str:
         return self.name if self.is_package else self.name.rpartition(".")[0]
 

@@ -62,15 +62,15 @@ def prune(path):
     while (path := path.rpartition("/")[0]) and not os.listdir(path):
         os.rmdir(path)
 
-def is_frozen(module):
+def frozen(name):
     path = sys.path[:]
     sys.path[:] = [".frozen"]
-    for name in module, module.partition(".")[0]:
-        sys.modules.pop(name, None)
+    for loaded in name, name.partition(".")[0]:
+        sys.modules.pop(loaded, None)
     try:
-        return bool(__import__(module))
+        return __import__(name)
     except ImportError:
-        return False
+        return None
     finally:
         sys.path[:] = path
 """
@@ -85,6 +85,15 @@ class Firmware:
     version: tuple[int, int]
     mpy_version: tuple[int, int]
     architecture: str
+
+
+@dataclass(frozen=True)
+class Flash:
+    """The file system."""
+
+    block: int  # bytes
+    blocks: int
+    free: int
 
 
 class _FedTransport(Transport):
@@ -113,18 +122,29 @@ class Link:
         return Firmware(version, (mpy & 0xFF, mpy >> 8 & 3), architecture)
 
     def is_frozen(self, module: str) -> bool:
-        return bool(self._board.eval(f"is_frozen({module!r})"))
+        return bool(self._board.eval(f"bool(frozen({module!r}))"))
 
-    def free_blocks(self) -> tuple[int, int]:
-        """How many blocks of the file system are free, and the size of one."""
+    def frozen_stamp(self) -> str | None:
+        """Of the frozen library: None if there is none, and empty if it is too old to have one."""
+        if not self.is_frozen("htmlparse_core"):
+            return None
+        return str(self._board.eval("getattr(frozen('htmlparse_core'), 'BUILD', '')"))
+
+    def flash(self) -> Flash:
         status = self._board.eval("os.statvfs('/')")
-        return status[4], status[1]
+        return Flash(block=status[1], blocks=status[2], free=status[4])
+
+    def sizes(self, *paths: str) -> list[int]:
+        return [
+            size
+            for some in _in_batches(paths)
+            for size in self._board.eval(f"[(feed(), os.stat(path)[6])[1] for path in {some!r}]")
+        ]
 
     def digests(self, *paths: str) -> dict[str, str]:
         """The SHA-256 of every file that is at or under one of these paths."""
         found = {}
-        for start in range(0, len(paths), _PATHS_AT_ONCE):
-            some = paths[start : start + _PATHS_AT_ONCE]
+        for some in _in_batches(paths):
             pairs = f"[(file, digest(file)) for path in {some!r} for file in files(path)]"
             found.update(self._board.eval(pairs))
         return found
@@ -144,6 +164,10 @@ class Link:
 
     def remove(self, path: str) -> None:
         self._board.exec(f"os.remove({path!r})\nprune({path!r})")
+
+
+def _in_batches(paths: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return [paths[at : at + _PATHS_AT_ONCE] for at in range(0, len(paths), _PATHS_AT_ONCE)]
 
 
 def digest(content: bytes) -> str:

@@ -1,0 +1,76 @@
+"""A traceback of built code, as MicroPython prints it, is turned back into the source's terms."""
+
+import re
+import subprocess
+
+import runtimes
+from cli_support import htmlparse
+from htmlparse_cli._build import Code
+from htmlparse_cli._build.tracebacks import restore_names
+from simulated_board import put
+
+SOURCE = {
+    "lib/htmlparse_core/__init__.py": b"",
+    "lib/htmlparse_core/entry.py": b"from ._maths import Ratio\n\ndef _divide(): return Ratio()",
+    "lib/htmlparse_core/_maths.py": (
+        b"def _divide():\n    return 1 / 0\n\nclass Ratio:\n    def __init__(self): _divide()"
+    ),
+    "firmware/gateway/__init__.py": b"from ._steps import step\n\ndef _go(): step()\n_go()",
+    "firmware/gateway/_steps.py": (
+        b"from htmlparse_core import entry\n\ndef _go():\n    entry.Ratio()\ndef step(): _go()"
+    ),
+}
+GATEWAY_FRAMES = [
+    'File "<stdin>", line 1, in <module>',
+    'File "firmware/gateway/__init__.py", line 4, in <module>',
+    'File "firmware/gateway/__init__.py", line 3, in _go',
+    'File "firmware/gateway/_steps.py", line 5, in step',
+    'File "firmware/gateway/_steps.py", line 4, in _go',
+]
+
+
+def frames(folder, files):
+    put(folder, SOURCE)
+    code = Code(folder / "lib", folder / "firmware", None)
+    put(folder / "board", files(code))
+    command = [runtimes.MICROPYTHON, "-c", "import gateway"]
+    done = subprocess.run(command, cwd=folder / "board", env={}, capture_output=True, text=True)
+    said = done.stdout + done.stderr
+    assert "_maths" not in said and "_steps" not in said
+    *lines, last = restore_names(said, code).splitlines()[1:]
+    assert last.startswith("ZeroDivisionError")
+    return [line.strip() for line in lines]
+
+
+def test_flashed_code(tmp_path):
+    assert frames(
+        tmp_path, lambda code: {it.file: it.mpy for it in code.built("host").values()}
+    ) == [
+        *GATEWAY_FRAMES,
+        'File "lib/htmlparse_core/_maths.py", lines 5 to 5, in Ratio.__init__',
+        'File "lib/htmlparse_core/_maths.py", lines 1 to 2, in _divide',
+    ]
+
+
+def test_the_text_that_is_frozen_has_every_line(tmp_path):
+    assert frames(
+        tmp_path, lambda code: {it.file: it.text.encode() for it in code.joined.values()}
+    ) == [
+        *GATEWAY_FRAMES,
+        'File "lib/htmlparse_core/_maths.py", line 5, in __init__',
+        'File "lib/htmlparse_core/_maths.py", line 2, in _divide',
+    ]
+
+
+def test_the_command_reads_a_saved_console(tmp_path):
+    program = "from htmlparse_mp import Limits; Limits(chunk=0)"
+    with runtimes.start("mpy") as built:
+        done = subprocess.run([*built.command, "-c", program], env=built.env, capture_output=True)
+    said = done.stdout + done.stderr
+    assert re.search(rb"in _\d+\n", said)
+    (tmp_path / "log").write_bytes(b"roof: \x1b[2Jonline\r\n" + said.replace(b"\n", b"\r\n"))
+    restored = htmlparse("traceback", tmp_path / "log")
+    assert re.search(
+        r'"lib/htmlparse_core/_limits.py", lines \d+ to \d+, in _checked', restored.out
+    )
+    assert restored.status == 0 and "online" in restored.out and "\x1b" not in restored.out

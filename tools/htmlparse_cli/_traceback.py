@@ -1,0 +1,23 @@
+"""`htmlparse traceback`: a board's traceback, with the source's files, lines and names."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ._build import Code
+from ._build.tracebacks import restore_names
+from ._terminal import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", default="-", help="without it, paste and press Ctrl-D"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    pasted = sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file).read_bytes()
+    encoding = "utf-16" if pasted.startswith(b"\xff\xfe") else "utf-8-sig"  # PowerShell's `>`
+    for line in restore_names(pasted.decode(encoding, "replace"), Code()).splitlines():
+        print(printable(line))
+    return 0
