@@ -5,6 +5,8 @@ make flash BOARD=RPI_PICO_W CONFIG=config.json [PORT=/dev/ttyACM0]
                              put the gateway on a board
 make install [BOARD=...] [PORT=...]
                              put only the library on a board
+make firmware BOARD=RPI_PICO_W MICROPYTHON_DIR=../micropython
+                             build MicroPython with the library and the gateway frozen in
 make build [BOARD=...]       compile into build/BOARD/, for every board unless one is named
 
 make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
@@ -48,7 +50,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: help demo run flash install build test test-slow test-boards test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install firmware build test test-slow test-boards test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -56,7 +58,7 @@ help:
 demo: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) examples/demo.py
 
-# BOARD, CONFIG and PORT reach the shell as variables, so that a path may hold any character.
+# BOARD, CONFIG and the like reach the shell as variables, so that a path may hold any character.
 run: $(UNIX) $(UMQTT)
 	@test -n "$$CONFIG" || { echo "Name the config: make run CONFIG=config.json" >&2; exit 2; }
 	@MICROPYPATH=lib:firmware:.frozen:$(TOOLS)/mpy-lib "$$MICROPYTHON" firmware/main.py "$$CONFIG"
@@ -69,6 +71,9 @@ flash: $(VENV) $(UMQTT)
 
 install: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT"
+
+firmware: $(VENV)
+	@$(WITH_SOURCES) $(PYTHON) tools/firmware.py --board="$$BOARD" --micropython-dir="$$MICROPYTHON_DIR"
 
 build: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/build.py --url="$$URL" $${BOARD:+"$$BOARD"}
