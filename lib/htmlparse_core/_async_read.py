@@ -44,6 +44,7 @@ async def read(reader: "Reader", source: "Any") -> None:
                 reader.finish(getattr(source, "sized", is_page))
             elif count and reader.phase == _READY:  # None: MicroPython's stream had nothing yet
                 reader.take(copy(reader.chunk, 0, received, 0, min(count, len(received))))
+        reader.closed, reader.buffers._awaited = True, None
     finally:
         if is_page:
             source.close()

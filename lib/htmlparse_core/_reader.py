@@ -136,6 +136,7 @@ class Reader(Recovery):
         self.phase = _IDLE
         self.form = self.forms = 0  # a first store can allocate, and starting a page must not
         self.is_xml = False
+        self.closed = False  # the page has been read, or its end has been announced
         self.xml_encoding: object = None  # from the declaration, until the root shows XML
         self.bind("feed", "take")
 
@@ -170,7 +171,7 @@ class Reader(Recovery):
             self.refuse_callback()
             self.buffers._awaited = None
             self.buffers._user = None  # or shared buffers would keep this from being freed
-        self.phase = _IDLE
+        self.phase, self.closed = _IDLE, False
 
     def let_go(self) -> None:
         """Leave the buffers, which would keep this from being freed, unless a page is under way."""
@@ -228,6 +229,7 @@ class Reader(Recovery):
             finally:
                 self.words[_RUNNING] = 0
             self.phase = _ENDED
+        self.closed = True
 
     def end_page(self, sized: bool) -> None:
         w = self.words
@@ -237,12 +239,13 @@ class Reader(Recovery):
         while nest(w, self.bytes, self, _END_OF_PAGE) == _UNFINISHED:
             pass
 
-    def read(self, source: "Any") -> None:
-        """Read a whole page from its start."""
+    def read(self, source: "Any") -> "Any":
+        """Read a whole page from its start, and return `values`."""
         if isinstance(source, (bytes, bytearray, memoryview, str)):
             self.begin()
             self.feed(source)
-            return self.finish()
+            self.finish()
+            return self.values
         if hasattr(source, "headers") and not hasattr(source, "content_type"):
             source = load("htmlparse_core._response").ResponsePage(source)
         elif not hasattr(source, "readinto"):
@@ -270,6 +273,8 @@ class Reader(Recovery):
         finally:
             if is_page:
                 source.close()
+        self.closed = True
+        return self.values
 
     def declared(self, span: int) -> None:
         """A comment, doctype or XML declaration is in the area."""

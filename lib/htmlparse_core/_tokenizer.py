@@ -105,6 +105,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
     at = w[_RESUME]
     data = reader.bytes
     words = reader.words
+    read_name, nest_token = _read_name, nest  # a global would be looked up at every tag
     state = w[_STATE]
     mark = w[_MARK]
     origin = w[_ORIGIN] - w[_CHUNK]
@@ -174,7 +175,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                         following += _SKIPPED
                 else:
                     w[_TOKEN] = span
-                    _read_name(data, mark, words, stop)
+                    read_name(data, mark, words, stop)
 
             if action & _EMIT:
                 w[_TOKEN_END] = (origin + at + 1) & w[_LARGEST]
@@ -183,7 +184,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                 if span >= _COMMENT:
                     _declare(words, reader, span)
                 else:
-                    while int(nest(words, data, reader, w[_TOKEN])) == _UNFINISHED:
+                    while int(nest_token(words, data, reader, w[_TOKEN])) == _UNFINISHED:
                         pass
                 following = w[_STATE]
                 w[_OUT] = w[_AREA]

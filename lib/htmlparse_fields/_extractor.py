@@ -49,27 +49,17 @@ class Extractor:
         engine = _run_and_drop(_link, program, buffers, parse_float)
         engine.on_field = on_field
         engine.on_row = on_row
-        self._start(engine, charset, script, xml)
-
-    def _start(
-        self, engine: "Engine", charset: "str | None", script: bool, xml: "bool | None"
-    ) -> None:
-        self._engine = engine
-        engine.given_charset = charset
-        engine.always_script = script
-        engine.xml = False if script else xml
-        engine.add_lanes()  # large blocks, for which there may be room only now
-        engine.reset()
+        self._engine: Engine = engine.start(charset, script, xml)
 
     def read(self, source: "Any") -> "dict[str, Any]":
         """The values on a whole page. Reading stops as soon as every field is settled."""
         self._engine.read(source)
-        return self._hand_over()
+        return self._engine.values
 
     async def aread(self, source: "Any") -> "dict[str, Any]":
         """As read(), for a page of the asyncio Session or an asyncio stream."""
         await load("htmlparse_core._async_read").read(self._engine, source)
-        return self._hand_over()
+        return self._engine.values
 
     def feed(self, chunk: "bytes | bytearray | memoryview") -> None:
         """Take the next bytes. After close() or read(), they start a new page."""
@@ -80,10 +70,6 @@ class Extractor:
     def close(self, sized: bool = True) -> "dict[str, Any]":
         """End the page, and return its values. Not `sized`: only a hang-up has marked the end."""
         self._engine.finish(sized)
-        return self._hand_over()
-
-    def _hand_over(self) -> "dict[str, Any]":
-        self._engine.closed = True
         return self._engine.values
 
     def reset(self) -> None:
@@ -120,7 +106,7 @@ def linked(
 ) -> Extractor:
     """An Extractor for compiled fields. It loads no compiler, and drops no code."""
     extractor = _Linked()
-    extractor._start(_link(program, buffers, parse_float), charset, script, xml)
+    extractor._engine = _link(program, buffers, parse_float).start(charset, script, xml)
     return extractor
 
 

@@ -99,11 +99,18 @@ class Engine(Reader):
         self.declaration = bytearray(_DECLARATION_KEPT)  # in lower case; a zero first if none
         self.bind("closing", "child_opened", "part_settled")
 
-    def add_lanes(self) -> None:
+    def start(
+        self, charset: "str | None" = None, script: bool = False, xml: "bool | None" = None
+    ) -> "Engine":
+        """Take an Extractor's options. Lanes are large, so do this once the linker is dropped."""
+        self.given_charset, self.always_script = charset, script
+        self.xml = False if script else xml
         limits, lanes = self.buffers.limits, self.all_lanes
         size = min(limits.value, limits.capture)
         while len(lanes) < min(self.lanes_wanted, limits.capture // size):
             lanes.append(Lane(size))
+        self.reset()
+        return self
 
     def reset(self) -> None:
         """Forget the last page. This allocates, so that starting the next one need not."""
@@ -116,7 +123,6 @@ class Engine(Reader):
         self.unsettled = len(self.fields)
         self.room = self.buffers.limits.results
         self.charset: str | None = None
-        self.closed = False  # its values have been handed over
         if self.doubt:
             self.doubt = None
         self.declare(self.given_charset)
