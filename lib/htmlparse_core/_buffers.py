@@ -38,8 +38,8 @@ _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
 _LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
 _BYTES_AT = const(44)  # the word at which m[0] lies
-_NAME = const(5920)  # the tag's length, then its name
-_TABLES_SIZE = const(5920)
+_NAME = const(5964)  # the tag's length, then its name
+_TABLES_SIZE = const(5964)
 
 _OTHER_ATTRIBUTES = const(512)
 _DOCTYPE_KEPT = const(96)

@@ -58,9 +58,10 @@ _WANT_STRAYS = const(4096)  # tags that nesting ignores
 _UTF_8_BOM = const(1)
 _LETTER_BITS = const(1709)
 _UNKNOWN_TAG = const(3147)
-_INPUT_TAG = const(3614)
-_ENTRIES_END = const(4051)
-_NAME = const(5920)  # the tag's length, then its name
+_KNOWN_TAGS = const(3195)
+_INPUT_TAG = const(3659)
+_ENTRIES_END = const(4096)
+_NAME = const(5964)  # the tag's length, then its name
 
 _REPLACEMENT = b"\xef\xbf\xbd"
 _ALL_INTEREST = const(0xFF)
@@ -129,7 +130,7 @@ class Events(Reader):
         wants_tags = self.on_start or self.on_end
         entry = _UNKNOWN_TAG
         while entry < _ENTRIES_END:
-            wanted = not tags or entry == _UNKNOWN_TAG or self.name_at(entry + _LENGTH) in tags
+            wanted = not tags or entry < _KNOWN_TAGS or self.name_at(entry + _LENGTH) in tags
             interest = _ALL_INTEREST if self.on_start else _ALWAYS
             m[entry + _INTEREST] = interest if wants_tags and wanted else 0
             entry += _LETTERS + m[entry + _LENGTH]
@@ -161,7 +162,7 @@ class Events(Reader):
         return name.replace(b"\0", _REPLACEMENT) if b"\0" in name else name
 
     def wanted_name(self, tag: int) -> "bytes | None":
-        if tag == _UNKNOWN_TAG:
+        if tag < _KNOWN_TAGS:
             return self.listed_name() if self.tags else self.name_at(_NAME)
         if not self.bytes[tag + _INTEREST] & _ALWAYS:
             return None

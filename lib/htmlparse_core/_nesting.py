@@ -78,12 +78,12 @@ _IN_FOREIGN_CONTENT = const(16)
 _KINDS = const(480)
 _FOREIGN_GROUPS = const(1996)
 _RULES = const(2059)
-_FORMATTING_TAGS = const(1089)
-_SETS = const(4240)
-_START_COLUMNS = const(4449)
-_END_COLUMNS = const(4512)
+_FORMATTING_TAGS = const(1100)
+_SETS = const(4284)
+_START_COLUMNS = const(4493)
+_END_COLUMNS = const(4556)
 _COLUMN_COUNT = const(64)
-_PROGRAM = const(4575)
+_PROGRAM = const(4619)
 
 
 @micropython.viper

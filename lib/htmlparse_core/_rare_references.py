@@ -5,7 +5,7 @@ from ._viper import const
 
 # Shared constants, written by `make generate` from tools/tables/.
 _BUCKETS_A_LETTER = const(4)  # of the rare references
-_TABLES_SIZE = const(5920)
+_TABLES_SIZE = const(5964)
 
 _FIRST_LETTER = const(65)
 

@@ -58,7 +58,7 @@ _XML_DECLARATION = const(13)
 _PAGE_START_STATE = const(16)
 _DOCUMENT_KIND = const(0)
 _SYNTAX_SIZE = const(3147)  # the tables up to here differ for XML
-_XML_TABLES = const(0x5E83)  # where tables.bin has them
+_XML_TABLES = const(0x5EAF)  # where tables.bin has them
 
 
 @micropython.viper

@@ -13,8 +13,8 @@ _OVERRUN = const(16)  # what decoding may write past its limit
 _OUT = const(19)  # the end of what the area holds
 _MARKED = const(22)  # decoded text holds a marked character
 _MORE_TO_COME = const(4)
-_FAMILIAR_REFERENCES = const(5753)
-_WINDOWS_1252 = const(2928)
+_FAMILIAR_REFERENCES = const(5797)
+_WINDOWS_1252 = const(2950)
 
 _BEYOND_UNICODE = const(0x110000)
 

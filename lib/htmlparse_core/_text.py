@@ -62,7 +62,7 @@ _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _LISTENERS = const(1516)
 _IN_BODY = const(8)
-_LEGACY_REFERENCES = const(5028)
+_LEGACY_REFERENCES = const(5072)
 
 _LF = const(10)
 _CR = const(13)

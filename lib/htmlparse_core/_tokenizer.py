@@ -15,6 +15,7 @@ if False:
 _MODE_SHIFT = const(24)
 _HASHED_KEY = const(0x8000000)
 _BUCKET_MASK = const(63)
+_UNKNOWN_MASK = const(15)  # an unknown name's entry goes by its length plus its last byte
 _LONGEST_REFERENCE = const(32)
 _OVERRUN = const(16)  # what decoding may write past its limit
 _UNFINISHED = const(2)  # from nest(): call it again
@@ -82,10 +83,10 @@ _SOUGHT = const(1562)
 _LETTER_BITS = const(1709)
 _IN_BODY = const(8)
 _UNKNOWN_TAG = const(3147)
-_HTML_TAG = const(3214)
-_BODY_TAG = const(3308)
-_BUCKETS = const(2026)
-_NAME = const(5920)  # the tag's length, then its name
+_HTML_TAG = const(3259)
+_BODY_TAG = const(3353)
+_BUCKETS = const(2048)
+_NAME = const(5964)  # the tag's length, then its name
 
 _FNV_SHIFT = const(24)  # the FNV prime is 2**24 + 403
 _FNV_REST = const(403)
@@ -261,7 +262,7 @@ def _read_name(m: ptr8, at: int, w: ptr32, stop: int) -> int:
                 break
         at += _LETTERS + m[at + _LENGTH]
     else:
-        at = _UNKNOWN_TAG
+        at = _UNKNOWN_TAG + _LETTERS * (length + m[out] & _UNKNOWN_MASK)
         key |= _HASHED_KEY
     w[_TAG] = at
     w[_KEY] = key

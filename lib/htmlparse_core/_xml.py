@@ -18,7 +18,7 @@ _CHILDREN = const(2)  # how many elements it holds so far
 _START_NAME = const(7)
 _DOCTYPE = const(12)
 _BEFORE_HEAD = const(1)
-_NAME = const(5920)  # the tag's length, then its name
+_NAME = const(5964)  # the tag's length, then its name
 
 # Devices send pieces of HTML under XML's Content-Type, or after its declaration.
 _HTML_ROOTS = (

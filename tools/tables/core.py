@@ -255,7 +255,10 @@ class Tables:
 
     def _pack_names(self) -> None:
         """Entries lie bucket by bucket, short names first, as those are the common ones."""
-        self._add("UNKNOWN_TAG", bytes([self.group[elements.UNKNOWN], 0, 0]))
+        # Most names in XML are unknown. With several entries, few share a wanted one's interest.
+        unknown = bytes([self.group[elements.UNKNOWN], 0, 0])
+        self._add("UNKNOWN_TAG", unknown * (self._value("UNKNOWN_MASK") + 1))
+        self._define("KNOWN_TAGS", len(self.image))
         self.entries = {}
         starts = []
         for bucket in range(self._value("BUCKET_MASK") + 1):

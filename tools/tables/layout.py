@@ -134,6 +134,7 @@ OTHER = {
     "FOREIGN_KEY": (1 << 29, ""),
     "GHOST_KEY": (1 << 28, "so that no end tag matches it"),
     "BUCKET_MASK": (63, ""),
+    "UNKNOWN_MASK": (15, "an unknown name's entry goes by its length plus its last byte"),
     "BUCKETS_A_LETTER": (4, "of the rare references"),
     "LONGEST_REFERENCE": (32, ""),
     "LAST_OPERATION": (128, ""),

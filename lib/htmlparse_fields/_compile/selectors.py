@@ -17,6 +17,7 @@ if False:
     Selector: TypeAlias = "tuple[int, list[Step]]"  # its last mode, and its steps
 
 # Shared constants, written by `make generate` from tools/tables/.
+_UNKNOWN_MASK = const(15)  # an unknown name's entry goes by its length plus its last byte
 _ALWAYS = const(1)  # the bit of interest in a tag itself; the others are for its attributes
 _TEST_KIND_MASK = const(15)
 _NTH_BIAS = const(0x8000)  # added to a and b of an+b
@@ -26,6 +27,7 @@ _LONGEST_KNOWN_NAME = const(16)  # a name of this length is kept whatever limits
 _META_TARGET = const(0)  # the selectors' hook for <meta>
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 _LENGTH = const(2)
+_LETTERS = const(3)
 _MEMORY = const(3)
 _SUBJECT = const(0)
 _DESCENDANT = const(1)
@@ -46,7 +48,8 @@ _OR_NEXT = const(32)
 _ANY_CASE = const(64)
 _LETTER_BITS = const(1709)
 _UNKNOWN_TAG = const(3147)
-_ENTRIES_END = const(4051)
+_KNOWN_TAGS = const(3195)
+_ENTRIES_END = const(4096)
 
 _ALWAYS_OWNER = const(_META_OWNER - 1)
 
@@ -91,7 +94,9 @@ class Selectors:
         name = self.encoded(tag)
         # In the table, only a name's length is followed by a letter.
         at = self.tags.find(bytes((len(name),)) + name) if name[:1].isalpha() else -1
-        return _UNKNOWN_TAG + at - _LENGTH if at >= 0 else _UNKNOWN_TAG
+        if at < 0:
+            return _UNKNOWN_TAG + _LETTERS * (len(name) + name[-1] & _UNKNOWN_MASK)
+        return _UNKNOWN_TAG + at - _LENGTH
 
     def need(self, owner: int, bits: int, tag: int = _NO_TAG) -> None:
         """Set bits of WANTS, or of a tag's interest, for as long as the owner is unsettled."""
@@ -160,7 +165,7 @@ class Selectors:
         kind = flags & _TEST_KIND_MASK
         if kind == _IS_TAG:
             name = self.encoded(test[1])
-            if (entry := self.entry(test[1])) != _UNKNOWN_TAG:
+            if (entry := self.entry(test[1])) >= _KNOWN_TAGS:
                 return [flags, entry]
             return [flags - kind + _IS_NAMED, len(name)] + list(name)
         if kind <= _NTH_OF_TYPE:

@@ -81,9 +81,6 @@ class Engine(Reader):
     on_row: "Any" = None
     given_charset: "str | None" = None
     always_script = False
-    # While elements close that may have been cut, or have taken in their neighbours: why their
-    # values fail.
-    doubt: "Failure | None" = None
 
     closing = closing
     child_opened = child_opened
@@ -123,8 +120,8 @@ class Engine(Reader):
         self.unsettled = len(self.fields)
         self.room = self.buffers.limits.results
         self.charset: str | None = None
-        if self.doubt:
-            self.doubt = None
+        # Set while elements close that may have been cut, or have taken in their neighbours.
+        self.doubt: Failure | None = None
         self.declare(self.given_charset)
         for hook in self.on_reset:
             hook()
@@ -164,8 +161,7 @@ class Engine(Reader):
         if inside if self.is_xml else not sized and self.looks_cut(inside):
             load("htmlparse_fields._engine.cut").fail_cut_values(self, inside)
         super().end_page(sized)
-        if self.doubt:
-            self.doubt = None
+        self.doubt = None
         closing(self, self.words[_STACK])
         if self.is_script and self.scripts:
             self.scripts.end()

@@ -34,7 +34,7 @@ _FOLDED_TEXT = const(0)
 _UNSETTLED = const(0)
 _FOUND = const(1)
 _FAILED = const(2)
-_HEAD_TAG = const(3590)
+_HEAD_TAG = const(3635)
 
 
 class Match:
@@ -159,7 +159,7 @@ def fill(field: Field, match: Match, raw: "Any") -> None:
     if raw is None or match not in field.queue:
         drop(field, match)
     else:
-        match.raw = raw
+        match.raw = raw = field.engine.doubt or raw
         match.due -= 1
         if not match.size:
             spend(field.engine, match, raw)

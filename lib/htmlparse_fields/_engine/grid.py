@@ -31,7 +31,7 @@ _NOTES = const(3)  # the listener's, zero at first
 _WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
-_TR_TAG = const(3696)
+_TR_TAG = const(3741)
 
 # A cell that reaches into later rows takes two words of `spans`: its row's frame and how many rows
 # it still covers; then its first column and the one after its last.

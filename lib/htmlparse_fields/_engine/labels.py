@@ -30,7 +30,7 @@ _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_WINDOWS_1252 = const(2928)
+_WINDOWS_1252 = const(2950)
 
 _BLANK = const(32)
 _NBSP = const(0xA0)

@@ -77,8 +77,9 @@ _INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
 _UNKNOWN_TAG = const(3147)
-_ENTRIES_END = const(4051)
-_NAME = const(5920)  # the tag's length, then its name
+_KNOWN_TAGS = const(3195)
+_ENTRIES_END = const(4096)
+_NAME = const(5964)  # the tag's length, then its name
 
 _COUNTS_TYPES = const(1)
 _UNKNOWABLE = const(2)
@@ -102,7 +103,7 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
             type_position = int(reader.count_type())
         w[top + _NOTES] |= _SELECTED
 
-    name_length = m[_NAME] if w[_OPENED] == _UNKNOWN_TAG else -1
+    name_length = m[_NAME] if w[_OPENED] < _KNOWN_TAGS else -1
     has_attributes = 0 if w[_IMPLIED] else w[_OUT] - w[_AREA]
     document = w[_STACK]
     depth = (top - document) >> 2

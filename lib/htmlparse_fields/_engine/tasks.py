@@ -17,15 +17,17 @@ if False:
     Task: TypeAlias = Generator[int, None, None]
 
 # Shared constants, written by `make generate` from tools/tables/.
+_FOREIGN_KEY = const(0x20000000)
 _LABEL_END = const(0xFFFE)  # in the trie: the label's number follows
 _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _LABEL_STATE = const(0x7FFF)  # where its text has led in the trie; all ones for nowhere
 _WATCH_CLOSE = const(0x10000)
 _WATCH_CHILDREN = const(0x20000)
 _WANTS = const(23)  # what the listener asks for
+_NAME_KEY = const(1)
 _NOTES = const(3)  # the listener's, zero at first
 _WANT_SCRIPT = const(16)  # the source of the script that is open
-_CODE = const(4)  # its text is no part of other elements' text
+_SCRIPT_TAG = const(3232)
 
 
 def run(engine: "Engine", task: "Task") -> None:
@@ -57,8 +59,9 @@ def closing(engine: "Engine", frame: int) -> None:
     place = engine.words[frame + _NOTES] & _LABEL_STATE
     if 0 < place < _LABEL_STATE and engine.trie[place] == _LABEL_END:
         _labelled(engine.label_hooks[engine.trie[place + 1]], frame)
-    if engine.words[frame] & _CODE and engine.words[_WANTS] & _WANT_SCRIPT:
-        engine.scripts.end()
+    if engine.words[_WANTS] & _WANT_SCRIPT:
+        if engine.words[frame + _NAME_KEY] & ~_FOREIGN_KEY == _SCRIPT_TAG:
+            engine.scripts.end()
     # The latest go first, so that a record's fields end before the record.
     if engine.words[frame + _NOTES] & _WATCH_CHILDREN:
         tasks = engine.waiting[frame + _NEXT_CHILD]

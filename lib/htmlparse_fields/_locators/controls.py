@@ -19,9 +19,9 @@ _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _FOLDED_TEXT = const(0)
-_OPTION_TAG = const(3483)
-_INPUT_TAG = const(3614)
-_OPTGROUP_TAG = const(3810)
+_OPTION_TAG = const(3528)
+_INPUT_TAG = const(3659)
+_OPTGROUP_TAG = const(3855)
 
 
 def input_type(engine: "Engine") -> bytes:

@@ -23,10 +23,10 @@ _STACK = const(5)  # the document's frame
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _NAME_KEY = const(1)
-_LEGEND_TAG = const(3368)
-_FORM_TAG = const(3655)
-_SELECT_TAG = const(3687)
-_TEXTAREA_TAG = const(3717)
+_LEGEND_TAG = const(3413)
+_FORM_TAG = const(3700)
+_SELECT_TAG = const(3732)
+_TEXTAREA_TAG = const(3762)
 
 _NOT_SENT = (b"submit", b"reset", b"button", b"image", b"file")
 

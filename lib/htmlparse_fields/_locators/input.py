@@ -16,8 +16,8 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _OPENED = const(26)  # the entry of the element just opened
-_SELECT_TAG = const(3687)
-_TEXTAREA_TAG = const(3717)
+_SELECT_TAG = const(3732)
+_TEXTAREA_TAG = const(3762)
 
 
 class Input(Field):

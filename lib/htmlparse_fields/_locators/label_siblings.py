@@ -25,7 +25,7 @@ _NOTES = const(3)  # the listener's, zero at first
 _FOLDED_TEXT = const(0)
 _BLOCK = const(1)  # its edges count as a space
 _CELL = const(1024)
-_DT_TAG = const(3248)
+_DT_TAG = const(3293)
 
 _COLON = const(58)
 
@@ -49,7 +49,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             is_alike = offset == 1 and w[element + _NAME_KEY] == key
             yield element
             raw = end_clip(engine, probe)
-            element, has_text = 0, _is_text(raw)
+            element, has_text = 0, engine.is_xml or _is_text(raw)  # XML has no mere spacers
             if is_alike and (key == _DT_TAG or has_text and _ends_as_label(raw)):
                 frame = has_text = False  # the value is empty, and this is the next label
         else:
