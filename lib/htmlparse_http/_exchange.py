@@ -36,7 +36,7 @@ def exchange(
     if not (data is None or isinstance(data, (str, bytes, bytearray, memoryview))):
         data = htmlparse_http._form.encode_form(data or ())
     body = None if data is None else to_bytes(data)
-    asked = session.reply_headers
+    asked = session.reply_headers or ()
     if isinstance(asked, str):
         asked = (asked,)
     if session._home not in ("", target.origin):

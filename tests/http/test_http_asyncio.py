@@ -2,12 +2,13 @@
 
 import gzip
 import random
+import subprocess
 import threading
 import zlib
 
 import pytest
 from http_devices import HOLD, Device, chunked, reply
-from runtimes import Raised
+from runtimes import ROOT, Raised
 
 PAGE = random.Random(1).randbytes(3000).hex().encode()
 GZIP = b"Content-Encoding: gzip"
@@ -76,3 +77,13 @@ def test_tasks_that_share_a_session_take_turns(runtime):
     with Device(echo) as device:
         urls = [f"{device.url}/{name}" for name in "abc"]
         assert runtime.call("http_asyncio_probe.share_a_session", *urls) == [b"/a", b"/b", b"/c"]
+
+
+def test_the_example_in_the_docs(runtime):
+    docs = (ROOT / "docs/http.md").read_text(encoding="utf-8")
+    example = docs.partition("## asyncio")[2].split("```")[1].removeprefix("python")
+    with Device([0.05, reply(body=b"<title>Inverter</title>")]) as device:
+        command = [*runtime.command, "-c", example.replace("http://192.0.2.7", device.url)]
+        assert "192.0.2" not in command[-1]
+        printed = subprocess.run(command, env=runtime.env, capture_output=True, text=True).stdout
+    assert printed.startswith("still running\n") and printed.endswith("{'model': 'Inverter'}\n")
