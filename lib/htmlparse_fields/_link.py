@@ -56,6 +56,7 @@ class _Linker:
         self.owner = _META_OWNER  # of the top-level field being linked
         self.needles: list[Needle] = []
         self.spilling: list[tuple[bytes, Field]] = []
+        self.json_fields: list[Any] = []  # those that start at the body's root
         self.shapes = []
         if program["shapes"]:
             from ._values.shape_builder import build_shape
@@ -103,7 +104,8 @@ class _Linker:
             parts = []
             for part in row["fields"]:  # a comprehension would take a stack frame
                 parts.append(self.field(part, field, True))
-            field.records = Records(parts, row.get("key"), row["locator"] == "each")
+            one_a_match = row["locator"] == "each" or ("steps" in row and "stride" not in row)
+            field.records = Records(parts, row.get("key"), one_a_match)
             if "pieces" not in row:
                 field.resets += (field.records.reset,)
         if "pieces" in row:
@@ -115,6 +117,11 @@ class _Linker:
 
             field.pieces.gather = gather_records
             field.skip, field.stride = row["skip"], row["stride"]
+        for number in row.get("numbers", ()):
+            from ._locators.references import decoding
+
+            part = field.records.fields[number] if field.records else field
+            part.shape = decoding(self.engine, part.shape)
         if "spill" in row:
             self.spilling.append((row["spill"].encode(), field))
         return field
@@ -213,26 +220,48 @@ class _Linker:
         return field
 
     def js(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.js import Js, Scripts
+        from ._locators.js import Js
+
+        field = self.make(Js, row, parent, in_record)
+        self.scripts(row).add(row["js"], field)
+        return field
+
+    def js_path(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.js_path import follow_literal
+
+        field = self.path(row, parent, in_record)
+        follow_literal(self.scripts(row), row["js"], field)
+        return field
+
+    def scripts(self, row: "Row") -> "Any":
+        from ._locators.js import Scripts
 
         engine = self.engine
         if not engine.scripts:
             engine.scripts = Scripts(engine, tuple(map(a2b_base64, self.program["script_names"])))
-        field = self.make(Js, row, parent, in_record)
-        engine.scripts.fields.setdefault(row["js"], []).append(field)
         self.on_match(row["target"], engine.scripts.selected)
+        return engine.scripts
+
+    def json(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        field = self.path(row, parent, in_record)
+        if not in_record:
+            self.json_fields.append(field)
+        return field
+
+    def path(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
+        from ._locators.path import Path
+
+        field = self.make(Path, row, parent, in_record)
+        field.follow(row["steps"])
         return field
 
     def between(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.between import Between, decoding
+        from ._locators.between import Between
 
         field = self.make(Between, row, parent, in_record)
         field.waits = "after" in row
         field.opener = self.needle(row["between"][0], field.opened, in_record)
         field.closer = self.needle(row["between"][1], field.closed, False)
-        parts = field.records.fields if field.records else [field]
-        for number in row["numbers"]:
-            parts[number].shape = decoding(self.engine, parts[number].shape)
         return field
 
     def any(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -276,6 +305,10 @@ class _Linker:
             engine.spill = Spill(engine, self.spilling).take
         if self.needles:
             self.add_finder()
+        if self.json_fields:  # after the finder, as it takes each chunk before that does
+            from ._locators.json import Body
+
+            engine.on_reset += (Body(engine, self.json_fields).reset,)
 
     def add_finder(self) -> None:
         from ._engine.finder import Finder

@@ -5,6 +5,7 @@ It comes out as a dict of its keys and these:
     name, locator, sought   the last describes it in messages
     shape                   see shapes.py
     css, each, form, within parsed selectors
+    steps                   see paths.py
     any, fields             lists of such dicts
 """
 
@@ -12,12 +13,15 @@ from htmlparse_core import SpecError
 
 from .css import parse
 from .keys import LOCATORS, SHAPING, locator_of
+from .paths import check_path, has_records, with_own_name
 from .shapes import compile_shape
 
 if False:
     from typing import Any, TypeAlias
 
     Spec: TypeAlias = dict[str, Any]
+
+_DESCRIBING = ("path", "attr", "row", "within", "section", "after")
 
 
 def named(fields: "Any") -> "dict[Any, Any]":
@@ -43,6 +47,7 @@ def _check(name: str, spec: "Spec", parent: "Any", depth: int) -> "Spec":
     else:
         # With no locator, a sub-field of `each` reads the record's own element.
         locator = locator_of(spec, "css" if parent and "each" in parent else None)
+    spec = with_own_name(spec)
     checked: Spec = {"name": name, "locator": locator}
     checked.update(spec)
     if locator == "any":
@@ -50,7 +55,8 @@ def _check(name: str, spec: "Spec", parent: "Any", depth: int) -> "Spec":
         checked["any"] = [_check(name, choice, parent, depth + 1) for choice in choices]
         return checked
 
-    keys = [key for key in (locator, "attr", "row", "within", "section", "after") if key in spec]
+    check_path(spec, parent, checked)
+    keys = [key for key in (locator,) + _DESCRIBING if key in spec]
     checked["sought"] = " ".join(f"{key} {_shown(spec[key])}" for key in keys) or "its element"
     for key in "css", "each", "form", "within":
         if key in spec:
@@ -73,11 +79,11 @@ def _check(name: str, spec: "Spec", parent: "Any", depth: int) -> "Spec":
 
 
 def _check_records(spec: "Spec", locator: str) -> None:
-    cuts = [key for key in LOCATORS["js"] if key in spec]
+    cuts = [key for key in LOCATORS["json"] if key in spec]
     if locator == "each" and "fields" not in spec:
         raise SpecError('`each` needs `fields`; for a list of texts, use `css` with "all": true')
-    if cuts and locator not in ("each", "table"):
-        if "split" not in spec and locator != "js":
+    if cuts and locator not in ("each", "table") and not has_records(spec):
+        if "split" not in spec and locator not in ("js", "json"):
             raise SpecError(f"`{cuts[0]}` needs `split`, the separator to cut at")
         if cuts[-1] not in ("split", "part"):
             if "part" in spec or "stride" not in spec or "fields" not in spec:

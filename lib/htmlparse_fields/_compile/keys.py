@@ -20,13 +20,16 @@ LOCATORS = {
     "table": _RECORDS,
     "input": _PIECES,
     "form": (),
-    "js": _PIECES,
+    "js": ("path",) + _PIECES,
+    "json": _PIECES,
     "between": _PIECES,
-    "any": ("attr", "row", "offset") + _PIECES,
+    "any": ("attr", "row", "offset", "path") + _PIECES,
     "each": _RECORDS,
 }
 _COMMON = _NARROWING + SHAPING + ("default", "publish")
-_TEXTS = "css label column table input form js each attr row key within section after split"
+_TEXTS = (
+    "css label column table input form js json path each attr row key within section after split"
+)
 _OTHER_NAMES = {"selector": "css", "xpath": "css", "regex": "match", "attribute": "attr"}
 _LEAST = {"index": None, "part": None, "offset": 0, "skip": 0, "stride": 1}
 

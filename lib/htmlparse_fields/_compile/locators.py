@@ -78,7 +78,10 @@ class Rows:
             row["in_table"] = True
         # An element's selectors are called in this order, and it is not inside itself.
         self.records(spec, row)
-        self.uses("_locators." + ("css" if locator == "each" else locator))
+        if "path" in spec:
+            row["locator"] = locator = "js_path"
+        if not (locator == "json" and record):  # such a one is read by its record's reader
+            self.uses("_locators." + ("css" if locator == "each" else locator))
         getattr(self, locator)(spec, row)
         self.gates(spec, row)
         return row
@@ -218,14 +221,36 @@ class Rows:
 
     def js(self, spec: "Spec", row: "Row") -> None:
         row["js"] = self.script_names.add(spec["js"])
-        row["target"] = self.selectors.add(element("script"), self.owner)
+        row["target"] = self.selectors.add(element("script"), self.owner, ["type"])
         self.sources.add(_LITERAL)
+        self.numbers(spec, row)
+
+    def js_path(self, spec: "Spec", row: "Row") -> None:
+        row["js"] = self.script_names.add(spec["js"])
+        row["target"] = self.selectors.add(element("script"), self.owner, ["type"])
+        self.path(spec, row)
+
+    def json(self, spec: "Spec", row: "Row") -> None:
+        self.path(spec, row)
+
+    def path(self, spec: "Spec", row: "Row") -> None:
+        row["steps"] = spec["steps"]
+        # What the first [*] takes are the matches.
+        if "index" not in spec and any(isinstance(step, list) for step in spec["steps"] or ()):
+            row["index"] = None
+        self.numbers(spec, row)
 
     def between(self, spec: "Spec", row: "Row") -> None:
         row["between"] = [self.needle(text) for text in spec["between"]]
-        # Which of its values are numbers, whose character references are decoded.
-        parts = spec.get("fields", [spec])
-        row["numbers"] = [at for at, part in enumerate(parts) if part.get("type") in _NUMBERS]
+        self.numbers(spec, row)
+
+    def numbers(self, spec: "Spec", row: "Row") -> None:
+        """Which of its values are numbers, whose character references are decoded."""
+        parts = spec["fields"] if "stride" in spec else [spec]
+        numbers = [at for at, part in enumerate(parts) if part.get("type") in _NUMBERS]
+        if numbers:
+            self.uses("_locators.references")
+            row["numbers"] = numbers
 
 
 def _lower(name: str) -> str:

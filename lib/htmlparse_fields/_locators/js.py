@@ -49,6 +49,9 @@ class Scripts:
         self.after_lead = False
         self.feed_pairs = self._feed_pairs  # bound here, since a page's start must not allocate
 
+    def add(self, number: int, field: Js) -> None:
+        self.fields.setdefault(number, []).append(field)
+
     def charset_changed(self) -> None:
         self.engine.script = self.feed_pairs if self.engine.is_double_byte() else self.feed
 
