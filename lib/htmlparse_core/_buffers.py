@@ -36,8 +36,8 @@ _STACK = const(5)  # the document's frame
 _STACK_END = const(6)  # the deepest frame
 _TOP = const(25)  # the current element's frame
 _RUNNING = const(34)  # a kernel is in the middle of its work
-_LARGEST = const(43)  # holds SMALL, which is too wide to write in a kernel; never zeroed
-_BYTES_AT = const(44)  # the word at which m[0] lies
+_LARGEST = const(44)  # holds SMALL, which is too wide to write in a kernel; never zeroed
+_BYTES_AT = const(45)  # the word at which m[0] lies
 _NAME = const(5964)  # the tag's length, then its name
 _TABLES_SIZE = const(5964)
 

@@ -11,26 +11,23 @@ if False:
     from ._engine import sentences as sentences
     from ._locators import characters as characters
     from ._locators import label_siblings as label_siblings
+    from ._values import backtracking as backtracking
     from ._values import charsets as charsets
-    from ._values import decoding as decoding
     from ._values import digits as digits
     from ._values import durations as durations
-    from ._values import numbers as numbers
     from ._values import patterns as patterns
-    from ._values import radix as radix
+    from ._values import plain as plain
+    from ._values import prefixes as prefixes
     from ._values import refusals as refusals
-    from ._values import typography as typography
-    from ._values import units as units
-    from ._values import words as words
 
 # What a page may turn out to need.
 _FOR_VALUES = (
     "_engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
-    " _values.charsets _values.decoding _values.digits _values.refusals _values.typography"
+    " _values.charsets _values.digits _values.refusals"
 )
 # What a field's shaping keys ask for. Its program lists these.
 _FOR_SHAPES = (
-    "_values.durations _values.numbers _values.patterns _values.radix _values.units _values.words"
+    "_values.backtracking _values.durations _values.patterns _values.plain _values.prefixes"
 )
 
 

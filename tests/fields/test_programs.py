@@ -89,8 +89,8 @@ def test_a_program_lists_all_that_linking_it_loads(desktop, micropython, name):
     "name, modules",
     [
         ("spilt", set()),
-        ("plain", {"numbers"}),
-        ("watts", {"digits", "numbers", "units"}),
+        ("plain", {"plain"}),
+        ("watts", {"digits", "plain", "prefixes"}),
         ("seconds", {"digits", "durations"}),
     ],
 )

@@ -16,8 +16,9 @@ WATTS = {**EXACT, "si_unit": "W"}
 class Fails:
     """A failure whose sentence holds this text."""
 
-    def __init__(self, cure):
+    def __init__(self, cure, kind=None):
         self.cure = cure
+        self.kind = kind
 
     def __repr__(self):
         return f"Fails({self.cure!r})"
@@ -31,6 +32,7 @@ def check(runtime, spec, cases, charset=None, folded=False):
     for (raw, expected), value in zip(cases.items(), values, strict=True):
         if isinstance(expected, Fails):
             right = isinstance(value, tuple) and expected.cure in value[1]
+            right = right and expected.kind in (None, value[2])
         else:
             right = value == expected and type(value) is type(expected)
         if not right:
@@ -85,6 +87,84 @@ def test_a_doubtful_number_fails(runtime):
     )
     for spec in (INT, FLOAT, EXACT):
         check(runtime, spec, cases)
+
+
+def empty(*raws):
+    return dict.fromkeys(raws, Fails("", "empty"))
+
+
+def test_digits_beside_a_placeholder_are_no_reading(runtime):
+    cases = (
+        empty("1.#INF", "-1.#IND00", "1.#QNAN V", "1,#SNAN", "1.#J", "1.$", "-nan(0x8)", "nan(1)")
+        | empty("--.- kWh/100km", "- l/100 km", "mm/24h", "m^3", "-- 1/min", "1/min", "∞ of 5")
+        | empty("-- / 100", "— W (max 800)", "N/A (0-100)", "NaN% of 100", "L1: -- L2: 230")
+        | empty("Fan 2: --", "PM 2.5: N/A", "Fan 2:", "Fan 2 --", "ovf", "-Infinity")
+    )
+    readings = {"Info 5": 5, "Full/100": 100, "Code 3: Running": 3, "5/min": 5, "5 / --": 5}
+    for spec in (INT, {**INT, "scale": 1}):
+        check(runtime, spec, cases | readings | {"- Power 5 W": 5, "Eco/5 min": 5, "#5": 5})
+
+
+@pytest.mark.parametrize(
+    "spec", [{"type": "bool"}, SECONDS, HEX, WATTS, {"map": {"a": 1}}, {"match": r"(\d+) W"}]
+)
+def test_a_placeholder_is_empty_for_every_shape(runtime, spec):
+    blanks = empty("", "\xa0", "-", "–", "--:--:--", "N/A", "NaN", "--.- W", "Up: --", "?")
+    check(runtime, spec, blanks | {"-5 5 x": Fails("", "shape")})
+
+
+def test_a_sign_is_never_lost_or_made_up(runtime):
+    unclear = failing("sign", "- € 5", "- $5", "-EUR 5", "- £ 5", "minus 5", "Channel - 6")
+    check(runtime, INT, unclear | {"€ -5": -5, "T: - 5": -5, "➖5": -5, "Load - (5 W)": 5})
+
+
+def test_a_pattern_may_not_take_only_the_end_of_a_number(runtime):
+    cut = failing("into match", "-5 W", "Grid: −5 W", "49.9 W", "1,200 W")
+    check(runtime, {**INT, "match": r"(\d+) W"}, cut | {"Ch-5 W": 5, "3 V, 5 W": 5})
+    check(runtime, {**INT, "match": r"-(\d+)"}, {"-5": 5})
+    check(runtime, {**INT, "match": r"(\d+)$"}, {"12,34": 34})
+
+
+def test_a_prefix_suits_its_unit(runtime):
+    cubes = {"500 cm³": "0.000500", "2 m³": "2", "1 Mm³": Fails("si_unit")}
+    check(runtime, {**EXACT, "si_unit": "m³"}, cubes)
+    check(runtime, {**INT, "si_unit": "m2"}, {"3 km2": 3_000_000})
+    check(runtime, {**INT, "si_unit": "W/m2"}, {"3 kW/m2": 3000})
+    check(runtime, {**INT, "si_unit": "bps"}, {"1 Mbps": 10**6, "1000 mbps": Fails("si_unit")})
+
+
+def test_map_looks_past_padding(runtime):
+    cases = {"  No   load\xa0": 0, " a": 1, "a ": 2}
+    check(runtime, {"map": {"No load": 0, " a": 1, "a": 2}}, cases)
+
+
+NO_COLON = "Firmware update available please restart the device now"
+
+
+@pytest.mark.parametrize(
+    "pattern, name",
+    [
+        (r"((?:\w+ ?)+):", "Fan speed"),
+        (r"((?:\w|\D|[a-z])+):", "Fan speed"),
+        ("(.*).*.*.*.*.*.*.*:", "Fan speed"),
+        ("(" + ".?" * 40 + "):", "Fan speed"),
+    ],
+)
+def test_a_pattern_with_very_many_ways_still_ends(runtime, pattern, name):
+    cases = {"Fan speed: 900": name, NO_COLON: Fails("change match"), "é " * 3000: Fails("match")}
+    check(runtime, {"match": pattern}, cases)
+    (warning,) = runtime.call("shape_probe.warnings", {"match": pattern})
+    assert "slow" in warning
+
+
+def test_a_search_that_is_given_up_names_the_cure(runtime):
+    check(runtime, {"match": "(.*)" + ".*" * 30 + ":"}, {"a" * 900: Fails("simplify", "limit")})
+
+
+def test_ordinary_patterns_draw_no_warning(runtime):
+    for pattern in r"(.*) kWh", r"up (.*), \d+ users", r"1: \S+ (-? ?\d+,\d+)", r"((?:\d+,)+\d+)":
+        assert runtime.call("shape_probe.warnings", {"match": pattern}) == []
+    check(runtime, {"match": r"up (.*), \d+ users"}, {"x" * 300 + "up 5é, 2 users": "5é"})
 
 
 def test_marks(runtime):
@@ -268,7 +348,7 @@ def test_an_undecodable_minus_is_not_dropped(runtime):
 
 @pytest.mark.parametrize(
     "charset, raw, text",
-    [("gb2312", b"\xce\xc2\x81\x40", "温丂"), ("sjis", b"\x87\x40", "①"), ("koi8-r", b"\xc4", "д")],
+    [("gb2312", b"\xce\xc2\x81\x40", "温丂"), ("sjis", b"\x87\x40", "①"), ("cp437", b"\x81", "ü")],
 )
 def test_only_cpython_knows_other_charsets(runtime, charset, raw, text):
     board = runtime.is_micropython
@@ -284,6 +364,12 @@ def test_encode(runtime):
         assert runtime.call("shape_probe.encoded", lacking, "windows-1252") is None
 
 
+def test_text_for_a_form_is_encoded_as_a_browser_would(runtime):
+    assert runtime.call("shape_probe.encoded_for_form", "aěд", "Latin2") == b"a\xec&#1076;"
+    assert runtime.call("shape_probe.encoded_for_form", "ě", None) == "ě".encode()
+    assert runtime.call("shape_probe.encoded_for_form", "ě", "no-such-charset") is None
+
+
 def test_charset_names_are_the_webs(runtime):
     from webencodings.labels import LABELS
 
@@ -294,7 +380,7 @@ def test_charset_names_are_the_webs(runtime):
 
 def test_a_sentence_shows_the_text_short_and_harmless(runtime):
     raw = "\x1b[J\n\x9b\u202e%s°".encode() + b"x" * 900
-    ((_, sentence),) = runtime.call("shape_probe.shaped", INT, [raw])
+    ((_, sentence, _),) = runtime.call("shape_probe.shaped", INT, [raw])
     assert sentence.startswith(r'"\u001b[J\u000a\u009b\u202e%s°xxx')
     assert len(sentence) < 160
 

@@ -8,6 +8,7 @@ from decimal import Decimal, localcontext
 
 import pytest
 import runtimes
+import webencodings
 
 PREFIXES = {"": 0, "µ": -6, "m": -3, "k": 3, "M": 6, "G": 9}
 
@@ -16,9 +17,10 @@ def failed(value):
     return isinstance(value, tuple)
 
 
-def rounds(runtime, count):
-    """Fewer under emulation, which is many times slower."""
-    return count // 10 if runtime.name == "arm" else count
+@pytest.fixture(params=[10, pytest.param(1, marks=pytest.mark.slow)], ids=["short", "long"])
+def rounds(request):
+    """A tenth of the rounds in the short form, and under emulation, which is many times slower."""
+    return lambda runtime, count: count // (10 if runtime.name == "arm" else request.param)
 
 
 def written_number(rng, mark):
@@ -33,7 +35,7 @@ def written_number(rng, mark):
     return text, -value if sign.strip("+") else value
 
 
-def test_numbers_agree_with_decimal(runtime):
+def test_numbers_agree_with_decimal(runtime, rounds):
     rng = random.Random(1)
     for mark, scale, unit in itertools.product(".,", (None, 0.1, 3600, -0.125), (None, "Wh")):
         spec = {"decimal": mark, "scale": scale, "si_unit": unit}
@@ -59,21 +61,39 @@ def test_numbers_agree_with_decimal(runtime):
             assert abs(Decimal(near) - value) <= abs(value) * Decimal("1e-14"), raw
 
 
-def test_the_fast_path_changes_no_result(runtime):
+def test_the_fast_path_changes_no_result(runtime, rounds):
     rng = random.Random(2)
-    pieces = ["0", "1", "25", "000", "-", ".", ",", " ", "e", " dB", " °C", "\n"]
+    pieces = [
+        "0",
+        "1",
+        "25",
+        "000",
+        "-",
+        ".",
+        ",",
+        " ",
+        "e",
+        " dB",
+        " °C",
+        "\n",
+        " kW",
+        "W",
+        "x",
+        "/min",
+    ]
     raws = [
         "".join(rng.choices(pieces, k=rng.randint(1, 5))).encode()
         for _ in range(rounds(runtime, 3000))
     ]
-    for kind, mark in itertools.product(("int", "exact"), ({}, {"decimal": ","})):
-        spec = {"type": kind, **mark}
+    options = {}, {"decimal": ","}, {"scale": 0.5}, {"si_unit": "W", "decimal": ","}
+    for kind, option in itertools.product(("int", "exact"), options):
+        spec = {"type": kind, **option}
         fast = runtime.call("shape_probe.shaped", spec, raws)
         slow = runtime.call("shape_probe.shaped", spec, [b" " + raw for raw in raws])
         assert [failed(v) or v for v in fast] == [failed(v) or v for v in slow]
 
 
-def test_any_text_has_one_outcome_on_every_interpreter(micropython):
+def test_any_text_has_one_outcome_on_every_interpreter(micropython, rounds):
     rng = random.Random(3)
     pieces = [
         piece.encode() for piece in "0 1 5 25 000 - + . , : ' e x k W h d min ² − µ é".split()
@@ -108,8 +128,49 @@ def test_windows_1252_is_the_webs(runtime):
     assert runtime.call("shape_probe.encoded", text, "windows-1252") == raw
 
 
+def test_every_single_byte_charset_is_known_by_every_label(runtime):
+    others = ("big5", "euc", "gb", "iso-2022", "replacement", "shift", "utf", "x-user")
+    # Where the standard's indexes differ from CPython's codecs, besides their control characters.
+    changes = {"koi8-u": {0xAE: "ў", 0xBE: "Ў"}, "windows-1255": {0xCA: "\u05ba"}}
+    for label, name in webencodings.LABELS.items():
+        if name.startswith(others):
+            continue
+        decode = webencodings.lookup(name).codec_info.decode
+        chars = {b: decode(bytes([b]), "ignore")[0] or chr(b) * (b < 0xA0) for b in range(128, 256)}
+        chars |= changes.get(name, {})
+        raw, text = bytes(filter(chars.get, chars)), "".join(chars.values())
+        assert runtime.call("shape_probe.encoded_for_form", text, label) == raw, label
+        if label == name:
+            gaps = [bytes([byte]) for byte in chars if not chars[byte]]
+            value, *refused = runtime.call("shape_probe.shaped", {}, [raw, *gaps], name)
+            assert value == text and all(map(failed, refused)), name
+
+
+def test_the_bounded_search_finds_what_re_does(runtime, rounds):
+    rng = random.Random(5)
+
+    def part(depth):
+        if depth and rng.random() < 0.5:
+            choices = ("".join(part(depth - 1) for _ in range(rng.randint(1, 2))) for _ in "12")
+            atom = rng.choice(["(", "(?:"]) + rng.choice(["", "|"]).join(choices) + ")"
+        else:
+            atom = rng.choice(["a", "b", ".", r"\d", "[^a]", r"\."])
+        return atom + rng.choice(["", "", "", "*", "+", "?", "*?", "+?", "??"])
+
+    patterns = [
+        f"{rng.choice(['', '^'])}{part(1)}({part(2)}){part(1)}{rng.choice(['', '$'])}"
+        for _ in range(rounds(runtime, 1000))
+    ]
+    raws = [bytes(rng.choices(b"aab1.", k=rng.randint(0, 7))) for _ in range(12)]
+    outcomes = runtime.call("shape_probe.backtracked", patterns, raws)
+    assert sum(map(bool, outcomes)) > len(patterns) // 2
+    for pattern, groups in zip(patterns, outcomes, strict=True):
+        wanted = [(found := re.search(pattern.encode(), raw)) and found[1] for raw in raws]
+        assert groups in (None, wanted), pattern
+
+
 @pytest.mark.filterwarnings("ignore:Possible .*set:FutureWarning")
-def test_an_accepted_pattern_means_what_it_does_in_cpython(runtime):
+def test_an_accepted_pattern_means_what_it_does_in_cpython(runtime, rounds):
     rng = random.Random(4)
     pieces = r"a b é 1 . \d \W \s \. \é ( ) (?: | * + ? ^ [ ] [^ - { } , & [a-c] [\dé] (a) (.+)"
     pieces = pieces.split() + ["$", "\n"]

@@ -18,7 +18,29 @@ def shaped(spec, raws, charset=None, folded=False, parse_float=float):
     except SpecError as error:
         return "refused", str(error)
     values = (convert(shape, raw, charset, folded) for raw in raws)
-    return [("failed", str(it)) if isinstance(it, Failure) else it for it in values]
+    return [("failed", str(it), it.kind) if isinstance(it, Failure) else it for it in values]
+
+
+def backtracked(patterns, raws):
+    """Group 1 of each pattern in each ASCII text, without `re`. None for a refused pattern."""
+    from htmlparse_fields._compile import pattern_code
+    from htmlparse_fields._compile import patterns as checks
+    from htmlparse_fields._values.backtracking import search
+
+    groups = []
+    for pattern in patterns:
+        try:
+            code = pattern_code._packed(pattern_code._code(checks._checked(list(pattern))))
+            groups.append([search(code, raw)[1] for raw in raws])
+        except SpecError:
+            groups.append(None)
+    return groups
+
+
+def warnings(spec):
+    from htmlparse_fields._compile.shapes import compile_shape, warnings_for
+
+    return warnings_for([compile_shape(spec)])
 
 
 def handed_to_parse_float(*arguments):
@@ -29,6 +51,12 @@ def names(labels):
     from htmlparse_fields._values.charsets import charset_name
 
     return [charset_name(label) for label in labels]
+
+
+def encoded_for_form(text, charset):
+    from htmlparse_fields._values.charsets import encode_for_form
+
+    return encode_for_form(text, charset)
 
 
 def encoded(text, charset):

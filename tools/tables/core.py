@@ -8,7 +8,7 @@ import struct
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from tables import elements, layout, references, tokens, xml
+from tables import charsets, elements, layout, references, tokens, xml
 
 _Item = TypeVar("_Item", bound=Hashable)
 
@@ -68,6 +68,8 @@ class Tables:
         for at, data in self.for_xml.items():
             xml_image[at : at + len(data)] = data
         self.file += xml_image
+        self._define("CHARSETS_AT", len(self.file), "where tables.bin has them")
+        self.file += charsets.packed(len(self.file))
 
     def _value(self, name: str) -> int:
         return self.constants[name][0]

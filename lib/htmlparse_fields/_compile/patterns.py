@@ -4,24 +4,28 @@ import re
 
 from htmlparse_core import SpecError
 
+from .pattern_code import bounds
+
 if False:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 
-def compile_pattern(source: str) -> "list[str]":
+def compile_pattern(source: str, is_number: bool) -> "list[Any]":
     """The arguments of `matcher` in _values/patterns.py."""
     if len(source.encode()) > 255 or "\0" in source:
         _refuse("is over 255 bytes, or holds a NUL")
-    return [source, _checked(list(source))]
+    tokens = _checked(list(source))
+    choices = sum(token[0] in "*+?|" for token in tokens)
+    return [source, "".join(tokens), is_number] + (bounds(tokens) if choices > 1 else [])
 
 
 def _refuse(hint: str) -> "NoReturn":
     raise SpecError("match " + hint)
 
 
-def _checked(rest: "list[str]") -> str:
-    """The pattern, spelt so that both interpreters read it alike."""
-    pattern = ""
+def _checked(rest: "list[str]") -> "list[str]":
+    """The pattern's tokens, spelt so that both interpreters read them alike."""
+    tokens = []
     captures = 0
     outer = []
     # For the open group: its bytes of re1.5 code, whether it has a |, whether an earlier
@@ -74,11 +78,11 @@ def _checked(rest: "list[str]") -> str:
                 _refuse("has a count in {}, which MicroPython lacks: write \\d\\d for \\d{2}")
             size += item
             solid += takes
-        pattern += token
+        tokens.append(token)
     if outer or not 0 < captures < 64:
         _refuse("needs one pair of ( ) around the part to keep, and every ( closed")
     _check_jump(size * branched)
-    return pattern
+    return tokens
 
 
 def _check_jump(size: int) -> None:

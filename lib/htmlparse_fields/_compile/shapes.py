@@ -24,6 +24,8 @@ _TYPES = (
     "exact decimal",
     "seconds duration time uptime",
 )
+_NUMBERS = ("int", "float", "exact")
+_SHORT_TEXT = 64
 
 
 def compile_shape(spec: "dict[str, Any]") -> "dict[str, Any]":
@@ -47,7 +49,7 @@ def compile_shape(spec: "dict[str, Any]") -> "dict[str, Any]":
         source = _text(spec, "match")
         if kind == "bytes" and "map" not in spec and max(source) > "\x7f":
             raise SpecError("match must be ASCII with type bytes")
-        shape["match"] = compile_pattern(source)
+        shape["match"] = compile_pattern(source, kind in _NUMBERS and "map" not in spec)
     if "map" in spec and "type" in spec:
         build_shape(shape, float)  # so that a bad entry shows before a page needs it
     return shape
@@ -58,15 +60,30 @@ def modules_for(shape: "dict[str, Any]") -> "list[str]":
     kind = shape.get("type", "text")
     needs = (
         ("shape_builder", True),
-        ("words", kind in ("text", "bytes", "bool") or "map" in shape),
-        ("numbers", kind in ("int", "float", "exact")),
+        ("plain", kind != "seconds" or "map" in shape),
+        ("charsets", kind == "bytes"),
         ("durations", kind == "seconds"),
         ("digits", "scale" in shape),
-        ("radix", "base" in shape),
-        ("units", "si_unit" in shape),
+        ("prefixes", "base" in shape or "si_unit" in shape),
         ("patterns", "match" in shape),
+        ("backtracking", _is_slow(shape)),
     )
     return [module for module, is_needed in needs if is_needed]
+
+
+def warnings_for(shapes: "list[dict[str, Any]]") -> "list[str]":
+    """What `check` has to say of a program's "shapes"."""
+    return [
+        "match %r can try a text in very many ways, so it is slow and may fail on a long one: put"
+        " no repeat inside another, and write [^:]* or the like in place of .*" % shape["match"][0]
+        for shape in shapes
+        if _is_slow(shape)
+    ]
+
+
+def _is_slow(shape: "dict[str, Any]") -> bool:
+    bounds = shape.get("match", ())[3:]
+    return bool(bounds) and bounds[0] < _SHORT_TEXT
 
 
 def _check_type(kind: object) -> None:

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
+from htmlparse_core._viper import const
+
 from .._values.shape import as_text
+
+# Shared constants, written by `make generate` from tools/tables/.
+_UPPER_HALF = const(42)  # where the page's charset lies in the trie; 0 for windows-1252
 
 _LONGEST_CHARACTER = 4
 
 
 def transcoding(engine: Any, kernel: Callable[..., int]) -> Callable[..., int]:
-    """The label kernel knows UTF-8 and windows-1252. This gives it other charsets in UTF-8."""
+    """The label kernel knows UTF-8 and the single-byte charsets. This gives it others in UTF-8."""
     pending = b""  # the start of a character that a chunk's end has cut
 
     def forget() -> None:
@@ -19,7 +24,7 @@ def transcoding(engine: Any, kernel: Callable[..., int]) -> Callable[..., int]:
     def match_labels(words: Any, source: memoryview, trie: Any, start: int, stop: int) -> int:
         nonlocal pending
         charset = engine.page_charset()
-        if charset in (None, "windows-1252"):
+        if charset in (None, "windows-1252") or words[_UPPER_HALF]:
             return kernel(words, source, trie, start, stop)
         raw, pending = pending + bytes(source[start:stop]), b""
         text = as_text(raw, charset, False)

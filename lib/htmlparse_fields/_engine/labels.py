@@ -10,6 +10,12 @@ labels. The trie, built by _compile/labels.py, is an array of halfwords. A place
 
 from htmlparse_core._viper import const, micropython, ptr8, ptr16, ptr32
 
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .engine import Engine
+
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _BRANCH = const(0xFFFF)  # in the trie: another way goes on from the offset that follows
@@ -23,7 +29,8 @@ _TOP = const(25)  # the current element's frame
 _CODE_POINT = const(31)  # a UTF-8 sequence in progress, for labels
 _BOM = const(33)  # the keyword that matched at the page's start
 _NOT_UTF_8 = const(35)  # how firmly another charset was declared; it counts if greater than BOM
-_BYTES_AT = const(44)  # the word at which m[0] lies
+_UPPER_HALF = const(42)  # where the page's charset lies in the trie; 0 for windows-1252
+_BYTES_AT = const(45)  # the word at which m[0] lies
 _NOTES = const(3)  # the listener's, zero at first
 _TABLE = const(128)
 _CELL = const(1024)
@@ -38,6 +45,28 @@ _NOWHERE = const(_LABEL_STATE)
 _MORE_BYTES = const(1 << 24)  # CODE_POINT counts in these the bytes that its sequence still lacks
 
 
+def charset_follower(engine: "Engine", ascii_labels: bool, late: "Any") -> "Callable[[], None]":
+    """Puts the page's single-byte charset after the trie, where the labels need it.
+
+    `late` is handed in, since this module is never unloaded.
+    """
+    size = len(engine.trie)
+
+    def follow() -> None:
+        declared = engine.declaration
+        # ASCII labels need only the no-break space, which is 0xA0 in all other charsets.
+        if not ascii_labels or b"koi" in declared or b"866" in declared or b"mac" in declared:
+            charset = engine.page_charset()
+            if charset and charset != "windows-1252":
+                if codes := late.charsets.upper_half(charset):
+                    engine.trie = engine.trie[:size] + codes
+                    for at in range(size, size + 128):
+                        engine.trie[at] = engine.trie[at] or 0xFFFD  # 0 would end a label
+                    engine.words[_UPPER_HALF] = size
+
+    return follow
+
+
 @micropython.viper
 def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
     top = w[_TOP]
@@ -50,7 +79,9 @@ def match_labels(w: ptr32, text: ptr8, trie: ptr16, at: int, stop: int) -> int:
         at += 1
         if char > 127:
             if w[_NOT_UTF_8] > w[_BOM] and not marked:
-                if char < _NBSP:
+                if w[_UPPER_HALF]:
+                    char = trie[w[_UPPER_HALF] + char - 128]
+                elif char < _NBSP:
                     char = ptr16(w)[2 * _BYTES_AT + _WINDOWS_1252 + char - 128]
             elif char >= 0xC0:
                 lacking = 1 if char < 0xE0 else 2 if char < 0xF0 else 3

@@ -23,7 +23,7 @@ _TOKEN_START = const(13)
 _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _OUT = const(19)  # the end of what the area holds
 _OUT_LIMIT = const(20)
-_BYTES_AT = const(44)  # the word at which m[0] lies
+_BYTES_AT = const(45)  # the word at which m[0] lies
 
 
 class Spill:

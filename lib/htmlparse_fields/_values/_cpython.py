@@ -11,12 +11,8 @@ _ON_THE_WEB = {
         "cp949": "euc_kr cseuckr csksc56011987 iso-ir-149 ks_c_5601-1989 ksc_5601 windows-949",
         "big5hkscs": "big5 cn-big5 x-x-big5",
         "euc_jp": "x-euc-jp cseucpkdfmtjapanese",
-        "cp874": "tis-620 iso8859-11 windows-874 dos-874",
+        "cp874": "tis-620 iso8859-11",
         "cp1254": "iso8859-9",
-        "iso8859-8": "iso-8859-8-i csiso88598i logical visual",
-        "koi8-r": "koi koi8",
-        "mac-roman": "mac csmacintosh x-mac-roman",
-        "mac-cyrillic": "x-mac-cyrillic x-mac-ukrainian",
     }.items()
     for label in labels.split()
 }

@@ -8,7 +8,7 @@ from .text import refuse
 if False:
     from collections.abc import Iterable
 
-    from .numbers import Options
+    from .plain import Options
 
 _MINUTE = const(60_000)
 _HOUR = const(3_600_000)

@@ -4,9 +4,11 @@ from .. import Failure
 
 _SENTENCES = {
     "charset": "has bytes that cannot be decoded: set charset to the page's encoding"
-    " (a board knows utf-8 and windows-1252)",
+    " (a board knows utf-8 and the single-byte ones)",
     "match": "does not fit %s: change match",
     "stack": "is too much for match on a board: narrow it with split and part",
+    "steps": "takes match too long: simplify %s, or narrow the text with split and part",
+    "cut": "has a sign or digits just before what %s takes: take them into match",
     "map": "is not in map: add it",
     "bool": "is neither true nor false: use map",
     "empty": "holds no number",
@@ -20,6 +22,8 @@ _SENTENCES = {
     "seconds": "is no clear duration, such as 2d 5h or 1:05:00: use match",
     "clock": 'is ambiguous: set clock to "h:mm" or "m:ss"',
 }
+_LIMITS = ("stack", "steps")
+_PLACEHOLDERS = b"n/a na n.a nan inf infinity null nil none undefined unknown ovf \xe2\x88\x9e"
 
 
 def explain(reason: str, text: "str | bytes", detail: object) -> Failure:
@@ -31,9 +35,23 @@ def explain(reason: str, text: "str | bytes", detail: object) -> Failure:
         if "\0" in text and reason in ("match", "map", "bool", "sign", "si_unit"):
             reason = "charset"
     sentence = shown + " " + _SENTENCES[reason].replace("%s", quote(str(detail)))
-    if reason == "empty":
+    if reason == "empty" or reason != "charset" and _is_placeholder(text):
         return Failure("empty", sentence, ": if that is normal, give a default")
-    return Failure({"charset": "charset", "stack": "limit"}.get(reason, "shape"), sentence)
+    kind = "limit" if reason in _LIMITS else "charset" if reason == "charset" else "shape"
+    return Failure(kind, sentence)
+
+
+def _is_placeholder(text: "str | bytes") -> bool:
+    """A blank, `--:--`, `N/A` or `--.- kWh`, also after a label."""
+    data = (text if isinstance(text, bytes) else text.encode()).lower()
+    for dash in "–", "—", "−":
+        data = data.replace(dash.encode(), b"-")
+    words = data.replace(b"\xc2\xa0", b" ").split(b": ")[-1].split()
+    first = words[0].strip(b"-+.,:/_?*#()") if words else b""
+    if first in _PLACEHOLDERS.split():
+        return True
+    has_digits = any(0x30 <= byte <= 0x39 for byte in data)
+    return not has_digits and (not first.strip(b"x.,:") or words[0][:2] == b"--")
 
 
 def quote(text: str) -> str:

@@ -12,21 +12,23 @@ if False:
 
     Raw: TypeAlias = "bytes | str | bool"
     # How the capture becomes text, `match` if any, how that becomes the value, and its options.
-    Shape: TypeAlias = tuple[
-        Callable[..., Any], "Callable[[Any], Any] | None", Callable[[Any, Any], Any], Any
-    ]
+    # Last, for a number, a shortcut from bytes and options to the value, which may give None.
+    Shape: TypeAlias = tuple[Callable[..., Any], Any, Callable[[Any, Any], Any], Any, Any]
 
 
 def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
     """The value, or a Failure. `folded` marks element text, whose no-break spaces must fold."""
+    if shape and shape[4] and type(raw) is bytes:
+        if (value := shape[4](raw, shape[3])) is not None:
+            return value
     try:
         if shape:
-            prepare, match, read, options = shape
-            text = prepare(raw, charset, folded)
-            if match:
-                text = match(text)
-            value = read(text, options)
-            return late.digits.read_any(text, options) if value is UNUSUAL else value
+            text = shape[0](raw, charset, folded)
+            if match := shape[1]:
+                value = match(text, None)
+                text = match(text, late.backtracking.search) if value is UNUSUAL else value
+            value = shape[2](text, shape[3])
+            return late.digits.read_any(text, shape[3]) if value is UNUSUAL else value
         if raw is True or raw is False:
             return raw
         text = as_text(raw, charset, folded)
@@ -42,9 +44,9 @@ def decode(raw: "bytes | str", charset: "str | None", folded: bool = False) -> s
     return text
 
 
-def load_decoders(shape: "Shape | None") -> object:
+def load_decoders(_: "Shape | None") -> object:
     """Before `convert` meets more than ASCII: inside it, the stack has no room for an import."""
-    return late.decoding, shape and late.typography
+    return late.charsets
 
 
 def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
@@ -53,4 +55,4 @@ def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
         return raw if isinstance(raw, str) else str(raw).lower()
     if not past_ascii(raw, 0, len(raw)):
         return raw.decode()
-    return late.decoding.as_text(raw, charset, folded)
+    return late.charsets.as_text(raw, charset, folded)

@@ -18,25 +18,25 @@ def build_shape(compiled: "dict[str, Any]", parse_float: "Callable[[str], Any]")
     kind = compiled.get("type", "text")
     prepare: "Callable[..., Any]" = as_text
     read: "Callable[[Any, Any], Any]"
-    options = None
+    options = shortcut = None
     if kind in ("text", "bytes", "bool"):
-        read = late.words.read_bool if kind == "bool" else late.words.read_text
+        read = late.plain.read_bool if kind == "bool" else late.plain.read_text
         if kind == "bytes":
-            prepare = late.words.as_bytes
+            prepare = late.charsets.as_bytes
     else:
-        read, options = _number_reader(compiled, kind, parse_float)
+        read, options, shortcut = _number_reader(compiled, kind, parse_float)
         if kind != "seconds":
-            prepare = late.numbers.as_digits
+            prepare = late.plain.as_digits
     if "map" in compiled:
-        options = _entries(compiled, (prepare, None, read, options))
-        prepare, read = as_text, late.words.read_mapped
+        options = _entries(compiled, (prepare, None, read, options, None))
+        prepare, read = as_text, late.plain.read_mapped
     match = late.patterns.matcher(*compiled["match"]) if "match" in compiled else None
-    return prepare, match, read, options
+    return prepare, match, read, options, None if match or "map" in compiled else shortcut
 
 
 def _number_reader(
     compiled: "dict[str, Any]", kind: str, parse_float: "Callable[[str], Any]"
-) -> "tuple[Any, Any]":
+) -> "tuple[Any, Any, Any]":
     mark = compiled.get("decimal", "")
     separators = b".'" if mark == "," else b",'"
     # A space groups thousands only where the field says both where the number is and its form.
@@ -45,20 +45,21 @@ def _number_reader(
     is_scaled = "si_unit" in compiled or "scale" in compiled
     read: "Callable[[str, Any], Any]"
     extra: object = None
+    shortcut = None
     if kind == "seconds":
         read, extra = late.durations.read_seconds, compiled.get("clock")
     elif "base" in compiled:
-        read, extra = late.radix.read_in_base, compiled["base"]
+        read, extra = late.prefixes.read_in_base, compiled["base"]
     elif is_scaled:
-        read = late.digits.read_any
+        read, shortcut = late.digits.read_any, late.digits.read_scaled
         if "si_unit" in compiled:
-            extra = late.units.prefix_reader(compiled["si_unit"])
+            extra = late.prefixes.prefix_reader(compiled["si_unit"])
     else:
-        read = late.numbers.read_number
+        read, shortcut = late.plain.read_number, late.plain.read_plain
     make = int if kind == "int" else str if kind == "exact" else parse_float
-    plain_mark = "" if is_scaled else " " if kind == "int" else mark or "."
+    plain_mark = -1 if kind == "int" and not is_scaled else ord(mark or ".")
     digits, power = compiled.get("scale", ("1", 0))
-    return read, (make, plain_mark, mark.encode(), separators, int(digits), power, extra)
+    return read, (make, plain_mark, mark.encode(), separators, int(digits), power, extra), shortcut
 
 
 def _entries(compiled: "dict[str, Any]", typed: "Shape") -> "dict[str, Any]":
