@@ -38,7 +38,9 @@ SEARCHES = {
 def test_locators_follow_the_declaration(runtime, search, charset, sought, found):
     markup, field = SEARCHES[search]
     page = f"<meta charset={charset}>{markup.format(sought, found)}".encode(charset)
-    if charset in ("utf-8", "windows-1252") or not runtime.is_micropython:
+    is_label = search in ("label", "column", "row", "section")
+    on_a_board = charset in ("utf-8", "windows-1252") or charset == "windows-1251" and not is_label
+    if on_a_board or not runtime.is_micropython:
         assert value(runtime, page, field(sought)) == found
     else:
         assert "charset" in error(runtime, page, field(sought))
