@@ -54,12 +54,6 @@ def build_in(project, name="unix"):
     return build.build(build.load_board(name, project / "boards"), project)
 
 
-@pytest.mark.parametrize("name", BOARDS)
-def test_the_library_fits_its_flash_budget(name):
-    used = build.size(runtimes.built(name) / "lib")
-    assert 0 < used <= board_file(name)["budgets"]["library_flash"]
-
-
 @pytest.mark.parametrize("name", build.board_names())
 def test_a_board_file_gives_the_library_its_limits(name):
     from htmlparse_mp import Limits

@@ -55,14 +55,24 @@ def test_what_two_modules_share_is_loaded_once_for_both(joined):
     [
         ("def later():\n    from ._a import a", "def a(): return 1"),
         ("from . import _a", "def a(): return 1"),
-        ("NAME = 'htmlparse_core._a'", "def a(): return 1"),
-        ("NAMES = '_a _z'.split()", "def a(): return 1"),
+        ("NAME = '_a'", "def a(): return 1"),
+        ("NAMES = '_z htmlparse_core._a'", "def a(): return 1"),
         ("", "def a(): return __name__"),
         ("", KERNEL),
     ],
 )
 def test_a_module_that_is_wanted_by_name_or_has_a_kernel_keeps_its_file(joined, more, helper):
     assert joined(main=f"from ._a import a\nprint(a())\n{more}", _a=helper) == {"main", "_a"}
+
+
+@pytest.mark.parametrize("prefix, kept", [("", set()), ("_inner.", {"_inner.text"})])
+def test_a_plain_word_names_a_module_only_where_a_prefix_awaits_it(joined, prefix, kept):
+    assert joined(
+        main=f"from ._inner.a import a\nprint(a, {prefix!r}, 'text')",
+        _inner_S___init__="",
+        _inner_S_a="from .text import a",
+        _inner_S_text="a = 1",
+    ) == {"main", "_inner", "_inner.a", *kept}
 
 
 def test_folders_are_not_mixed_and_make_no_circle(joined):

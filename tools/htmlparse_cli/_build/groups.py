@@ -27,7 +27,7 @@ def find_entries(sources: dict[str, Source]) -> set[str]:
         or source.is_package
         or name not in imported
         or name in on_demand
-        or not strings.isdisjoint(_spellings(name))
+        or _is_named(name, strings)
         or "micropython" in source.meanings  # a kernel, which is never unloaded
         or any(isinstance(it, ast.Name) and it.id in _ABOUT_ITSELF for it in source.nodes)
     }
@@ -79,15 +79,19 @@ def _loads_otherwise(source: Source) -> Iterator[str]:
 
 
 def _strings(source: Source) -> Iterator[str]:
+    """Word by word, since a list of names may be one string. Docstrings name nothing."""
+    docstrings = {it.value for it in source.nodes if isinstance(it, ast.Expr)}
     for node in source.nodes:
-        match node:
-            case ast.Constant(value=str(text)):
-                yield text.lstrip(".")
-            case ast.Attribute(value=ast.Constant(value=str(text)), attr="split"):
-                yield from text.split()
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            if node not in docstrings:
+                yield from (word.lstrip(".") for word in node.value.split())
 
 
-def _spellings(name: str) -> list[str]:
+def _is_named(name: str, strings: set[str]) -> bool:
     """Whole, or as it would be added to the name of one of its packages."""
-    parts = name.split(".")
-    return [".".join(parts[start:]) for start in range(len(parts))]
+    *packages, last = name.split(".")
+    if any(".".join([*packages[start:], last]) in strings for start in range(len(packages))):
+        return True
+    # A plain word such as "text" is a module's name only where a string awaits one.
+    awaits = tuple(f"{packages[-1]}.{gap}" for gap in ("", "%s", "{}"))
+    return last in strings and (last.startswith("_") or any(it.endswith(awaits) for it in strings))

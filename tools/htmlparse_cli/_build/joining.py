@@ -117,17 +117,19 @@ def _join(
 
 
 def _with_imports_redirected(source: Source, holders: dict[str, str]) -> str:
+    """Imports become absolute too, since a board would intern each relative spelling."""
     lines = source.text.removesuffix("\n").split("\n")
-    for statement in source.top_imports:
+    for statement in source.nodes:
+        if not isinstance(statement, ast.ImportFrom):
+            continue
         target = source.target(statement)
         holder = holders.get(target, target)
-        if holder == holders[source.name] and target != source.package:
-            aliases = [it for it in statement.names if it.asname not in (None, it.name)]
-            new = "; ".join(f"{it.asname} = {it.name}" for it in aliases)
-        elif holder != target:
-            new = ast.unparse(ast.ImportFrom(holder, statement.names, 0))
-        else:
-            continue
         start, end = statement.lineno - 1, statement.end_lineno or statement.lineno
-        lines[start:end] = [new] + [""] * (end - start - 1)
+        is_inside = holder == holders[source.name] and target != source.package
+        if is_inside and statement in source.top_imports:
+            aliases = [it for it in statement.names if it.asname not in (None, it.name)]
+            assignments = "; ".join(f"{it.asname} = {it.name}" for it in aliases)
+            lines[start:end] = [assignments] + [""] * (end - start - 1)
+        else:
+            lines[start] = re.sub(r"\bfrom +[\w.]+", f"from {holder}", lines[start], count=1)
     return "\n".join(lines) + "\n"
