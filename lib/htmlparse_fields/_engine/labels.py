@@ -53,16 +53,19 @@ def charset_follower(engine: "Engine", ascii_labels: bool, late: "Any") -> "Call
     size = len(engine.trie)
 
     def follow() -> None:
+        # The declaration is looked at first, so that the usual pages allocate nothing.
         declared = engine.declaration
-        # ASCII labels need only the no-break space, which is 0xA0 in all other charsets.
-        if not ascii_labels or b"koi" in declared or b"866" in declared or b"mac" in declared:
-            charset = engine.page_charset()
-            if charset and charset != "windows-1252":
-                if codes := late.charsets.upper_half(charset):
-                    engine.trie = engine.trie[:size] + codes
-                    for at in range(size, size + 128):
-                        engine.trie[at] = engine.trie[at] or 0xFFFD  # 0 would end a label
-                    engine.words[_UPPER_HALF] = size
+        if ascii_labels:  # These need only the no-break space, which is 0xA0 in all others.
+            if not (b"koi" in declared or b"866" in declared or b"mac" in declared):
+                return
+        elif b"1252" in declared or b"latin1" in declared or b"8859-1 " in declared:
+            return
+        charset = not engine.is_double_byte() and engine.page_charset()
+        if charset and (codes := late.charsets.upper_half(charset)):
+            engine.trie = engine.trie[:size] + codes
+            for at in range(size, size + 128):
+                engine.trie[at] = engine.trie[at] or 0xFFFD  # 0 would end a label
+            engine.words[_UPPER_HALF] = size
 
     return follow
 
