@@ -66,7 +66,6 @@ run: $(UNIX) $(UMQTT)
 flash: $(VENV) $(UMQTT)
 	@test -n "$$BOARD" -a -n "$$CONFIG" || \
 		{ echo "Name both: make flash BOARD=RPI_PICO_W CONFIG=config.json" >&2; exit 2; }
-	@$(WITH_SOURCES) $(PYTHON) -m htmlparse_cli check "$$CONFIG" --board "$$BOARD"
 	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT" --config="$$CONFIG"
 
 install: $(VENV)

@@ -160,7 +160,7 @@ def test_the_released_version_upgrades_in_place(flashed, tmp_path):
 
 
 def test_make_firmware_gives_a_board_that_make_flash_knows_as_frozen():
-    image = firmware.frozen(ROOT)
+    image = firmware.frozen()
     storage, output = gateway.flash(image, sites.config_for(THREE + DEMANDING))
     assert "frozen" in output
     assert not [it for it in storage.paths() if it.startswith(("/lib/", "/gateway/"))]

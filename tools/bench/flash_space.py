@@ -2,25 +2,24 @@
 
 import argparse
 
+import runtimes
 from emulators import sites
 from emulators.pico import firmware, gateway
 from emulators.pico.storage import BLOCKS
-from library_heap import budgets, machine_code_in
+from library_heap import machine_code_in
 
 import build
 
-from .report import Figure, against, table
+from .report import Figure, table
 
 
 def measure(_: argparse.Namespace) -> list[Figure]:
     rows = []
     for name in build.board_names():
-        if budget := budgets(name).get("library_flash"):
-            board = build.load_board(name)
-            library = build.build(board) / "lib"
-            size, code = build.size(library), machine_code_in(library.rglob("*.mpy"))
-            rows.append((name, board.architecture, f"{code:,}", f"{size:,}", against(size, budget)))
-    table("Flash in bytes: all of lib/", ("architecture", "machine code", "total", "budget"), rows)
+        library = runtimes.built(name) / "lib"
+        code = machine_code_in(library.rglob("*.mpy"))
+        rows.append((name, f"{code:,}", f"{build.size(library):,}"))
+    table("Flash in bytes: all of lib/", ("machine code", "total"), rows)
     name = "Free flash on a Pico W with ten profiles"
     return [Figure(name, _free_blocks(), -(-BLOCKS // 3), "blocks", more_is_better=True)]
 

@@ -26,7 +26,7 @@ def _gateway(options: argparse.Namespace) -> bool:
         devices = sites.css_devices(options.css_fields)
     else:
         devices = sites.profile_devices(options.profiles.split(","))
-    image = firmware.frozen(options.project) if options.frozen else firmware.plain()
+    image = firmware.frozen() if options.frozen else firmware.plain()
     storage, _ = gateway.flash(image, sites.config_for(devices), project=options.project)
     report = gateway.watch(image, storage, devices, options.rounds, not options.no_watchdog)
     print(report.console)
@@ -75,10 +75,11 @@ def _main() -> bool:
     devices.add_argument("--profiles", default=",".join(sites.THREE_PROFILES), metavar="A,B")
     devices.add_argument("--css-fields", type=int, metavar="N")
     command.add_argument("--rounds", type=int, default=3, help="polls of each device")
-    command.add_argument("--frozen", action="store_true", help="freeze the project in")
     command.add_argument("--no-watchdog", action="store_true", help="to time a gap of over 8 s")
     command.add_argument("--messages", action="store_true", help="show what Mosquitto heard")
-    command.add_argument("--project", type=Path, default=ROOT, help="another checkout to flash")
+    code = command.add_mutually_exclusive_group()
+    code.add_argument("--frozen", action="store_true", help="freeze the project in")
+    code.add_argument("--project", type=Path, default=ROOT, help="another checkout to flash")
 
     command = commands.add_parser("cases", help="read pages with the files that are flashed")
     command.set_defaults(run=_cases)

@@ -1,44 +1,76 @@
 """Build MicroPython for the emulated Pico W, with MicroPython's own tools as released."""
 
+import functools
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import mpy_cross
-from installing import TOOLS, fingerprint, locked, once, run
+from htmlparse_cli._build import Code
+from installing import ROOT, TOOLS, fingerprint, locked, once, run
 
 from emulators import downloads
 
 BOARD = "RPI_PICO_W"
 _PORT = Path(__file__).parent / "port"
-_FROZEN_SOURCES = ("lib", "firmware/gateway", "firmware/manifest.py")
+_FOLDER = downloads.FOLDER / "pico"
+_BUILD = f"build-{BOARD}"  # Both kinds share it, so that the second takes only seconds.
 
 
+@functools.cache
 def plain() -> Path:
     """The folder of a firmware that holds nothing of this project."""
-    return once(downloads.FOLDER / f"pico/plain-{fingerprint(_PORT)}", _build)
+    return once(_FOLDER / f"plain-{fingerprint(_PORT)}", _build_plain)
 
 
-def frozen(project: Path) -> Path:
-    """The folder of a firmware with the library and the gateway frozen in."""
-    name = fingerprint(_PORT, *(project / source for source in _FROZEN_SOURCES))
-    manifest = project / "firmware/manifest.py"
-    return once(downloads.FOLDER / f"pico/frozen-{name}", lambda to: _build(to, manifest))
+@functools.cache
+def frozen() -> Path:
+    """The folder of a firmware that `make firmware` has built."""
+    recipe = fingerprint(_PORT, ROOT / "firmware/manifest.py", ROOT / "tools/firmware.py")
+    return once(_FOLDER / f"frozen-{recipe}-{Code().stamp()}", _build_frozen)
 
 
-def environment() -> dict[str, str]:
+def _build_plain(target: Path) -> None:
+    with locked(_FOLDER / "build"):
+        port = _checkout() / "ports/rp2"
+        # Or the build would keep the manifest that it had last time, and what that froze.
+        for stale in ("Makefile", "frozen_content.c"):
+            (port / _BUILD / stale).unlink(missing_ok=True)
+        manifest = port / "boards" / BOARD / "manifest.py"
+        variables = {**_environment(), "MICROPY_MPYCROSS": mpy_cross.mpy_cross}
+        run("make", "-C", port, f"BOARD={BOARD}", f"FROZEN_MANIFEST={manifest}", env=variables)
+        _keep(port / _BUILD / "firmware.bin", port, target)
+
+
+def _build_frozen(target: Path) -> None:
+    with locked(_FOLDER / "build"):
+        checkout = _checkout()
+        settings = (f"BOARD={BOARD}", f"MICROPYTHON_DIR={checkout}")
+        run("make", "-C", ROOT, "firmware", *settings, env=_environment())
+        _keep(ROOT / f"build/firmware/{BOARD}.bin", checkout / "ports/rp2", target)
+
+
+def _keep(image: Path, port: Path, target: Path) -> None:
+    target.mkdir(exist_ok=True)
+    shutil.copyfile(image, target / "firmware.bin")
+    program = port / _BUILD / "firmware.elf"
+    symbols = run("arm-none-eabi-nm", "--defined-only", program, env=_environment())
+    (target / "symbols.txt").write_text(symbols)
+
+
+def _environment() -> dict[str, str]:
     """With the compilers on the PATH."""
     folders = (downloads.compiler("arm-none-eabi") / "usr/bin", downloads.cmake())
     return {
         **os.environ,
         "PATH": os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
+        "BUILD": _BUILD,
         "MAKEFLAGS": f"-j{os.cpu_count()}",
         "MICROPY_GIT_TAG": downloads.MICROPYTHON_VERSION,  # Or git would give this project's.
     }
 
 
-def checkout() -> Path:
+def _checkout() -> Path:
     """MicroPython's source, in which the emulator's board has taken the Pico W's place."""
     source = downloads.micropython()
     board = source / "ports/rp2/boards" / BOARD
@@ -59,29 +91,3 @@ def _write(path: Path, content: bytes) -> None:
     if not (path.exists() and path.read_bytes() == content):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-
-
-def _build(target: Path, more: Path | None = None) -> None:
-    variables = {**environment(), "MICROPY_MPYCROSS": mpy_cross.mpy_cross}
-    with locked(downloads.FOLDER / "pico/build"):
-        port = checkout() / "ports/rp2"
-        build = port / f"build-{BOARD}"
-        manifest = downloads.FOLDER / "pico/manifest.py"
-        manifests = ["$(BOARD_DIR)/manifest.py", *([str(more)] if more else [])]
-        manifest.write_text(f"include({manifests!r})\n")
-        # The build goes by dates, which say nothing about what was frozen last time.
-        shutil.rmtree(build / "frozen_mpy", ignore_errors=True)
-        (build / "frozen_content.c").unlink(missing_ok=True)
-        settings = {
-            "MICROPY_BOARD": BOARD,
-            "MICROPY_FROZEN_MANIFEST": manifest,
-            "PICO_BUILD_DOCS": 0,
-            "Python3_EXECUTABLE": sys.executable,
-        }
-        defines = [f"-D{name}={value}" for name, value in settings.items()]
-        run("cmake", "-S", port, "-B", build, *defines, env=variables)
-        run("cmake", "--build", build, env=variables)
-        target.mkdir(exist_ok=True)
-        shutil.copyfile(build / "firmware.bin", target / "firmware.bin")
-        symbols = run("arm-none-eabi-nm", "--defined-only", build / "firmware.elf", env=variables)
-        (target / "symbols.txt").write_text(symbols)

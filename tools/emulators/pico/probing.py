@@ -6,7 +6,9 @@ import functools
 from pathlib import Path
 from typing import Any
 
-import runtimes
+import flash
+from htmlparse_cli._boards import load_board
+from htmlparse_cli._build import Code
 from htmlparse_cli._mpy import compile_module
 from installing import ROOT
 
@@ -22,16 +24,12 @@ def call(frozen: bool, files: dict[str, bytes], target: str, *arguments: object)
     for path, content in files.items():
         storage.write(path, content)
     code = f"import {module}\nprint(repr({target}(*{arguments!r})))"
-    printed = asyncio.run(_execute(_firmware(frozen), storage, code))
+    image = firmware.frozen() if frozen else firmware.plain()
+    printed = asyncio.run(_execute(image, storage, code))
     try:
         return ast.literal_eval(printed)
     except (SyntaxError, ValueError):
         raise Crash(f"the board printed {printed!r:.600}") from None
-
-
-@functools.cache
-def _firmware(frozen: bool) -> Path:
-    return firmware.frozen(ROOT) if frozen else firmware.plain()
 
 
 @functools.cache
@@ -40,10 +38,9 @@ def _with_probe(module: str, frozen: bool) -> bytes:
     source = ROOT / f"tools/probes/{module}.py"
     storage.write(f"/{module}.mpy", compile_module(source, module, "armv6m"))
     if not frozen:
-        build = runtimes.built(firmware.BOARD)
-        for path in sorted((build / "lib").rglob("*")):
-            if path.is_file():
-                storage.write(f"/{path.relative_to(build)}", path.read_bytes())
+        delivery = flash.prepare_delivery(Code(), load_board(firmware.BOARD), None)
+        for path, content in delivery.packed_files.items():
+            storage.write(path, content)
     return storage.image
 
 

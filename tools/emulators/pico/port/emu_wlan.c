@@ -57,6 +57,9 @@ static err_t describe_card(struct netif *card) {
 }
 
 static mp_obj_t wlan_new(const mp_obj_type_t *type, size_t n_args, size_t n_kw, const mp_obj_t *args) {
+    if (started) { // The board stays joined through a soft reset.
+        soft_timer_reinsert(&poll_timer, POLL_MS);
+    }
     return MP_OBJ_FROM_PTR(&wlan);
 }
 
@@ -72,6 +75,8 @@ static mp_obj_t wlan_connect(size_t n_args, const mp_obj_t *args, mp_map_t *keyw
         netif_set_link_up(&interface);
         dhcp_start(&interface);
         soft_timer_static_init(&poll_timer, SOFT_TIMER_MODE_PERIODIC, POLL_MS, receive_frames);
+        // So that a soft reset stops it. lwIP's timer is then set up anew, which corrupts any other.
+        poll_timer.flags |= SOFT_TIMER_FLAG_GC_ALLOCATED;
     }
     MICROPY_PY_LWIP_EXIT
     soft_timer_reinsert(&poll_timer, POLL_MS);
