@@ -154,4 +154,4 @@ def _packed(code: "Code") -> str:
         packed += bytes((operation, first, second))
     for members in reversed(sets):
         packed += members.to_bytes(32, "little")
-    return b2a_base64(packed).decode().strip()
+    return b2a_base64(bytes(packed)).decode().strip()

@@ -118,7 +118,8 @@ def encode(text: str, charset: "str | None") -> "bytes | None":
         return bytes(encoded)
     if sys.implementation.name == "micropython":
         return None
-    return _cpython.encode(text, charset)
+    elsewhere: bytes | None = _cpython.encode(text, charset)
+    return elsewhere
 
 
 def encode_for_form(text: str, charset: "str | None") -> "bytes | None":
