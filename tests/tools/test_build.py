@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 import runtimes
+from htmlparse_cli._build import stamp
 from htmlparse_cli._errors import UserError
 
 import build
@@ -215,6 +216,7 @@ def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gate
     frozen, required = freeze(tmp_path, monkeypatch, gateway)
     assert {name.replace(".py", ".mpy") for name in names_in(frozen)} == wanted
     assert required == ["umqtt.simple"] * gateway
+    assert f'BUILD = "{stamp()}"' in (frozen / "htmlparse_core/__init__.py").read_text()
 
 
 def test_frozen_modules_need_no_file_of_tables(tmp_path, monkeypatch):

@@ -228,7 +228,6 @@ def test_ten_profiles_leave_a_third_of_a_pico_ws_flash_free(home, tmp_path):
     put(tmp_path, {"config.json": json.dumps({**home.settings, "devices": devices}).encode()})
     delivery = flash.prepare_delivery(Code(), load_board("RPI_PICO_W"), tmp_path / "config.json")
     storage = on_a_pico_w({**delivery.packed_files, **delivery.plans[False].files})
-    print(storage.free_blocks, "blocks are free")
     assert storage.free_blocks >= BLOCKS / 3
 
 
@@ -317,6 +316,7 @@ def test_make_install_needs_no_board_name_and_outranks_old_source(tmp_path):
     assert not (tmp_path / "gateway").exists()
 
 
+@pytest.mark.slow
 def test_mip_installs_the_library(tmp_path):
     with SimulatedBoard(tmp_path) as board:
         package = runtimes.built("unix") / "package.json"

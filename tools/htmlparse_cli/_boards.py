@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 
 _Value = TypeVar("_Value")
 _ESP32_ARCHITECTURES = ("xtensawin", "rv32imc")
-_SHIPPED = ("RPI_PICO_W", "RPI_PICO2_W", "ESP32_GENERIC", "ESP32_GENERIC_S3", "ESP32_GENERIC_C3")
+# For copies of the shipped files that have no "safe_heap", by their architecture and budget.
+_SAFE_HEAPS = {
+    ("xtensawin", 118_784): 112_000,
+    ("rv32imc", 118_784): 112_000,
+    ("xtensawin", 180_224): 128_000,
+}
 
 
 @dataclass(frozen=True)
@@ -90,9 +95,7 @@ def load_board(name: str, folder: Path = BOARDS) -> Board:
         raise UserError(f"there is no board {name}; choose from {', '.join(names_in(folder))}")
     path = Path(name) if name.endswith(".json") else folder / f"{name}.json"
     keys = _read(path)
-    if "safe_heap" not in keys or "heap_grows" not in keys:
-        keys = {**_later_keys(keys), **keys}
-    return Board(path, keys)
+    return Board(path, {**_later_keys(keys), **keys})
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -108,14 +111,8 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _later_keys(keys: dict[str, Any]) -> dict[str, Any]:
-    """For a file that lacks them. One whose budget is as shipped is taken to be that board."""
-    is_esp32 = keys.get("architecture") in _ESP32_ARCHITECTURES
-    later = {
-        "safe_heap": keys.get("heap_budget"),
-        "heap_grows": is_esp32 and not keys.get("machine_code_in_heap"),
-    }
-    for name in _SHIPPED:
-        shipped = _read(BOARDS / f"{name}.json")
-        if all(keys.get(key) == shipped[key] for key in ("architecture", "heap_budget")):
-            later["safe_heap"] = shipped["safe_heap"]
-    return later
+    """For a file that lacks them. A budget that its owner has changed counts as safe."""
+    architecture, budget = str(keys.get("architecture")), keys.get("heap_budget")
+    is_esp32 = architecture in _ESP32_ARCHITECTURES and not keys.get("machine_code_in_heap")
+    safe = _SAFE_HEAPS.get((architecture, budget), budget) if isinstance(budget, int) else None
+    return {"safe_heap": safe, "heap_grows": is_esp32}

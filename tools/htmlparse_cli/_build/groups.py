@@ -79,12 +79,15 @@ def _loads_otherwise(source: Source) -> Iterator[str]:
 
 
 def _strings(source: Source) -> Iterator[str]:
-    """Word by word, since a list of names may be one string. Docstrings name nothing."""
+    """And the words in them that may be a list of names. Docstrings name nothing."""
     docstrings = {it.value for it in source.nodes if isinstance(it, ast.Expr)}
     for node in source.nodes:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            if node not in docstrings:
-                yield from (word.lstrip(".") for word in node.value.split())
+        match node:
+            case ast.Constant(value=str(text)) if node not in docstrings:
+                yield text.lstrip(".")
+                yield from (word for word in text.split() if "_" in word or "." in word)
+            case ast.Attribute(value=ast.Constant(value=str(text)), attr="split"):
+                yield from text.split()
 
 
 def _is_named(name: str, strings: set[str]) -> bool:
