@@ -7,7 +7,9 @@ UNSIZED = {"sized": False}
 
 
 def read(runtime, body, field, headers=UNSIZED):
-    [runs] = runtime.call("page_end_probe.replies", [body.encode()], {"v": field}, (1, 256), headers)
+    [runs] = runtime.call(
+        "page_end_probe.replies", [body.encode()], {"v": field}, (1, 256), headers
+    )
     assert runs[0] == runs[1]
     values, kinds = runs[0]
     return values["v"], kinds.get("v")
