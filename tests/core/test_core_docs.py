@@ -1,4 +1,4 @@
-"""The examples in docs/parser.md, docs/nesting.md and docs/limits.md hold."""
+"""The examples in docs/parser.md, nesting.md, limits.md and xml.md hold."""
 
 import re
 
@@ -9,9 +9,9 @@ from runtimes import ROOT
 
 DOCS = {
     name: (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("parser", "nesting", "limits")
+    for name in ("parser", "nesting", "limits", "xml")
 }
-PROGRAMS = re.findall(r"```python\n(.*?)```", DOCS["parser"] + DOCS["limits"], re.DOTALL)
+PROGRAMS = re.findall(r"```python\n(.*?)```", "".join(DOCS.values()), re.DOTALL)
 _CELL = r" `(<[^`]*|[^`]*<[^`]*)` \|"
 REPAIRED = re.findall(rf"^\|[^|]*\|{_CELL * 2}$", DOCS["nesting"], re.MULTILINE)
 DIFFERENT = re.findall(rf"^\|[^|]*\|{_CELL * 3}$", DOCS["nesting"], re.MULTILINE)

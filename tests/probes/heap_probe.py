@@ -34,7 +34,7 @@ def kept_by_a_stale_pointer(fields):
     import htmlparse_mp
 
     pointer = [__import__("htmlparse_fields._compile.program", None, None, ("compile_fields",))]
-    htmlparse_mp.Extractor(fields)
+    pointer.append(htmlparse_mp.Extractor(fields))  # kept, so that its own going is not counted
     with_it = _used()
     pointer[0] = None
     return with_it - _used()
