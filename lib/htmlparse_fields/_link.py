@@ -10,6 +10,7 @@ from binascii import a2b_base64
 from htmlparse_core._modules import load
 from htmlparse_core._viper import const
 
+from . import _late as late
 from ._engine.engine import Engine
 from ._engine.field import Field
 
@@ -279,9 +280,10 @@ class _Linker:
         """Add what the fields share."""
         engine, program = self.engine, self.program
         if "trie" in program:
-            from ._engine.labels import match_labels
+            from ._engine.labels import charset_follower, match_labels
 
             engine.trie, engine.match_labels = _halfwords(program["trie"]), match_labels
+            engine.on_charset += (charset_follower(engine, program["ascii_labels"], late),)
             if sys.implementation.name != "micropython" and not program["ascii_labels"]:
                 from ._engine._cpython import transcoding
 

@@ -29,6 +29,7 @@ SEARCHES = {
         ("utf-8", "Außen€", "5 °C à"),
         ("windows-1252", "Außen€", "5 °C Â"),
         ("windows-1251", "Мощность", "5 Вт"),
+        ("iso-8859-2", "Vytápění", "5 °C ř"),
         # The second bytes of these characters are `|` and a backslash.
         ("shift_jis", "ポ表", "能ポ"),
         ("gbk", "皘癨", "温度"),
@@ -38,9 +39,7 @@ SEARCHES = {
 def test_locators_follow_the_declaration(runtime, search, charset, sought, found):
     markup, field = SEARCHES[search]
     page = f"<meta charset={charset}>{markup.format(sought, found)}".encode(charset)
-    is_label = search in ("label", "column", "row", "section")
-    on_a_board = charset in ("utf-8", "windows-1252") or charset == "windows-1251" and not is_label
-    if on_a_board or not runtime.is_micropython:
+    if charset not in ("shift_jis", "gbk", "big5") or not runtime.is_micropython:
         assert value(runtime, page, field(sought)) == found
     else:
         assert "charset" in error(runtime, page, field(sought))
@@ -83,6 +82,12 @@ def test_references_and_single_bytes_meet(runtime):
     )
     fields = {"text": {"label": "Kühl ä"}, "id": {"css": "#ää", "attr": "id"}}
     assert outcome(runtime, page, fields) == ({"text": "Ã© €", "id": "ää"}, {})
+
+
+@pytest.mark.parametrize("charset", ["cp866", "koi8-r", "macintosh"])
+def test_a_label_knows_its_charsets_no_break_space(runtime, charset):
+    page = f"<meta charset={charset}><b>U@</b> 1<br><b>U\xa0</b> 2<br>".encode(charset)
+    assert value(runtime, page.replace(b"@", b"\xa0"), {"label": "U"}) == "2"
 
 
 def test_the_keys_of_tables_and_forms_are_decoded(runtime):
