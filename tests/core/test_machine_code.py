@@ -10,12 +10,15 @@ from pathlib import Path
 import mpy_cross
 import pytest
 
+from htmlparse_cli._build import Code
+
 ROOT = Path(__file__).resolve().parents[2]
+KERNEL = re.compile(r"@micropython\.(viper|native)")
 KERNEL_FILES = [
     path.relative_to(ROOT).as_posix()
     for folder in ("lib", "firmware")
     for path in sorted((ROOT / folder).rglob("*.py"))
-    if re.search(r"@micropython\.(viper|native)", path.read_text(encoding="utf-8"))
+    if KERNEL.search(path.read_text(encoding="utf-8"))
 ]
 
 # Frozen Thumb code may lie 2 bytes off a word, and `ldr rN, [pc]` then reads the wrong one. Every
@@ -58,6 +61,17 @@ def faults(source, folder):
 @pytest.mark.parametrize("name", KERNEL_FILES)
 def test_kernels_hold_nothing_that_a_board_would_run_wrongly(name, tmp_path):
     assert list(faults(ROOT / name, tmp_path)) == []
+
+
+def test_nor_do_they_once_the_build_has_joined_modules(tmp_path):
+    """That moves their names to later slots, which can take longer instructions."""
+    found = {}
+    for name, module in Code().joined.items():
+        if KERNEL.search(module.text):
+            (tmp_path / "joined.py").write_text(module.text, encoding="utf-8")
+            found[name] = list(faults(tmp_path / "joined.py", tmp_path))
+    assert found
+    assert found == dict.fromkeys(found, [])
 
 
 def test_the_kernels_are_found():

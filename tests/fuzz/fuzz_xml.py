@@ -64,9 +64,9 @@ def check(viper, data):
     sizes = (256, 1 + (data[0] >> 4))
 
     headers = {"content_type": "text/xml" if data[0] & 4 else "", "sized": bool(data[0] & 8)}
-    [(whole, in_parts)] = page_end_probe.replies([body], FIELDS, sizes, headers)
+    whole, in_parts = page_end_probe.next_reply(body, FIELDS, sizes, headers)
     assert in_parts == whole
-    assert viper.call("page_end_probe.replies", [body], FIELDS, sizes, headers) == [[whole, whole]]
+    assert viper.call("page_end_probe.next_reply", body, FIELDS, sizes, headers) == [whole, whole]
 
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):  # Parser refuses UTF-16
         return

@@ -35,9 +35,12 @@ def kept_by_a_stale_pointer(fields):
 
     pointer = [__import__("htmlparse_fields._compile.program", None, None, ("compile_fields",))]
     pointer.append(htmlparse_mp.Extractor(fields))  # kept, so that its own going is not counted
-    with_it = _used()
-    pointer[0] = None
-    return with_it - _used()
+    used = []
+    # The same steps each time, so that any real stale pointer has gone by the last two.
+    for keep in True, True, False:
+        pointer[0] = keep and pointer[0]
+        used.append(_used())
+    return used[-2] - used[-1]
 
 
 def feed_across_unload(intruder):

@@ -5,6 +5,8 @@ import sys
 
 from htmlparse_mp import Buffers, Extractor, Limits
 
+_kept = []
+
 
 class Reply:
     """As a Session's page. It gives `parts` in turn, each of which must fit a chunk."""
@@ -35,6 +37,13 @@ def replies(bodies, fields, sizes=(256,), headers=None, **options):
     """For each body, (values, kinds of error) at each chunk size. One Extractor reads them all."""
     extractor = Extractor(fields, limits=Limits(results=1 << 20), **options)
     return [[_read(extractor, body, size, headers or {}) for size in sizes] for body in bodies]
+
+
+def next_reply(body, fields, sizes, headers):
+    """As replies(), for the fuzzer: the first call's Extractor serves all that follow."""
+    if not _kept:
+        _kept.append(Extractor(fields))
+    return [_read(_kept[0], body, size, headers) for size in sizes]
 
 
 def cuts(body, fields, step, **options):
