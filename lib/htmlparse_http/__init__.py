@@ -6,6 +6,7 @@ own code reaches an optional module as an attribute: `htmlparse_http._digest.cho
 
 from htmlparse_core._modules import drop_modules, load
 
+from ._base import BaseSession as _BaseSession
 from ._base import HttpError as HttpError
 
 if False:
@@ -58,6 +59,8 @@ def unload() -> None:
 
     Sessions keep their state, and a page that is open can still be read.
     """
+    # The largest module is emptied, so that a stale pointer cannot keep it beside its next copy.
+    drop_modules("htmlparse_http._transport", (), not _BaseSession._requests)
     # A session holds objects of these, so a second copy of their code would be a loss.
     kept = "htmlparse_http._base htmlparse_http._session htmlparse_http._digest htmlparse_http._tls"
     drop_modules("htmlparse_http._", kept)

@@ -46,6 +46,8 @@ def cut_short(device: str) -> HttpError:
 class BaseSession:
     """The options of both Sessions, and what a device expects them to remember."""
 
+    _requests = 0  # in progress, in all sessions together
+
     def __init__(
         self,
         auth: "Login | None" = None,

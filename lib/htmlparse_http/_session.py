@@ -30,6 +30,7 @@ class Session(BaseSession):
     ) -> "Page":
         """Send a dict or pairs as a form, or a str or bytes as it is."""
         self._close()
+        BaseSession._requests += 1
         try:
             page = htmlparse_http._page.Page(self)
             for _ in htmlparse_http._transport.open_page(page, method, url, data, headers):
@@ -38,3 +39,5 @@ class Session(BaseSession):
         except BaseException as error:
             self._close(error)
             raise
+        finally:
+            BaseSession._requests -= 1

@@ -23,6 +23,7 @@ def open_stream(
     """
     connection = htmlparse_http._page.Connection(BaseSession(timeout=timeout, on_wait=on_wait))
     connection.device = host
+    BaseSession._requests += 1
     try:
         trust = context and htmlparse_http._tls.Trust(context)
         for _ in htmlparse_http._transport.send(connection, host, port, trust, first_bytes, True):
@@ -30,4 +31,6 @@ def open_stream(
     except BaseException:
         connection.close()
         raise
+    finally:
+        BaseSession._requests -= 1
     return connection.stream, connection.socket

@@ -40,6 +40,7 @@ class Session(BaseSession):
             await asyncio.sleep(_LONGEST_PAUSE_MS / 1000)
         self._close()
         self._in_use = True
+        BaseSession._requests += 1
         try:
             page = Page(self)
             pause_ms = 0
@@ -51,6 +52,7 @@ class Session(BaseSession):
             raise
         finally:
             self._in_use = False
+            BaseSession._requests -= 1
 
 
 class Page(BlockingPage):

@@ -2,8 +2,10 @@
 
 import gzip
 import zlib
+from types import SimpleNamespace
 
 import pytest
+from htmlparse_core._response import ResponsePage
 from http_devices import chunked, reply
 from hypothesis import given
 from hypothesis import strategies as st
@@ -115,3 +117,11 @@ def test_any_reply_reads_the_same_in_any_steps(client, data, start):
 def test_any_body_survives_chunks_and_gzip(client, body, size, step):
     data = OK + GZIP + CHUNKED[15:] + chunked(gzip.compress(body), size)
     assert replay(client, data, step)[3] == body
+
+
+@pytest.mark.parametrize(
+    ("headers", "sized"),
+    [({"Content-Length": "2"}, True), ({"transfer-encoding": "Chunked"}, True), ({}, False)],
+)
+def test_a_response_of_requests_knows_whether_a_cut_would_show(headers, sized):
+    assert ResponsePage(SimpleNamespace(headers=headers)).sized is sized

@@ -359,6 +359,12 @@ def test_the_package_lists_what_a_request_loads(micropython):
     assert set(loaded) == set(listed)
 
 
+def test_unloading_spares_a_request_in_progress(micropython, driver):
+    with Device(redirect(302, "/b"), GZIP) as device, micropython.fresh() as fresh:
+        fresh.call("http_probe.use_driver", driver)
+        assert fresh.call("http_probe.unload_while_waiting", device.url) == b"ok"
+
+
 def test_unloading_frees_the_heap_and_keeps_pages_logins_and_cookies(micropython, driver):
     page = reply(200, b"Set-Cookie: a=1", body=b"page")
     with Device(BASIC, page, page, page) as device, micropython.fresh() as fresh:

@@ -272,18 +272,8 @@ def modules_of_a_request(url):
     return listed, loaded()
 
 
-def heap_by_stage(url):
-    """What is held with a page open, then after unload(), then with only the session left."""
-    before, sizes = heap(), []
-    session = htmlparse_http.Session()
-    page = session.get(url)
-    sizes.append(heap() - before)
-    htmlparse_http.unload()
-    sizes.append(heap() - before)
-    read(page)
-    del page
-    sizes.append(heap() - before)
-    return sizes
+def unload_while_waiting(url):
+    return read(new_session(on_wait=htmlparse_http.unload).get(url))
 
 
 def unload_while_reading(url):
