@@ -1,5 +1,7 @@
 """A response from `requests` or `urequests` as a page that cannot end early unnoticed."""
 
+from io import BytesIO
+
 from . import SourceError
 
 if False:
@@ -38,8 +40,6 @@ class ResponsePage:
         stream = getattr(response, "raw", response)
         if stream is None or getattr(response, "_content_consumed", False):
             # The caller has read the body, or CPython's requests has.
-            from io import BytesIO
-
             stream = BytesIO(response.content)
             if "content-encoding" in headers and hasattr(response, "iter_content"):
                 return stream
