@@ -38,8 +38,6 @@ def start(arguments: "list[str]") -> "Any":
         if "extractors" not in swapped:
             drop_linker()
         drop_start("gateway._start.boot")
-        if not swapped and sys.implementation.name == "micropython":
-            gc.threshold(-1)  # all that lasts is in its place, and collecting is slow
 
 
 def load(name: str) -> "Any":
@@ -52,10 +50,13 @@ def load(name: str) -> "Any":
 
 def call(module: str, function: str, *arguments: object) -> "Any":
     """Call a function of one of MODULES, and then unload what is swapped."""
-    global _calls
+    global _calls, swapped
     _calls += 1
     try:
         return getattr(load(module), function)(*arguments)
+    except MemoryError:
+        swapped = STAGES
+        raise
     finally:
         _calls -= 1
         if not _calls:
@@ -109,4 +110,5 @@ def collect() -> None:
         gc.collect()
         # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
         # those that last all over it, with no room between them for anything large.
-        gc.threshold(max(min(gc.mem_free(), safe_heap - gc.mem_alloc()) // 4, 2048))
+        free = min(gc.mem_free(), safe_heap - gc.mem_alloc())
+        gc.threshold(max(free // (4 if "requests" in swapped else 2), 2048))
