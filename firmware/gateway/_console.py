@@ -2,7 +2,7 @@
 
 import sys
 
-from ._values import json_pieces
+from ._json_text import json_pieces
 
 if False:
     from ._device.job import Job

@@ -19,7 +19,7 @@ STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
 # The gateway's own modules in each. The libraries' are in `release`.
 MODULES = (
     ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
-    ("publishing", ("gateway._mqtt.client", "gateway._mqtt.stream")),
+    ("publishing", ("gateway._mqtt.client", "gateway._mqtt.stream", "gateway._json_text")),
     ("requests", ("gateway._device.login", "gateway._device.requests")),
 )
 

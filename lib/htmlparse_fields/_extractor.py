@@ -14,7 +14,6 @@ if False:
 
     from htmlparse_core._limits import Limits
 
-    from ._compile.program import Program
     from ._engine.engine import Engine
 
 # Shared constants, written by `make generate` from tools/tables/.
@@ -89,25 +88,6 @@ class Extractor:
     def error_kinds(self) -> "dict[str, str]":
         """For each name in `errors`, a word that code can test."""
         return self._engine.error_kinds
-
-
-class _Linked(Extractor):
-    def __init__(self) -> None:
-        pass
-
-
-def linked(
-    program: "Program",
-    buffers: Buffers,
-    charset: "str | None" = None,
-    script: bool = False,
-    parse_float: "Callable[[str], Any]" = float,
-    xml: "bool | None" = None,
-) -> Extractor:
-    """An Extractor for compiled fields. It loads no compiler, and drops no code."""
-    extractor = _Linked()
-    extractor._engine = _link(program, buffers, parse_float).start(charset, script, xml)
-    return extractor
 
 
 def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") -> "dict[str, Any]":

@@ -4,7 +4,8 @@ import json
 import sys
 
 from gateway import _system
-from gateway._values import Number, json_pieces
+from gateway._json_text import json_pieces
+from gateway._values import Number
 from gateway.build import DeviceError, build_device
 from gateway.config import check_device, load
 

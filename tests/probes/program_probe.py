@@ -14,7 +14,7 @@ def _loaded():
 
 
 def _linked(text, **limits):
-    return load(_PACKAGE + "_extractor").linked(json.loads(text), Buffers(Limits(**limits)))
+    return load(_PACKAGE + "_link").link(json.loads(text), Buffers(Limits(**limits)), float).start()
 
 
 def compiled(fields):

@@ -10,6 +10,7 @@ entities, and last the header.
         swapped      the stages for which there is no room; None until that is decided
         modules      for each stage, the code that this config needs
         readings     the numbers of the parts that hold fields
+        small_stack  whether code that a page may need is loaded before it is read
         tls_heap     the bytes to leave free for TLS
 """
 
@@ -34,6 +35,7 @@ if False:
 
     from .settings import Settings
 
+_PICOS = ("armv6m", "armv7emsp")
 _TLS_HEAP = const(35 * 1024)  # for each connection that is open
 
 
@@ -76,6 +78,7 @@ def compile_plan(
         "swapped": None,
         "modules": _modules(header),
         "readings": readings,
+        "small_stack": board.get("architecture") in _PICOS and not board.get("heap_grows"),
         "tls_heap": _tls_heap(config),
     }
     header["parts"] = len(lines) + 1
@@ -104,12 +107,11 @@ def _limits(board: "Any", where: str) -> Limits:
 
 def _board(config: "Settings", pinned: "Settings") -> "Settings":
     """The settings of ../_board.py."""
-    budget = pinned.get("heap_budget", 1 << 29)
     wifi = config.get("wifi")
     board = {
         "watchdog_ms": pinned.get("watchdog_ms"),
         "wifi": wifi and dict(wifi),
-        "safe_heap": min(pinned.get("safe_heap", budget), budget),
+        "safe_heap": pinned.get("safe_heap") or pinned.get("heap_budget", 1 << 29),
         "heap_grows": pinned.get("heap_grows", sys.platform == "esp32"),
     }
     # Only a certificate file's dates are checked. With no internet, asking could trip a watchdog.

@@ -9,31 +9,36 @@ from .._values import Number
 if False:
     from typing import Any
 
-    from htmlparse_mp import Buffers, Extractor
+    from htmlparse_fields._engine.engine import Engine
+    from htmlparse_mp import Buffers
 
 
 class Extractors:
+    has_small_stack = False
+
     def __init__(self, buffers: "Buffers", readings: "Any") -> None:
         """`readings` gives, by a request's number, what _config/device.py made of its fields."""
         self._buffers = buffers
         self._readings = readings
-        self._linked: "dict[int, Extractor]" = {}
+        self._linked: "dict[int, Engine]" = {}
 
     def names(self, number: int) -> "list[str]":
         return [row["name"] for row in self._readings[number]["program"]["fields"]]
 
-    def take(self, number: int) -> "Extractor":
-        """Call `tidy` once the page has been read."""
+    def take(self, number: int) -> "Engine":
+        """It reads as an Extractor does. Call `tidy` once the page has been read."""
         if number not in self._linked:
             reading = self._readings[number]
-            for module in reading["program"]["modules"]:
+            program, options = reading["program"], reading["options"]
+            for module in program["modules"]:
                 _overlay.load(module)  # which feeds the watchdog
-            self._linked[number] = _overlay.load("htmlparse_fields._extractor").linked(
-                reading["program"], self._buffers, parse_float=Number, **reading["options"]
-            )
-            del reading
+            engine = _overlay.load("htmlparse_fields._link").link(program, self._buffers, Number)
+            del reading, program
             if "fields" in _overlay.swapped:
                 _overlay.drop_linker()
+            if self.has_small_stack:  # an import in the middle of a page could overflow it
+                _overlay.load("htmlparse_fields._late").load_all()
+            self._linked[number] = engine.start(**options)
         return self._linked[number]
 
     def tidy(self) -> None:

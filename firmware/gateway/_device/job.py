@@ -19,6 +19,7 @@ class Job:
         self.interval_ms = interval_ms
         self.due = 0
         self.reported = self.announced = b""  # fingerprints of what the broker holds
+        self.shape = 0  # of the values that were last looked through for new entities
         self._parts = parts
         self._entities = entities
 

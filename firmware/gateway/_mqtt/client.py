@@ -1,13 +1,17 @@
 """Publish with umqtt.simple, over the connection that the Publisher holds."""
 
+from binascii import crc32
+
 from umqtt import simple
 
 from .. import _overlay
 from .._system import log
-from .._values import fingerprint, leaves
+from .._values import HOLDERS, fingerprint, leaves
 from .stream import Json, Link
 
 if False:
+    from typing import Any
+
     from .._device.job import Job
     from .._values import Values
     from .publisher import Publisher
@@ -68,7 +72,24 @@ def report(
 
 
 def _has_news(job: "Job", values: "Values | None") -> bool:
-    for holder, path in leaves(values or {}):
-        if holder[path[-1]] is not None and fingerprint(path) not in job.announced:
-            return True
-    return not job.announced
+    if not job.announced:
+        job.shape = 0
+        return True
+    shape = _shape(values or {}, 1)
+    if shape != job.shape:
+        for holder, path in leaves(values or {}):
+            if holder[path[-1]] is not None and fingerprint(path) not in job.announced:
+                return True
+        job.shape = shape
+    return False
+
+
+def _shape(holder: "Any", checksum: int) -> int:
+    """A checksum of which values there are. It is far quicker than a fingerprint of each."""
+    for key in holder if isinstance(holder, dict) else range(len(holder)):
+        value = holder[key]
+        if value is not None:
+            checksum = crc32((key if isinstance(key, str) else str(key)).encode(), checksum + 1)
+            if isinstance(value, HOLDERS):
+                checksum = crc32(b"}", _shape(value, checksum))
+    return checksum

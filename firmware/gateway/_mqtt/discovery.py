@@ -4,7 +4,6 @@ import json
 
 from .._system import const, now
 from .._values import field_of, fingerprint, leaves
-from .stream import Json
 
 if False:
     from typing import Any
@@ -15,6 +14,7 @@ if False:
 
 _REPEAT_MS = const(15_000)
 _MOST_ANNOUNCED = const(3072)  # bytes of fingerprints
+_PLAIN = const(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 # Options are written as JSON text, since short strings in code would stay on the heap for good.
 _FREE_HEAP = const("""{"name": "Free heap", "unit_of_measurement": "B", "device_class": "data_size",
@@ -65,7 +65,8 @@ def announce(client: "Client", job: "Job", values: "Values | None") -> None:
     values = values or {}
     for name in declared:
         if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
-            client.publish(_topic(client, "sensor", job.name, (name,)), b"")  # an array
+            identity = _identity(client, job.name, (name,))
+            client.publish(_topic(client, "sensor", identity), b"")  # an array
     for tree in (values, {name: "" for name in declared if values.get(name) is None}):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
@@ -84,14 +85,14 @@ def _options(groups: "list[Any]", path: "Path") -> "dict[str, Any] | None":
     """The entity's options, with its name; None if the value gets no entity."""
     if len(path) > 2 and isinstance(path[1], int):
         return None  # a record without a key may be another one at the next poll
-    known = {
-        field: options
-        for options, fields in groups
-        for field in fields
-        if field in (path[0], field_of(path))
-    }
-    outer = known.get(path[0], {})
-    own = known.get(field_of(path), {})
+    outer: "Any" = {}
+    own: "Any" = {}
+    field = field_of(path)
+    for options, fields in groups:
+        if path[0] in fields:
+            outer = options
+        if field in fields:
+            own = options
     if own is None or outer is None:
         return None
     words = [str(key + 1 if isinstance(key, int) else key) for key in path]
@@ -117,37 +118,43 @@ def _publish(
         component = "binary_sensor"
         entity.update(json.loads(_TRUE_OR_FALSE))
     entity.update(shared)
-    entity.setdefault("value_template", _template(path))
-    entity["unique_id"] = _identity(client, device, path)
+    if path:
+        entity["value_template"] = _template(path)
+    identity = entity["unique_id"] = _identity(client, device, path)
     entity["origin"] = {"name": "htmlparse_mp"}
-    client.publish(_topic(client, component, device, path), Json(entity))
+    message = json.dumps(entity, separators=(",", ":")).encode()
+    client.publish(_topic(client, component, identity), message)
 
 
-def _topic(client: "Client", component: str, device: str, path: "Path") -> str:
-    return "%s/%s/%s/config" % (client.discovery, component, _identity(client, device, path))
+def _topic(client: "Client", component: str, identity: str) -> str:
+    return "%s/%s/%s/config" % (client.discovery, component, identity)
 
 
 def _identity(client: "Client", device: str, path: "Path") -> str:
-    keys = "--".join(_plain(str(key)) for key in (device,) + path)
-    return "htmlparse_%s/%s" % (_plain(client.name), keys)
+    keys = b"--".join([_plain(key) for key in (device,) + path])
+    return (b"htmlparse_" + _plain(client.name) + b"/" + keys).decode()
 
 
-def _plain(name: str) -> str:
+def _plain(key: "str | int") -> bytes:
     """A name in the letters that a discovery topic may have. No two names give the same."""
-    return "".join(
-        chr(byte)
-        if byte < 128 and (chr(byte).isalpha() or chr(byte) in "0123456789_")
-        else "-%02x" % byte
-        for byte in name.encode()
-    )
+    name = str(key).encode()
+    if not name.strip(_PLAIN):
+        return name
+    plain = bytearray()
+    for byte in name:
+        if byte in _PLAIN:
+            plain.append(byte)
+        else:
+            plain.extend(b"-%02x" % byte)
+    return bytes(plain)
 
 
 def _template(path: "Path") -> str:
     """Gives None, which Home Assistant shows as unknown, wherever the value is missing."""
-    expression = "value_json"
-    for key in path:
+    expression = "value_json.get(%s)" % json.dumps(path[0])
+    for key in path[1:]:
         if isinstance(key, int):
             expression = "((%s or [])[%d] | default(none))" % (expression, key)
         else:
             expression = "(%s or {}).get(%s)" % (expression, json.dumps(key))
-    return "{{ %s }}" % expression.replace("(value_json or {})", "value_json", 1)
+    return "{{ %s }}" % expression

@@ -7,8 +7,8 @@ three, on whichever release the firmware has.
 
 import errno
 
+from .._json_text import json_pieces
 from .._system import const
-from .._values import json_pieces
 
 if False:
     from collections.abc import Callable
@@ -21,10 +21,12 @@ class Json:
     """A message that is written a piece at a time."""
 
     def __init__(self, value: object) -> None:
-        self.value = value
+        self.pieces: "list[Any]" = json_pieces(value)
+        for at, piece in enumerate(self.pieces):
+            self.pieces[at] = piece.encode()
 
     def __len__(self) -> int:
-        return sum(len(piece.encode()) for piece in json_pieces(self.value))
+        return sum(map(len, self.pieces))
 
 
 class Link:
@@ -45,10 +47,10 @@ class Link:
 
     def write(self, data: "bytes | Json", length: "int | None" = None) -> None:
         if isinstance(data, Json):
-            for piece in json_pieces(data.value):
-                self.write(piece.encode())
+            for piece in data.pieces:
+                self.write(piece)
         else:
-            self._pending.extend(data[:length])
+            self._pending.extend(data if length is None else data[:length])
             if len(self._pending) >= _SEGMENT:
                 self.flush()
 

@@ -16,6 +16,7 @@ from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
+from htmlparse_fields import _late
 from htmlparse_mp import Buffers
 
 from .._boards import Board
@@ -41,6 +42,7 @@ _RESIDENT = (
 _BOOT = ("gateway._start.boot",)
 _ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.mqtt")
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
+_LATE = [f"htmlparse_fields.{name}" for name in ("_late", *_late._FOR_VALUES.split())]
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
@@ -141,15 +143,14 @@ class _Sizes:
             buffers._user.let_go()
         self._at_rest = objects(gateway)
         self._all_objects = objects((gateway, linked)) - self._at_rest
+        late = _LATE if header["overlay"]["small_stack"] else []
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
             requests = [*device["pages"], *device.get("login", ()), *device.get("logout", ())]
             for number in (number for _, number in requests if number is not None):
                 needed = parts[number]["program"]["modules"]
                 page = _Page(
-                    with_imports(
-                        ["htmlparse_fields._extractor", "htmlparse_fields._link", *needed]
-                    ),
+                    with_imports(["htmlparse_fields._link", *needed, *late]),
                     reading=objects(parts[number]) + len(parts.lines[number]),
                     objects=objects((gateway, linked[number])) - self._at_rest,
                     values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
