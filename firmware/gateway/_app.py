@@ -47,8 +47,14 @@ class Gateway:
                     return min(job.due - started, _NAP_MS)
                 job.due = started + job.interval_ms
                 self.polls += 1
+                outcome: "Any" = {}, {}
                 try:
-                    outcome: "Any" = job.device.poll()
+                    # As Device.poll does, whose call the stack has no room for.
+                    for task in job.device.tasks(*outcome):
+                        try:
+                            task[0] = task[0](task[1])
+                        except BaseException as error:
+                            task[0] = error
                 except Exception as error:
                     outcome = error
                 self._conclude(job, started, outcome)

@@ -26,17 +26,19 @@ MODULES = (
 swapped: "tuple[str, ...]" = ()
 safe_heap = 1 << 29  # until the plan has been read
 feed: "Any" = int  # feeds the watchdog
+_is_starting = False
 _calls = 0  # that have not returned
 
 
 def start(arguments: "list[str]") -> "Any":
     """The gateway, or None once the reason has been logged. No code for starting stays."""
+    global _is_starting
+    _is_starting = True
     collect()
     try:
         return load("gateway._start.boot").start(arguments)
     finally:
-        if "extractors" not in swapped:
-            drop_linker()
+        _is_starting = False
         drop_start("gateway._start.boot")
 
 
@@ -111,4 +113,5 @@ def collect() -> None:
         # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
         # those that last all over it, with no room between them for anything large.
         free = min(gc.mem_free(), safe_heap - gc.mem_alloc())
-        gc.threshold(max(free // (4 if "requests" in swapped else 2), 2048))
+        share = 16 if _is_starting else 4 if "requests" in swapped else 2
+        gc.threshold(max(free // share, 2048))

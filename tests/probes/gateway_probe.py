@@ -76,6 +76,19 @@ def become_board(folder):
     sys.argv.clear()
 
 
+def largest_block():
+    gc.collect()
+    size = 0
+    for bit in range(16, 3, -1):
+        try:
+            bytearray(size + (1 << bit))
+            size += 1 << bit
+        except MemoryError:
+            pass
+        gc.collect()
+    return size
+
+
 def swapped():
     return list(sys.modules["gateway._overlay"].swapped)
 

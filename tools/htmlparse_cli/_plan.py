@@ -17,7 +17,7 @@ from . import _build
 from ._boards import Board
 from ._project import PROFILES
 from ._settings import read_json
-from .heap import Estimate, estimate
+from .heap import Estimate, estimates
 
 Settings = dict[str, Any]
 
@@ -25,7 +25,8 @@ Settings = dict[str, Any]
 @dataclass(frozen=True)
 class Prepared:
     config: Settings  # as gateway.config.load gives it
-    heap: Estimate
+    heap: Estimate  # the least that it runs in
+    planned: Estimate  # with no more unloading than the board's safe figure demands
     warning: str | None  # it needs more than is safe
     refusal: str | None  # it needs more than the budget
     files: dict[str, bytes]  # to put on the board, by path
@@ -35,10 +36,10 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
     """Raises ConfigError or UserError. `files` are the others that go on the board, by path."""
     read_json(path)  # for the reason, if it cannot be read
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
-    heap = _estimate(config, load_json(path.as_posix()), board, frozen)
+    heap, planned = _estimate(config, load_json(path.as_posix()), board, frozen)
 
     header, lines = compile_plan(_as_on_a_board(config, path), board.keys, board.limits)
-    header["overlay"]["swapped"] = heap.swapped
+    header["overlay"].update(swapped=planned.swapped, beforehand=planned.beforehand)
     header["sources"] = ["./board.json", *sources_of("config.json", _as_on_a_board(config, path))]
     header["stamp"] = stamp(
         header["sources"],
@@ -53,19 +54,26 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
         )
     elif heap.total > board.safe_heap:
         warning = f"{path} needs {kb(heap.total - board.safe_heap)} more heap than is safe"
-    return Prepared(config, heap, warning, refusal, {PLAN: b"".join([*lines, as_line(header)])})
+    return Prepared(
+        config, heap, planned, warning, refusal, {PLAN: b"".join([*lines, as_line(header)])}
+    )
 
 
 def kb(size: int) -> str:
     return f"{max(round(size / 1024), 1)} KB"
 
 
-def _estimate(config: Settings, written: Settings, board: Board, frozen: bool) -> Estimate:
+def _estimate(
+    config: Settings, written: Settings, board: Board, frozen: bool
+) -> tuple[Estimate, Estimate]:
     header, lines = compile_plan(config, board.keys, board.limits)
     parts = Parts([*lines, as_line(header)])
     header = parts[-1]
     passwords.put_back(header, written)
-    return estimate(config, header, parts, board, frozen)
+    ways = estimates(config, header, parts, board, frozen)
+    room = header["board"]["safe_heap"] - header["overlay"]["tls_heap"]
+    fitting = [way for way in ways if way.total <= room]
+    return min(ways, key=lambda way: way.total), fitting[0] if fitting else ways[-1]
 
 
 def _as_on_a_board(config: Settings, path: Path) -> Settings:

@@ -10,7 +10,7 @@ entities, and last the header.
         swapped      the stages for which there is no room; None until that is decided
         modules      for each stage, the code that this config needs
         readings     the numbers of the parts that hold fields
-        small_stack  whether code that a page may need is loaded before it is read
+        beforehand   whether the code for rare values is loaded before a page, to spare the stack
         tls_heap     the bytes to leave free for TLS
 """
 
@@ -78,7 +78,7 @@ def compile_plan(
         "swapped": None,
         "modules": _modules(header),
         "readings": readings,
-        "small_stack": board.get("architecture") in _PICOS and not board.get("heap_grows"),
+        "beforehand": board.get("architecture") in _PICOS and not board.get("heap_grows"),
         "tls_heap": _tls_heap(config),
     }
     header["parts"] = len(lines) + 1

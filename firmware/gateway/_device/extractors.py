@@ -14,7 +14,8 @@ if False:
 
 
 class Extractors:
-    has_small_stack = False
+    # The code that only some values need. Loading it in the middle of a page takes much stack.
+    loads_beforehand = False
 
     def __init__(self, buffers: "Buffers", readings: "Any") -> None:
         """`readings` gives, by a request's number, what _config/device.py made of its fields."""
@@ -36,7 +37,7 @@ class Extractors:
             del reading, program
             if "fields" in _overlay.swapped:
                 _overlay.drop_linker()
-            if self.has_small_stack:  # an import in the middle of a page could overflow it
+            if self.loads_beforehand:
                 _overlay.load("htmlparse_fields._late").load_all()
             self._linked[number] = engine.start(**options)
         return self._linked[number]

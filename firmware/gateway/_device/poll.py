@@ -7,7 +7,7 @@ from .. import _overlay
 from .._system import const, now
 
 if False:
-    from collections.abc import Callable, Generator, Sequence
+    from collections.abc import Callable, Generator, Iterator, Sequence
     from typing import Any
 
     from .._values import Values
@@ -16,8 +16,9 @@ if False:
     Errors = dict[str, str]
     # A URL or what requests.py takes, and the number of its Extractor if it has fields.
     Request = tuple[Any, int | None]
-    # Yields each request with the values so far, and is sent what _fetch gave or raised. While it
-    # waits it takes no stack, nearly all of which an RP2040 needs for reading the page.
+    # A function and its argument. What it gives or raises is to be put in the function's place.
+    Task = list[Any]
+    # Yields each request with the values so far, and is sent what _fetch gave or raised.
     Steps = Generator[tuple[Request, Values], Any, None]
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
@@ -63,12 +64,24 @@ class Device:
 
     def poll(self) -> "tuple[Values, Errors]":
         """The values, and why any of them failed. Raises DeviceError if there are none."""
+        values: "Values" = {}
+        errors: "Errors" = {}
+        for task in self.tasks(values, errors):
+            try:
+                task[0] = task[0](task[1])
+            except BaseException as error:
+                task[0] = error
+        return values, errors
+
+    def tasks(self, values: "Values", errors: "Errors") -> "Iterator[Task]":
+        """Poll into `values` and `errors`, but leave reading each page to the caller.
+
+        That takes nearly all of an RP2040's stack, and a generator that waits takes none.
+        """
         if self._refusal and now() < self._barred_until:
             raise DeviceError("auth", self._refusal)
         self._ends_at = now() + self._deadline_ms
         self.error_kinds = {}
-        values: "Values" = {}
-        errors: "Errors" = {}
         if self.login:
             steps = _overlay.call("gateway._device.login", "read_pages", self, values, errors)
         else:
@@ -78,7 +91,7 @@ class Device:
             while True:
                 request, known = steps.send(outcome)
                 try:
-                    outcome = self._fetch(request[0], request[1], known)
+                    outcome = yield from self._fetch(request[0], request[1], known)
                 except BaseException as error:
                     outcome = error
         except StopIteration:
@@ -99,7 +112,6 @@ class Device:
                 del values[name]
                 if name in errors:  # the sentence may quote a token
                     errors[name] = name + ": this unpublished field failed"
-        return values, errors
 
     def read_pages(self, values: "Values", errors: "Errors") -> "Steps":
         unread = 0
@@ -136,7 +148,7 @@ class Device:
 
     def _fetch(
         self, target: "Any", number: "int | None", known: "Values"
-    ) -> "tuple[Values, Errors, Errors]":
+    ) -> "Generator[Task, None, tuple[Values, Errors, Errors]]":
         """The values, and the sentence and the kind of each failure."""
         if number is None:
             self._open(target, known).close()
@@ -146,14 +158,19 @@ class Device:
             started = now()
             extractor = self.extractors.take(number)
             self._ends_at += now() - started  # linking is not the device's time
+            task: "Task" = [extractor.read, page]
             try:
-                return extractor.read(page), extractor.errors, extractor.error_kinds
+                yield task
+                if isinstance(task[0], BaseException):
+                    raise task[0]
+                return task[0], extractor.errors, extractor.error_kinds
             except LimitError as error:
                 found = error.values or {}
                 failed = [name for name in found if found[name] is None]
                 return found, dict.fromkeys(failed, str(error)), dict.fromkeys(failed, "limit")
             finally:
                 extractor.reset()  # or it would hold the values until its next turn
+                del extractor, task[:]  # a stale pointer may keep this generator
 
     def _open(self, target: "Any", known: "Values") -> "Any":
         try:

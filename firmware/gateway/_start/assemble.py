@@ -41,7 +41,6 @@ def from_files(
     header, parts = plan
     _overlay.safe_heap = header["board"]["safe_heap"]
     extractors = Extractors(Buffers(Limits(**header["limits"])), parts)
-    extractors.has_small_stack = header["overlay"]["small_stack"]
     passwords.put_back(header, load_json(path))
     identity = _overlay.call("gateway._hardware", "unique_id") or _unix_id(path)
     gateway = assemble(header, parts, extractors, binascii.hexlify(identity).decode())

@@ -37,11 +37,20 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
 
 def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extractors") -> None:
     """Decide what is swapped. A board stores the plan, and may then restart."""
-    swapped = header["overlay"]["swapped"] = _try_out(header["overlay"], extractors)
+    planned = header["overlay"]
+    swapped = _try_out(planned, extractors)
+    if swapped and planned["beforehand"]:
+        # As the desktop does: do without that code, if then nothing need be swapped.
+        planned["beforehand"] = False
+        if _try_out(planned, extractors):
+            planned["beforehand"] = True
+        else:
+            swapped = ()
+    planned["swapped"] = swapped
     if sys.argv:
         return
     stored = parts[-1]  # `header` has been given the passwords
-    stored["overlay"]["swapped"] = swapped
+    stored["overlay"] = planned
     parts.lines[-1] = as_line(stored)
     folder = folder_of(path)
     # If each start finds the files changed, as when boot.py writes them, restarting would not end.

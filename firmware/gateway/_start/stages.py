@@ -15,14 +15,19 @@ def load_all(planned: "Settings", extractors: "Extractors") -> None:
     An ESP32 needs all machine code loaded before Wi-Fi takes its share. And every name in a module
     stays on the heap, in a table that grows by ever larger blocks, for which there is room now.
     """
+    extractors.loads_beforehand = planned["beforehand"]
     for swapped in (tuple(planned["swapped"]), _overlay.STAGES):
         _overlay.swapped = swapped
         extractors.tidy()
         try:
-            for stage in _overlay.STAGES:
+            # Linking leaves gaps, which the code of the later stages then fills.
+            for stage in ("fields", "requests", "publishing", "upkeep"):
                 for _ in load_stage(stage, planned, extractors):
                     pass
+                if "extractors" not in swapped:
+                    _overlay.drop_linker()
                 _overlay.release()
+                _overlay.collect()
             return
         except MemoryError:  # boot.py may have taken what the plan counted on
             if swapped == _overlay.STAGES:

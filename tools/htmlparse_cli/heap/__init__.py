@@ -63,6 +63,7 @@ class Estimate:
     starting: int
     polling: int
     swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
+    beforehand: bool  # the code for rare values is loaded before a page needs it
 
     @property
     def peak(self) -> int:
@@ -85,17 +86,17 @@ class _Page:
     values: int  # of its whole device
 
 
-def estimate(
+def estimates(
     config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
-) -> Estimate:
-    """With no more swapped than the board's safe heap demands. The plan was made of `config`."""
+) -> list[Estimate]:
+    """For each way of running the plan that was made of `config`, the quickest first."""
+    beforehand = header["overlay"]["beforehand"]
     with without_hardware():
         sizes = _Sizes(config, header, parts, board, frozen)
-        for count in range(len(STAGES) + 1):
-            figures = sizes.estimate(STAGES[:count])
-            if figures.total + header["overlay"]["tls_heap"] <= board.safe_heap:
-                break
-    return figures
+        ways = [sizes.estimate(STAGES[:count], beforehand) for count in range(len(STAGES) + 1)]
+        if beforehand:  # it is worth less than having nothing to unload
+            ways.insert(1, sizes.estimate((), False))
+    return ways
 
 
 class _Sizes:
@@ -143,22 +144,24 @@ class _Sizes:
             buffers._user.let_go()
         self._at_rest = objects(gateway)
         self._all_objects = objects((gateway, linked)) - self._at_rest
-        late = _LATE if header["overlay"]["small_stack"] else []
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
             requests = [*device["pages"], *device.get("login", ()), *device.get("logout", ())]
             for number in (number for _, number in requests if number is not None):
                 needed = parts[number]["program"]["modules"]
                 page = _Page(
-                    with_imports(["htmlparse_fields._link", *needed, *late]),
+                    with_imports(["htmlparse_fields._link", *needed]),
                     reading=objects(parts[number]) + len(parts.lines[number]),
                     objects=objects((gateway, linked[number])) - self._at_rest,
                     values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
                 )
                 self._pages.append(page)
 
-    def estimate(self, swapped: tuple[str, ...]) -> Estimate:
+    def estimate(self, swapped: tuple[str, ...], beforehand: bool) -> Estimate:
+        late = with_imports(_LATE if beforehand else ())
         kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
+        if "fields" not in swapped:
+            kept |= late
         relinks = "extractors" in swapped
         if not relinks:
             kept -= _LINKER
@@ -171,7 +174,7 @@ class _Sizes:
         publishing = beyond(self._stages["publishing"], self._stages["upkeep"]) + client
         linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
         reading = [
-            beyond(it.modules - _LINKER, open_page) + it.objects * relinks + it.values
+            beyond(it.modules - _LINKER, late, open_page) + it.objects * relinks + it.values
             for it in self._pages
         ]
         polling = [
@@ -192,6 +195,7 @@ class _Sizes:
             starting=max(loading, assembling - code - data),
             polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
             swapped=swapped,
+            beforehand=beforehand,
         )
 
 
