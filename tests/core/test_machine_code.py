@@ -9,7 +9,6 @@ from pathlib import Path
 
 import mpy_cross
 import pytest
-
 from htmlparse_cli._build import Code
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -34,13 +34,10 @@ def kept_by_a_stale_pointer(fields):
     import htmlparse_mp
 
     pointer = [__import__("htmlparse_fields._compile.program", None, None, ("compile_fields",))]
-    pointer.append(htmlparse_mp.Extractor(fields))  # kept, so that its own going is not counted
-    used = []
-    # The same steps each time, so that any real stale pointer has gone by the last two.
-    for keep in True, True, False:
-        pointer[0] = keep and pointer[0]
-        used.append(_used())
-    return used[-2] - used[-1]
+    htmlparse_mp.Extractor(fields)
+    with_it = _used()
+    pointer[0] = None
+    return with_it - _used()
 
 
 def feed_across_unload(intruder):
