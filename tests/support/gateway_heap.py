@@ -7,14 +7,15 @@ by doubling, so the names are a row of their own.
 
 import argparse
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import runtimes
 from broker import Broker
-from gateway_support import NotStarted, flashed
-from machine_code import machine_code_size
+from gateway_support import NotStarted, flash, flashed, powered_on
+from htmlparse_cli._build import board_modules
+from htmlparse_cli._mpy import take_stock
 from standin_devices import Device, modem_page
 
 PAGES = {
@@ -24,6 +25,7 @@ PAGES = {
     "/?s=1,0": "<table><tr><td>OUTSIDE TEMPERATURE<td>17,9 °C</table>",
 }
 NAMES = ("omnik", "arris-sb8200", "stiebel-isg")
+BOARD = "ESP32_GENERIC"
 POLLS = 2 * len(NAMES)
 # So little that everything is swapped, with 32 bits and with 64.
 SMALL_HEAP = 112_000
@@ -48,50 +50,48 @@ def three_devices(folder):
 
 
 def measure(runtime, folder, config):
-    with flashed(runtime, folder, **config, heap=SMALL_HEAP, keep_log=False) as gateway:
+    with flashed(runtime, folder, **config, board=BOARD, heap=SMALL_HEAP, keep_log=False) as gateway:
         busiest = gateway.busiest_heap(POLLS) - gateway.heap_before
         at_rest = gateway.heap_at_rest()
         names = gateway.names()
-        code = sum(machine_code(runtime, gateway.modules()).values())
+        loaded = gateway.modules()
+        code = sum(size for name, size in machine_code(runtime).items() if name in loaded)
     names_size = names.letters + names.table - gateway.names_before.letters
     return Heap(at_rest, busiest, code, names.count - gateway.names_before.count, names_size)
 
 
-def poll_times(unix, folder, config, rounds):
-    """The best microseconds for a poll of each device: in a small heap, and in an ample one."""
-    with ExitStack() as stack:
-        gateways = [
-            stack.enter_context(
-                flashed(unix, folder, **config, name=name, heap=heap, keep_log=False)
-            )
-            for name, heap in (("small", SMALL_UNIX_HEAP), ("ample", 2 * SMALL_UNIX_HEAP))
-        ]
-        times = [
-            [gateway.time_polls(len(NAMES)) for gateway in gateways] for _ in range(rounds + 2)
-        ]
-    return [min(column) for column in zip(*times[2:], strict=True)]  # the first two announce
+def machine_code(runtime):
+    """The bytes of it in each module that has any."""
+    built = board_modules("armv6m" if runtime.name == "arm" else "host")
+    sizes = {name: sum(take_stock(module.mpy).machine_code) for name, module in built.items()}
+    return {name: size for name, size in sizes.items() if size}
 
 
-def machine_code(runtime, modules):
-    """By module. A module's __file__ may be relative to the folder that it was compiled in."""
-    return {
-        module: machine_code_size(next(f / file for f in runtime.library if (f / file).exists()))
-        for module, file in modules.items()
-        if module.startswith(("htmlparse", "gateway."))
-    }
+def runs_in(runtime, folder, heap, polls):
+    """Whether the board that `flash` has laid out starts and polls with no lack of memory.
+
+    An interpreter that crashes is no answer, and raises.
+    """
+    try:
+        with powered_on(runtime, folder, heap, keep_log=False) as gateway:
+            gateway.run(polls=polls)
+            return not gateway.own_faults()
+    except NotStarted as refusal:
+        if "more memory" not in str(refusal):
+            raise
+    except runtimes.Raised as error:  # the probe's own lack of memory
+        if error.type != "MemoryError":
+            raise
+    return False
 
 
 def _smallest_heap(runtime, folder, config):
-    """To the nearest KB, the least in which it starts and polls with no lack of memory."""
-    too_small, enough = 64, 128
+    """To the nearest KB."""
+    flash(runtime, folder, board=BOARD, safe_heap=1, **config)
+    too_small, enough = 80, 112
     while enough - too_small > 1:
         size = (too_small + enough) // 2
-        try:
-            with flashed(runtime, folder, **config, heap=size * 1024, keep_log=False) as gateway:
-                gateway.run(polls=2 * POLLS)
-                fits = not gateway.own_faults()
-        except (NotStarted, runtimes.Raised, RuntimeError):
-            fits = False
+        fits = runs_in(runtime, folder, size * 1024, 2 * POLLS)
         too_small, enough = (too_small, size) if fits else (size, enough)
     return enough * 1024
 

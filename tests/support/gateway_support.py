@@ -75,11 +75,6 @@ class Running:
             heaps.append(self.heap())
         return min(heaps) - self.heap_before
 
-    def time_polls(self, polls):
-        start = self._runtime.call("bench_probe.clock")
-        self.run(polls=polls, settle=False)
-        return self._runtime.call("bench_probe.clock") - start
-
     def names(self):
         with redirect_stdout(io.StringIO()) as printed:
             self.print_names()
