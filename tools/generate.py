@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tables import script
+from tables import json_rules, script
 from tables.core import Tables
 
 LIB = Path(__file__).resolve().parent.parent / "lib"
@@ -30,6 +30,7 @@ def _with_constants(source: str, constants: dict[str, tuple[int, str]]) -> str:
 def outputs() -> dict[Path, bytes]:
     tables = Tables()
     files = {LIB / "htmlparse_core" / "tables.bin": tables.file, **script.outputs()}
+    files.update(json_rules.outputs())
     for path in LIB.rglob("*.py"):
         source = path.read_text(encoding="utf-8")
         if HEADING in source:

@@ -23,6 +23,8 @@ class Receiver:
     def __call__(self, event):
         if event < 2:
             self.end(event == 1)
+        elif event > 6:
+            self.null()
         else:
             (self.begin_text, self.end_text, self.begin_array, self.end_array, self.other)[
                 event - 2
@@ -44,6 +46,11 @@ class Receiver:
         self.lists[-1].append(None)
         self.text = None
 
+    def null(self):
+        assert not self.ended
+        self.lists[-1].append(None)
+        self.text = None
+
     def begin_array(self):
         self.between_items()
         self.lists.append([])
@@ -59,7 +66,8 @@ class Receiver:
         if whole:
             self.between_items()
             [[value]] = self.lists
-            self.sink.values.append((self.name, value))
+            if value is not None:
+                self.sink.values.append((self.name, value))
         self.ended = True
 
 

@@ -115,6 +115,10 @@ class Tables:
         self._count(layout.WANTS, bits=True)
         self._count(layout.OUTCOMES)
         self._count(layout.LITERAL_EVENTS)
+        self._count(layout.JSON_REGISTERS)
+        self._count(layout.JSON_EVENTS, first=1)
+        self._define("JSON_TEXT", layout.JSON_TEXT, "the room for a key, or a part of a value")
+        self._define("JSON_STACK", layout.JSON_TEXT + 8, "after that, and one more character")
         self._count(elements.OPERATIONS)
         self._count({name: flag[1] for name, flag in elements.FLAGS.items()}, bits=True)
 

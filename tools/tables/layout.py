@@ -235,9 +235,39 @@ LITERAL_EVENTS = dict.fromkeys(
         "BEGIN_ARRAY",
         "END_ARRAY",
         "OTHER_ITEM",
+        "NULL_ITEM",
+        "LEFT_OUT",
     ],
     "",
 )
 
 # The bit of interest for an attribute, by its first letter. The common ones have their own.
 ATTRIBUTE_LETTERS = ["c", "i", "n", "v", "t", "sw", "abdefghjklmopqruxyz"]
+
+# The JSON scanner's registers: see lib/htmlparse_fields/_engine/json_scanner.py.
+JSON_REGISTERS = {
+    "JSON_STATE": "",
+    "JSON_EVENT": "why the scanner has stopped, or 0",
+    "JSON_USED": "how long its text is; past JSON_TEXT, the text may be incomplete",
+    "JSON_OPENER": "the text's quote or first byte; a backslash after a wrong escape",
+    "JSON_READING": "the next value is wanted",
+    "JSON_DEPTH": "",
+    "JSON_WATCHED": "the depth of the watched container",
+    "JSON_ITEMS": "how many it has had",
+    "JSON_UNWANTED": "how many of its first items to pass over",
+    "JSON_LEFT": "the state to come back to",
+    "JSON_DIGITS": "those still due of an escape",
+    "JSON_CODE": "what that escape's digits have given",
+    "JSON_SURROGATE": "the latest escape, if it was the first half of a pair",
+    "JSON_DEEPEST": "limits.depth",
+}
+JSON_EVENTS = {
+    "JSON_MEMBER": "its name is the text, and its value comes next",
+    "JSON_ITEM": "",
+    "JSON_OPENED": "a container that is wanted, or too deep",
+    "JSON_CLOSED": "the watched container",
+    "JSON_FULL": "the text must be taken",
+    "JSON_VALUE": "a wanted value that is no container has ended",
+    "JSON_BROKEN": "",
+}
+JSON_TEXT = 200

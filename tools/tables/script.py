@@ -156,7 +156,11 @@ TOKENS = {
 }
 
 # The words that matter in and after a literal, and the token for each.
-KEYWORDS = {"true": "t", "false": "f", "new": "N", "Array": "A", "in": "*", "instanceof": "*"}
+KEYWORDS = {
+    **{"true": "t", "false": "f", "new": "N", "Array": "A", "in": "*", "instanceof": "*"},
+    **dict.fromkeys(("null", "undefined", "NaN", "nan", "Infinity"), "u"),
+    **dict.fromkeys(("var", "let", "const"), "v"),
+}
 
 # A slash divides after a word and opens a regular expression after anything else, except after
 # these ends of the trail. Not "in": a router's `traffic.in / 8` is likelier than `a in /b/`.

@@ -140,20 +140,26 @@ class Engine(Reader):
                 lane.taps.pop()
         if charset and not self.given_charset:
             self.declare(charset)
-        self.is_script = self.always_script or bool(
+        self.is_script = False
+        if self.always_script or (
             content_type
             and not self.is_xml
             and ("script" in content_type or "json" in content_type)
-        )
-        if self.is_script:
-            w = self.words
-            w[_STATE] = _SCRIPT_START_STATE
-            w[w[_TOP]] |= _IN_BODY << _MODE_SHIFT
+        ):
+            self.read_as_script()
         self.charset_changed()
         for hook in self.on_begin:
             hook()
         if not self.unsettled:
             self.phase = _ENDED
+
+    def read_as_script(self) -> None:
+        """Take the rest of the page for one script. No element may have opened."""
+        w = self.words
+        self.read_as_xml(False)
+        self.is_script = True
+        w[_STATE] = _SCRIPT_START_STATE
+        w[w[_TOP]] |= _IN_BODY << _MODE_SHIFT
 
     def end_page(self, sized: bool) -> None:
         w = self.words

@@ -57,6 +57,7 @@ class Field:
     floor = 0  # the frame that its matches must be inside
     resets: "tuple[Callable[[], None], ...]" = ()
     reads_source = False  # and not elements, so it can find its value in a bare script
+    in_scripts = False  # it is a `js` field
 
     def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
         self.engine = engine

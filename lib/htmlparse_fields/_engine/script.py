@@ -3,9 +3,9 @@
 When a name is given what begins like a literal, `sink.found(name_index)` returns a list of
 receivers, or None. A receiver is called with BEGIN_TEXT and END_TEXT around a string, number or
 boolean, whose bytes go once to `sink.write(buffer, start, end)`; BEGIN_ARRAY and END_ARRAY around
-items; OTHER_ITEM for an item that is no literal, even in place of END_TEXT; and last
-WHOLE_LITERAL, or at any point NO_LITERAL. A non-ASCII character from an escape is written as NUL
-and its UTF-8.
+items; OTHER_ITEM for an item that is no literal, and NULL_ITEM for null, undefined or NaN, even in
+place of END_TEXT; LEFT_OUT where nothing is written; and last WHOLE_LITERAL, or at any point
+NO_LITERAL. A non-ASCII character from an escape is written as NUL and its UTF-8.
 """
 
 from array import array
@@ -59,9 +59,14 @@ _MAX_READERS = const(8)
 
 
 class Scanner:
+    starters = b"\"'tfu+-.0123456789[A,;)]}v"  # the tokens that may begin a literal, or its absence
+
     def __init__(self, names: "tuple[bytes, ...]", sink: "Any") -> None:
         self.names = names
         self.sink = sink
+        self.read_literal: Any = read_literal
+        # While the sink is asked: where in the trail the name starts, and the value's first token.
+        self.name_start = self.starter = 0
         self.trail = bytearray(_TRAIL_MASK + 1)
         self.registers = array("i", bytes(4 * (_NAME_END + 1)))
         self.settled = 0  # in the buffer being fed, what lies before this needs no copying
@@ -105,6 +110,32 @@ class Scanner:
         while self.readers:
             tell(self.readers.pop()[0], _NO_LITERAL)
 
+    def ends_statement(self, token: int) -> bool:
+        """A line break does so too, if what follows cannot go on with the statement."""
+        return token in b",;)]}:" or (self.new_line and token in b"wtfuvA\"'{~0123456789")
+
+    def last_key(self) -> bytes:
+        """The token before the colon that has just been read."""
+        return self._tokens(self.registers[_HEAD])[-3]
+
+    def owner(self) -> "bytes | None":
+        """Whose member the name that is found is: b"a." in `a.x =`, b"" for a variable, or None
+        for a key."""
+        if self.operator == _COLON:
+            return None
+        tokens = self._tokens(self.name_start)
+        owner = b""
+        while len(tokens) > 1 and (tokens[-1] == b"." or owner[:1] in (b".", b"[")):
+            owner = tokens.pop() + owner
+            while tokens and owner.count(b"]") > owner.count(b"["):
+                owner = tokens.pop() + owner
+        return b"" if owner in (b"this.", b"window.", b"self.") else owner
+
+    def _tokens(self, end: int) -> "list[bytes]":
+        head = self.registers[_HEAD]
+        trail = bytes(self.trail[head:] + self.trail[:head])
+        return trail[: (end - head - 1 & _TRAIL_MASK) + 1].split(b"\n")
+
     def _copy(self, buffer: "memoryview | bytes", end: int) -> None:
         # The byte that stops a string has been read; the one after a number has not.
         if self.registers[_TOKEN] in (_NUL, _LF, _CR, _QUOTE, _APOSTROPHE, _BACKSLASH):
@@ -133,7 +164,7 @@ class Scanner:
         while index > outermost:
             index -= 1
             self._heed(index, readers[index][1].send(token))
-        if self.operator and token in b"\"'tf+-.0123456789[A" and len(readers) < _MAX_READERS:
+        if self.operator and token in self.starters and len(readers) < _MAX_READERS:
             self._begin(token)
         self.operator = hit and token
         self.new_line = False
@@ -149,11 +180,13 @@ class Scanner:
         last = self.registers[_NAME_END]
         names = self.names[trail[last] & _BUCKET_MASK]
         key = self.operator == _COLON
+        self.starter = token
         receivers = None
         entry = find(0, names, trail, last)
         while entry:
             length = names[entry - 1]
             entry += length
+            self.name_start = last - length + 1
             # Only a key has "{" or "," before it: not `c ? x : 5`, nor `case x:`.
             if not key or trail[(last - length) & _TRAIL_MASK] in b"{,":
                 found = self.sink.found(names[entry])
@@ -161,5 +194,5 @@ class Scanner:
                     receivers = receivers + found if receivers else found
             entry = find(entry + 1, names, trail, last)
         if receivers:
-            self.readers.append((receivers, read_literal(self, receivers, token, key)))
+            self.readers.append((receivers, self.read_literal(self, receivers, token, key)))
             self._heed(-1, next(self.readers[-1][1]))

@@ -22,6 +22,8 @@ _END_TEXT = const(3)
 _BEGIN_ARRAY = const(4)
 _END_ARRAY = const(5)
 _OTHER_ITEM = const(6)
+_NULL_ITEM = const(7)
+_LEFT_OUT = const(8)
 
 # A reader yields NO_LITERAL, WHOLE_LITERAL or one of these; script.py has the same list.
 _NEXT_TOKEN = const(2)
@@ -30,11 +32,13 @@ _COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the 
 _COPY_FROM_NEXT = const(5)
 
 # A mark is its own token, and a string or number begins with its first byte. Longer tokens are
-# w (a word), n (a number's end), t, f and A (true, false, Array), ~ (an operator that can only
-# begin an expression) and * (any other operator).
+# w (a word), n (a number's end), t, f and A (true, false, Array), u (null and its like), v (var,
+# let or const), ~ (an operator that can only begin an expression) and * (any other operator).
 _NUMBER_END = const(110)  # n
 _ARRAY = const(65)  # A
 _TRUE = const(116)  # t
+_NULL = const(117)  # u
+_VAR = const(118)  # v
 
 _OPEN_PAREN = const(40)
 _CLOSE_PAREN = const(41)
@@ -106,6 +110,14 @@ def read_literal(
                     token = yield _NEXT_TOKEN
                     if key and token == _SEMICOLON:  # the object was cut, perhaps in this number
                         yield _NO_LITERAL
+        elif first in b",;)]}v":
+            ending = _LEFT_OUT
+            if key and first in b";v":
+                yield _NO_LITERAL
+        if token == _NULL and first in b"u+-" and ending != _END_TEXT:
+            may_be_length = False
+            ending = _NULL_ITEM
+            token = yield _NEXT_TOKEN
 
         while closers:
             if token not in b",;)]}":  # the item is an expression
@@ -134,10 +146,7 @@ def read_literal(
             ending = 0
             token = yield _NEXT_TOKEN
         else:
-            # A line break ends the statement if what follows cannot go on with it.
-            if ending == _OTHER_ITEM or not (
-                token in b",;)]}:" or (scanner.new_line and token in b"wtfA\"'{~0123456789")
-            ):
+            if ending == _OTHER_ITEM or not (scanner.ends_statement(token) or first == _VAR):
                 yield _NO_LITERAL
             for receiver in receivers if ending else ():  # tell(), without its stack frame
                 receiver(ending)

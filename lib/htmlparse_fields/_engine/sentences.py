@@ -50,6 +50,8 @@ def not_found(field: "Field") -> Failure:
         cause = f"; it matches {count} time(s), too few for index {field.index}; count from 0"
     elif engine.is_script and not field.reads_source:
         cause = "; the reply was read as a script, by `script` or its Content-Type"
+    elif field.in_scripts and not engine.scripts.has_script:
+        cause = "; the page has no script element: if it is all script, give the option `script`"
     else:
         advice = "; `htmlparse suggest PAGE VALUE` gives fields that find a value"
         if engine.is_xml:

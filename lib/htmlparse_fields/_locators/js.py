@@ -1,5 +1,7 @@
 """The `js` locator: the literal that a script gives to a name."""
 
+from htmlparse_core._attributes import attribute
+from htmlparse_core._buffers import copy_lowered
 from htmlparse_core._viper import const
 
 from .. import Failure
@@ -16,7 +18,9 @@ if False:
     from .pieces import Receiver
 
 # Shared constants, written by `make generate` from tools/tables/.
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _WATCH_CLOSE = const(0x10000)
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _NOTES = const(3)  # the listener's, zero at first
@@ -27,13 +31,41 @@ _BEGIN_TEXT = const(2)
 _BEGIN_ARRAY = const(4)
 _END_ARRAY = const(5)
 _OTHER_ITEM = const(6)
+_NULL_ITEM = const(7)
+_LEFT_OUT = const(8)
 
 _BACKSLASH = const(92)
+_TYPE_KEPT = const(40)
+_NO_TYPE = b" " * _TYPE_KEPT
 _DEEPEST_ARRAY = const(4)  # shaping recurses, and a board's stack is small
 
 
 class Js(Field):
-    reads_source = True
+    reads_source = in_scripts = True
+    # For each owner (see Scanner.owner) that has assigned null: the match that keeps its place,
+    # until the same owner assigns a value.
+    unset: "Any" = None
+
+    def reset(self) -> None:
+        super().reset()
+        if self.unset:
+            self.unset = None
+
+    def place_for(self, owner: "bytes | None") -> "Match | None":
+        match = self.unset.pop(owner, None) or self.unset.pop(b"", None)
+        if match and (self.index or 0) < 0:  # counted from the end, the later place matters
+            drop(self, match)
+            match = None
+        return match or claim(self, False)
+
+    def finish(self) -> None:
+        while self.unset and not self.outcome:
+            owner, match = self.unset.popitem()
+            # A variable that has had a value keeps that.
+            is_match = owner or not (self.count or len(self.queue) > 1)
+            fill(self, match, no_value(_NULL_ITEM) if is_match else None)
+        if not self.outcome:
+            super().finish()
 
 
 class Scripts:
@@ -41,19 +73,34 @@ class Scripts:
 
     def __init__(self, engine: "Engine", names: "tuple[bytes, ...]") -> None:
         self.engine = engine
-        self.fields: dict[int, list[Field]] = {}  # by the number of each of the scanner's names
-        self.scanner = Scanner(names, self)
-        self.feed = engine.script = self.scanner.feed
+        self.fields: dict[int, list[Js]] = {}  # by the number of each of the scanner's names
+        self.names = names
+        self.scanners: list[Scanner] = []  # one for all of `fields`, and those of js_path.py
+        self.has_script = False
+        self.type = bytearray(_TYPE_KEPT)
+        self.feed: Any = None
+        engine.script = None  # stored here, since a first store can allocate
         engine.on_begin += (self.begin,)
         engine.on_charset += (self.charset_changed,)
         self.after_lead = False
         self.feed_pairs = self._feed_pairs  # bound here, since a page's start must not allocate
 
     def add(self, number: int, field: Js) -> None:
+        if not self.fields:
+            self.scanner = Scanner(self.names, self)
+            self.add_scanner(self.scanner)
         self.fields.setdefault(number, []).append(field)
+
+    def add_scanner(self, scanner: Scanner) -> None:
+        self.feed = self._feed_all if self.scanners else scanner.feed
+        self.scanners.append(scanner)
 
     def charset_changed(self) -> None:
         self.engine.script = self.feed_pairs if self.engine.is_double_byte() else self.feed
+
+    def _feed_all(self, source: memoryview, start: int, stop: int) -> None:
+        for scanner in self.scanners:
+            scanner.feed(source, start, stop)
 
     def _feed_pairs(self, source: memoryview, start: int, stop: int) -> None:
         """Doubles a backslash that is half of a character, so that it escapes nothing."""
@@ -69,27 +116,45 @@ class Scripts:
         self.feed(source, start, stop)
 
     def begin(self) -> None:
+        self.has_script = False
         if self.engine.is_script:
-            self.selected(0)
+            self.start()
 
     def selected(self, _: int) -> None:
+        """A script element has opened. Its `type` may say that it holds a template or a text."""
+        engine, name = self.engine, self.type
+        start = attribute(engine, b"type")
+        end = start and engine.words[engine.words[_ATTRIBUTE]] & ~_VALUE_CUT
+        copy_lowered(name, _TYPE_KEPT, engine.bytes, start, end)
+        if name == _NO_TYPE or (_is_script(name) and b"templ" not in name):
+            self.start()
+
+    def start(self) -> None:
+        self.has_script = True
         w = self.engine.words
         w[w[_TOP] + _NOTES] |= _WATCH_CLOSE
         w[_WANTS] |= _WANT_SCRIPT
         self.after_lead = False
-        self.scanner.reset()
+        for scanner in self.scanners:
+            scanner.reset()
 
     def end(self) -> None:
         self.engine.words[_WANTS] &= ~_WANT_SCRIPT
-        self.scanner.close()
+        for scanner in self.scanners:
+            scanner.close()
 
     def found(self, number: int) -> "list[Any] | None":
         receivers: Any = None
-        for field in self.fields[number]:
-            match = claim(field, False)
+        for field in self.fields.get(number, ()):
+            if field.shut:
+                continue
+            places = len(field.unset or ())
+            # Only null needs it, and it costs a copy of the trail.
+            owner = self.scanner.owner() if places or self.scanner.starter in b"u+-" else None
+            match = field.place_for(owner) if places else claim(field, False)
             if match:
                 receivers = receivers or []
-                receivers.append(_read(field, match).send)
+                receivers.append(_read(field, match, owner, len(field.unset or ()) < places).send)
                 receivers[-1](None)
         return receivers  # type: ignore[no-any-return]
 
@@ -99,7 +164,20 @@ class Scripts:
             lane.write(source, start, stop)
 
 
-def _read(field: "Field", match: "Match") -> "Receiver":
+def _is_script(name: bytearray) -> bool:
+    """JSON counts, as `js` finds its keys."""
+    return b"script" in name or b"/js" in name or b"json" in name or b"module" in name
+
+
+def no_value(event: int) -> Failure:
+    if event == _NULL_ITEM:
+        return Failure("empty", "it is null, undefined or NaN")
+    if event == _LEFT_OUT:
+        return Failure("empty", "its value is left out, which counts as null")
+    return Failure("structure", "an item of the array is no string, number, boolean or array")
+
+
+def _read(field: Js, match: "Match", owner: "bytes | None", is_unset: bool) -> "Receiver":
     """Builds a literal's raw value from the scanner's events."""
     pieces = field.pieces
     arrays: list[list[Any]] = []  # those that are open
@@ -107,7 +185,9 @@ def _read(field: "Field", match: "Match") -> "Receiver":
     wanted = True
     raw: Any = None
     clip = None
+    last = 0
     while (event := (yield)) > _WHOLE_LITERAL:
+        last = event
         if clip is not None:
             raw = end_clip(field.engine, clip) if type(clip) is int else clip()  # a frame less
             clip = None
@@ -120,10 +200,8 @@ def _read(field: "Field", match: "Match") -> "Receiver":
                 wanted = give(None)
             arrays.append([])
             continue
-        if event == _OTHER_ITEM:
-            raw = Failure(
-                "structure", "an item of the array is no string, number, boolean or array"
-            )
+        if event >= _OTHER_ITEM:
+            raw = no_value(event)
         elif event == _END_ARRAY:
             raw = arrays.pop()
             if len(arrays) >= _DEEPEST_ARRAY:
@@ -139,7 +217,8 @@ def _read(field: "Field", match: "Match") -> "Receiver":
             spend(field.engine, match, raw)
 
     if event == _WHOLE_LITERAL:
-        if pieces and not (pieces.separator or give):
+        is_unset = last == _NULL_ITEM and owner is not None
+        if pieces and not (pieces.separator or give or last >= _NULL_ITEM):
             raw = Failure("structure", "it is no array: give `split` a separator to cut it at")
     elif match.sure:
         raw = Failure(
@@ -147,8 +226,13 @@ def _read(field: "Field", match: "Match") -> "Receiver":
         )
     else:
         raw = None
-    fill(field, match, raw)
     if clip is not None:
         end_clip(field.engine, clip)
-        drop(field, match)
+    if is_unset and not match.sure and match in field.queue:
+        field.unset = field.unset or {}
+        field.unset[owner or b""] = match
+        if not match.size:
+            spend(field.engine, match, None)
+    else:
+        fill(field, match, raw)
     yield

@@ -114,7 +114,8 @@ class Records:
             return records
         keyed = {}
         for record in records:
-            key = record.get(self.key)
+            # The name of a JSON member is no part of its record.
+            key = record.pop(self.key) if self.key == "@name" else record.get(self.key)
             if key is None or str(key) in keyed:
                 field.error = field.error or Failure(
                     "structure",
