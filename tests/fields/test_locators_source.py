@@ -17,7 +17,7 @@ from fields_support import error, outcome, value
         ("<script>x = ['a|b', 'c|d']</script>", {"split": "|", "part": 1}, ["b", "d"]),
         ("<p>x = 1<a onclick='x=2'><!--x=3--><style>x:4</style><script>x=5</script>", {}, "5"),
         ("<script>/*</script><script>x=1</script>", {}, "1"),
-        ("<script>x=</script><script>1;x=2</script>", {}, "2"),
+        ("<script>x=1+</script><script>1;x=2</script>", {}, "2"),
         ("<script><!--\nx = 1\n//--></script>", {}, "1"),
         ("<script>x = '<b></b>'</script>", {}, "<b></b>"),
         ('<script type=application/json>{"x": 1}</script>', {}, "1"),

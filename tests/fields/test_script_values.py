@@ -20,6 +20,7 @@ def script(source):
         "var v = ; function f() { v = 5 }",
         "var v =\nvar w = 1; v = 5",
         "var v = null",
+        "v =</script><script>v = 5",
         "var v = null; v = 1 + w",
     ],
 )
@@ -79,8 +80,8 @@ def test_only_a_page_with_no_script_is_told_of_the_option(runtime):
 
 
 def test_references_are_decoded_in_numbers(runtime):
-    page = script('v = ["&minus;5 &deg;C", "1&nbsp;200"]')
-    assert value(runtime, page, {"js": "v", "type": "int"}) == [-5, 1200]
+    page = script('v = ["&minus;5 &deg;C", "&#8722;12&nbsp;V"]')
+    assert value(runtime, page, {"js": "v", "type": "int"}) == [-5, -12]
 
 
 @pytest.mark.parametrize(
