@@ -1,5 +1,7 @@
 """Where a page ends: a reply with no length may have been cut, and a closed page is over."""
 
+from random import Random
+
 import pytest
 import shared_cases
 
@@ -118,6 +120,30 @@ def test_whole_pages_read_the_same_with_no_length(micropython, shared):
             for it in (True, False)
         )
         assert unsized == sized, case["name"]
+
+
+def test_a_saved_page_cut_in_a_value_gives_the_right_one_or_an_error(micropython, shared):
+    random = Random(1)
+    cut_values = 0
+    for case in shared_cases.load("pages") + shared_cases.load("replies"):
+        body, right = case["body"], case["expect"]
+        if not case["name"].endswith((".html", ".xml")):
+            continue
+        ends = [random.randrange(len(body)) for _ in range(4)]
+        ends += [body.find(str(it).encode()) + 1 for it in right.values()]
+        prefixes = [body[:end] for end in ends]
+        results = micropython.call(
+            "page_end_probe.replies",
+            prefixes,
+            case["fields"],
+            headers=UNSIZED,
+            **case.get("options", {}),
+        )
+        for end, [(values, kinds)] in zip(ends, results, strict=True):
+            cut_values += "cut" in kinds.values()
+            wrong = [name for name in right if values[name] != right[name] and name not in kinds]
+            assert wrong == [], (case["name"], end)
+    assert cut_values > 50
 
 
 def test_close_can_be_told_that_a_reply_had_no_length(runtime):
