@@ -30,6 +30,7 @@ ALL_CELLS = {"css": "td", "all": True}
         ("<body><b>T</b> 12", {"label": "T"}, "12"),
         ("<h1>x</h1><p>1,12", {"css": "p", "split": ",", "part": 1}, "12"),
         ("<h1>x</h1><textarea name=a>12", {"input": "a"}, "12"),
+        ("<title>12", "title", "12"),
         ("<script>var a=12", {"js": "a"}, "12"),
         ("<html></html><script>var a=12", {"js": "a"}, "12"),
         ("<table><tr><td>1</td></tr>", ALL_CELLS, ["1"]),
@@ -105,9 +106,8 @@ FIELDS = {
 def test_a_cut_anywhere_gives_the_right_value_or_an_error(runtime):
     [[(right, kinds)]] = runtime.call("page_end_probe.replies", [PAGE], FIELDS, headers=UNSIZED)
     assert kinds == {}
-    first_end_tag = PAGE.index(b"</title>") + len("</title>")  # before it, nothing can be known
     results = runtime.call("page_end_probe.cuts", PAGE, FIELDS, 1)
-    for end, (values, kinds) in list(enumerate(results))[first_end_tag:]:
+    for end, (values, kinds) in enumerate(results):
         wrong = {name: it for name, it in values.items() if it != right[name] and name not in kinds}
         assert wrong == {}, PAGE[:end]
 

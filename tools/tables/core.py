@@ -213,6 +213,7 @@ class Tables:
             "in foreign content",
         ):
             self._define(_constant_name(mode), self.modes[mode])
+        self._define("TEXT_MODE", self.modes["text"], "in an element that only its end tag ends")
 
         def traits(name: str) -> Hashable:
             return (

@@ -45,9 +45,9 @@ _IDLE = const(0)  # no page has begun
 _ENDED = const(3)  # the page has ended, or no more of it is needed
 _START_NAME = const(7)
 _FOUND = const(1)
-_CODE = const(4)  # its text is no part of other elements' text
 _SCRIPT_START_STATE = const(20)
 _IN_BODY = const(8)
+_TEXT_MODE = const(15)  # in an element that only its end tag ends
 
 _DECLARATION_KEPT = const(96)
 _ABOVE_ANY_BOM = const(255)
@@ -176,9 +176,9 @@ class Engine(Reader):
                 field.finish()
 
     def looks_cut(self, inside: bool) -> bool:
-        """Whether HTML ends in a script, or short of an end tag though it has been writing them."""
+        """Whether HTML ends in a script or title, or short of an end tag though it writes them."""
         w = self.words
-        if w[w[_TOP]] & _CODE:
+        if w[w[_TOP]] >> _MODE_SHIFT == _TEXT_MODE:
             return True
         return bool(w[_END_TAGS] and (w[_OUTER_TAG] == _START_NAME or inside and not w[_OUTER_TAG]))
 
