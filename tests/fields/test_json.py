@@ -226,6 +226,7 @@ def test_depth_is_bounded():
         ({"json": "a[b]"}, "quoted name"),
         ({"json": "a[-1]"}, '"index": -1'),
         ({"json": 'a["b]'}, "not closed"),
+        ({"json": 'a["C:\\x"]'}, "backslash as two"),
         ({"json": "a" * 121}, "120 bytes"),
         ({"json": "@name"}, "use it in `fields`"),
         ({"json": "a", "after": "b"}, "in the path"),

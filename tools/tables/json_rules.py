@@ -67,7 +67,7 @@ def strings(kind: str, then: str) -> dict[str, list[Rule]]:
     }
 
 
-# The scanner knows the first five states by number.
+# The scanner knows the states up to "key" by number.
 STATES: dict[str, list[Rule]] = {
     "start": [(BYTE_ORDER_MARK, SKIP, "start"), *gap("start"), (ANY, ITEM, "value")],
     "item": [*gap("item"), ("]", CLOSE, "item"), ("}", FAIL, "start"), (ANY, ITEM, "value")],

@@ -4,8 +4,6 @@ A path is parsed to a list of steps. A step is a member's name or an item's numb
 list of one text, for all the members whose names start so. `[*]` is [""].
 """
 
-import json
-
 from htmlparse_core import SpecError
 from htmlparse_core._viper import const
 
@@ -17,6 +15,7 @@ if False:
 OWN_NAME = "@name"  # in a record: the name of its member, or the number of its item
 _LONGEST_NAME = const(120)  # the script lexer's trail holds no more
 _MOST_WILDCARDS = const(3)  # shaping recurses, and a board's stack is small
+_ESCAPES = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _EXAMPLE = 'write it as a.b, a[0], a["any name"] or a[*].b'
 
 
@@ -111,16 +110,35 @@ def _bracketed(rest: str) -> "tuple[Any, str]":
 
 
 def _quoted(rest: str) -> "tuple[str, str]":
-    """A string in either quote, with JSON's escapes, and what follows it."""
-    inside = ""
+    """A string in either quote, and what follows it. A board's `json` joins no surrogates."""
+    name = ""
     at = 1
-    while at < len(rest) and rest[at] != rest[0]:
-        piece = rest[at : at + 2] if rest[at] == "\\" else rest[at]
-        inside += {'"': '\\"', "\\'": "'"}.get(piece, piece)
-        at += len(piece)
-    if at == len(rest):
-        raise ValueError("has a quote that is not closed")
-    try:
-        return json.loads('"' + inside + '"'), rest[at + 1 :]
-    except ValueError:
+    while (character := rest[at : at + 1]) != rest[0]:
+        if not character:
+            raise ValueError("has a quote that is not closed")
+        at += 1
+        if character == "\\":
+            character, at = _escaped(rest, at)
+        name += character
+    return name, rest[at + 1 :]
+
+
+def _escaped(text: str, at: int) -> "tuple[str, int]":
+    """The character whose backslash is before `at`, and where its escape ends."""
+    letter = text[at : at + 1]
+    if letter in _ESCAPES or letter in "\"'\\/":
+        return _ESCAPES.get(letter, letter), at + 1
+    code = _code_unit(text[at - 1 : at + 5])
+    low = _code_unit(text[at + 5 : at + 11])
+    if 0xD800 <= code < 0xDC00 <= low < 0xE000:
+        return chr(0x10000 + (code - 0xD800 << 10) + low - 0xDC00), at + 11
+    if code < 0 or 0xD800 <= code < 0xE000:
         raise ValueError("has a wrong escape: write a backslash as two")
+    return chr(code), at + 5
+
+
+def _code_unit(escape: str) -> int:
+    is_whole = len(escape) == 6 and escape[:2] == "\\u"
+    return (
+        int(escape[2:], 16) if is_whole and not escape[2:].strip("0123456789abcdefABCDEF") else -1
+    )

@@ -51,6 +51,7 @@ _ESCAPE = const(12)
 # States.
 _AFTER_VALUE = const(2)
 _IN_ESCAPE = const(3)
+_BEFORE_KEY = const(8)  # the states of keys come after this, and those of values before
 
 _BYTE_CLASSES = const(256)
 _REPLACEMENT = const(0xFFFD)
@@ -161,7 +162,10 @@ def _rare_move(action: int, r: ptr32, byte: int, state: int, scanner: object) ->
     elif action == _ESCAPE:
         if state != _IN_ESCAPE:  # a NUL
             r[_JSON_LEFT] = state
-        action = int(_escape(byte, scanner.registers, scanner.registers, scanner.memory))
+        # Other escapes need no decoding, and their digits may pass for text.
+        if r[_JSON_READING] or (r[_JSON_LEFT] >= _BEFORE_KEY and r[_JSON_DEPTH] == r[_JSON_WATCHED]):
+            registers = scanner.registers
+            action = int(_escape(byte, registers, registers, scanner.memory))
         if action != _KEEP:
             r[_JSON_STATE] = r[_JSON_LEFT]
     elif action == _RETURN:
@@ -176,7 +180,10 @@ def scan(at: int, r: ptr32, source: ptr8, end: int, scanner: object) -> int:
     """Read up to an event, or `end`. `scanner` has `registers`, `memory` and `names`."""
     moves = ptr8(MOVES)
     column_size = int(COLUMN_SIZE)
-    memory = ptr8(scanner.memory)
+    registers = scanner.registers
+    names = scanner.names
+    text = scanner.memory  # other kernels get the object: a pointer might be allocated
+    memory = ptr8(text)
     r[_JSON_EVENT] = 0
     while at < end and not r[_JSON_EVENT]:
         byte = source[at]
@@ -189,7 +196,7 @@ def scan(at: int, r: ptr32, source: ptr8, end: int, scanner: object) -> int:
             memory[r[_JSON_USED]] = byte
             r[_JSON_USED] = r[_JSON_USED] + 1
         elif action > _OPEN_CONTAINER:
-            at -= int(_rare_move(action, scanner.registers, byte, state, scanner))
+            at -= int(_rare_move(action, registers, byte, state, scanner))
         elif action > _START_WORD:
             depth = r[_JSON_DEPTH]
             if action <= _CLOSE_CONTAINER:
@@ -218,7 +225,7 @@ def scan(at: int, r: ptr32, source: ptr8, end: int, scanner: object) -> int:
                     if r[_JSON_ITEMS] > r[_JSON_UNWANTED]:
                         r[_JSON_EVENT] = _JSON_ITEM
             elif depth == r[_JSON_WATCHED]:
-                if int(_is_named(scanner.names, scanner.memory, r[_JSON_USED])):
+                if int(_is_named(names, text, r[_JSON_USED])):
                     r[_JSON_EVENT] = _JSON_MEMBER
             continue
         elif action:
