@@ -10,6 +10,7 @@ if False:
     from ._engine import script_escape as script_escape
     from ._engine import sentences as sentences
     from ._locators import characters as characters
+    from ._locators import js_null as js_null
     from ._locators import label_siblings as label_siblings
     from ._values import backtracking as backtracking
     from ._values import charsets as charsets
@@ -23,7 +24,7 @@ if False:
 # What a page may turn out to need.
 _FOR_VALUES = (
     "_engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
-    " _values.charsets _values.digits _values.refusals"
+    " _locators.js_null _values.charsets _values.digits _values.refusals"
 )
 # What a field's shaping keys ask for. Its program lists these.
 _FOR_SHAPES = (

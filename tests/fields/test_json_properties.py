@@ -115,8 +115,8 @@ def test_rows_that_are_passed_on_take_no_more_heap(micropython):
 
 def test_the_stack_of_an_rp2040_is_enough(compiled):
     """It holds 27 plain calls, and the program needs some of them."""
-    text = b'{"r": [{"s": [{"v": "&minus;1\\u00b0C;2"}]}]}'
-    inner = {"json": "s", "fields": {"v": {"json": "v", "split": ";", "part": 0, "type": "int"}}}
+    text = b'{"r": [{"s": [{"v": "&minus;1\\u00b0C|2"}]}]}'
+    inner = {"json": "s", "fields": {"v": {"json": "v", "split": "|", "part": 0, "type": "int"}}}
     for page, field in (text, {"json": "r"}), (b"<script>d=%s;" % text, {"js": "d", "path": "r"}):
         fields = {"x": {**field, "fields": {"s": inner}}}
         values = compiled.call("allocation_probe.with_calls_left", fields, page, 22)

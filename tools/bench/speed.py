@@ -4,6 +4,7 @@ The bare loop is `for c in chunk: if c == 60: n += 1`. Times are the best of sev
 """
 
 import argparse
+import json
 
 import runtimes
 from runtimes import Runtime
@@ -20,6 +21,15 @@ _FIVE_PATTERNS = [
     'type="hidden" value="([^"]?)',
     'id="no-such-id">([^<]?)',
 ]
+_PORT = {"name": "port", "link": True, "rx": 123456789, "tx": 98765, "snr": 38.5}
+_STATUS = {"ports": [_PORT] * 300, "sys": {"model": "X1", "uptime": 5, "load": [1, 2, 3]}, "w": 1.5}
+_FIVE_JSON = {
+    "model": {"json": "sys.model"},
+    "uptime": {"json": "sys.uptime", "type": "int"},
+    "load": {"json": "sys.load[2]"},
+    "received": {"json": "ports[3].rx"},
+    "watts": {"json": "w", "type": "float"},
+}
 
 
 def _start_peer(unix: Runtime) -> Runtime:
@@ -61,6 +71,9 @@ def measure(options: argparse.Namespace) -> list[Figure]:
                     peers_race.enter((other, name), plain, "html_parser")
             except runtimes.Raised as error:
                 left_out = f"it fails here with {error}"
+        status = json.dumps(_STATUS).encode()
+        race.enter((bare, "JSON"), status, "bare_loop")
+        race.enter((own, "JSON"), status, "extractor", _FIVE_JSON, {})
         races = [race] if left_out else [race, peers_race]
         for _ in range(options.rounds):
             for each in races:
@@ -104,4 +117,6 @@ def measure(options: argparse.Namespace) -> list[Figure]:
     return [
         Figure(f"{name}, times the bare loop", total(best, name) / total(best, bare), target)
         for name, target in ((own, 0.9), (parser, 2))
+    ] + [
+        Figure("Five JSON fields, times the bare loop", best[own, "JSON"] / best[bare, "JSON"], 0.9)
     ]

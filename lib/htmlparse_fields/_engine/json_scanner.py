@@ -163,7 +163,9 @@ def _rare_move(action: int, r: ptr32, byte: int, state: int, scanner: object) ->
         if state != _IN_ESCAPE:  # a NUL
             r[_JSON_LEFT] = state
         # Other escapes need no decoding, and their digits may pass for text.
-        if r[_JSON_READING] or (r[_JSON_LEFT] >= _BEFORE_KEY and r[_JSON_DEPTH] == r[_JSON_WATCHED]):
+        if r[_JSON_READING] or (
+            r[_JSON_LEFT] >= _BEFORE_KEY and r[_JSON_DEPTH] == r[_JSON_WATCHED]
+        ):
             registers = scanner.registers
             action = int(_escape(byte, registers, registers, scanner.memory))
         if action != _KEEP:

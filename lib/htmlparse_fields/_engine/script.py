@@ -65,8 +65,7 @@ class Scanner:
         self.names = names
         self.sink = sink
         self.read_literal: Any = read_literal
-        # While the sink is asked: where in the trail the name starts, and the value's first token.
-        self.name_start = self.starter = 0
+        self.name_start = 0  # in the trail, of the name last found; -1 for a key
         self.trail = bytearray(_TRAIL_MASK + 1)
         self.registers = array("i", bytes(4 * (_NAME_END + 1)))
         self.settled = 0  # in the buffer being fed, what lies before this needs no copying
@@ -114,28 +113,6 @@ class Scanner:
         """A line break does so too, if what follows cannot go on with the statement."""
         return token in b",;)]}:" or (self.new_line and token in b"wtfuvA\"'{~0123456789")
 
-    def last_key(self) -> bytes:
-        """The token before the colon that has just been read."""
-        return self._tokens(self.registers[_HEAD])[-3]
-
-    def owner(self) -> "bytes | None":
-        """Whose member the name that is found is: b"a." in `a.x =`, b"" for a variable, or None
-        for a key."""
-        if self.operator == _COLON:
-            return None
-        tokens = self._tokens(self.name_start)
-        owner = b""
-        while len(tokens) > 1 and (tokens[-1] == b"." or owner[:1] in (b".", b"[")):
-            owner = tokens.pop() + owner
-            while tokens and owner.count(b"]") > owner.count(b"["):
-                owner = tokens.pop() + owner
-        return b"" if owner in (b"this.", b"window.", b"self.") else owner
-
-    def _tokens(self, end: int) -> "list[bytes]":
-        head = self.registers[_HEAD]
-        trail = bytes(self.trail[head:] + self.trail[:head])
-        return trail[: (end - head - 1 & _TRAIL_MASK) + 1].split(b"\n")
-
     def _copy(self, buffer: "memoryview | bytes", end: int) -> None:
         # The byte that stops a string has been read; the one after a number has not.
         if self.registers[_TOKEN] in (_NUL, _LF, _CR, _QUOTE, _APOSTROPHE, _BACKSLASH):
@@ -180,13 +157,12 @@ class Scanner:
         last = self.registers[_NAME_END]
         names = self.names[trail[last] & _BUCKET_MASK]
         key = self.operator == _COLON
-        self.starter = token
         receivers = None
         entry = find(0, names, trail, last)
         while entry:
             length = names[entry - 1]
             entry += length
-            self.name_start = last - length + 1
+            self.name_start = -1 if key else last - length + 1 & _TRAIL_MASK
             # Only a key has "{" or "," before it: not `c ? x : 5`, nor `case x:`.
             if not key or trail[(last - length) & _TRAIL_MASK] in b"{,":
                 found = self.sink.found(names[entry])

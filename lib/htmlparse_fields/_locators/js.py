@@ -5,8 +5,9 @@ from htmlparse_core._buffers import copy_lowered
 from htmlparse_core._viper import const
 
 from .. import Failure
+from .. import _late as late
 from .._engine.capture import end_clip
-from .._engine.field import Field, claim, drop, fill, spend, start_value
+from .._engine.field import Field, claim, fill, spend, start_value
 from .._engine.script import Scanner
 from .._values.text import past_ascii
 
@@ -32,7 +33,6 @@ _BEGIN_ARRAY = const(4)
 _END_ARRAY = const(5)
 _OTHER_ITEM = const(6)
 _NULL_ITEM = const(7)
-_LEFT_OUT = const(8)
 
 _BACKSLASH = const(92)
 _TYPE_KEPT = const(40)
@@ -42,8 +42,7 @@ _DEEPEST_ARRAY = const(4)  # shaping recurses, and a board's stack is small
 
 class Js(Field):
     reads_source = in_scripts = True
-    # For each owner (see Scanner.owner) that has assigned null: the match that keeps its place,
-    # until the same owner assigns a value.
+    # The places that null keeps: see js_null.py.
     unset: "Any" = None
 
     def reset(self) -> None:
@@ -51,19 +50,9 @@ class Js(Field):
         if self.unset:
             self.unset = None
 
-    def place_for(self, owner: "bytes | None") -> "Match | None":
-        match = self.unset.pop(owner, None) or self.unset.pop(b"", None)
-        if match and (self.index or 0) < 0:  # counted from the end, the later place matters
-            drop(self, match)
-            match = None
-        return match or claim(self, False)
-
     def finish(self) -> None:
-        while self.unset and not self.outcome:
-            owner, match = self.unset.popitem()
-            # A variable that has had a value keeps that.
-            is_match = owner or not (self.count or len(self.queue) > 1)
-            fill(self, match, no_value(_NULL_ITEM) if is_match else None)
+        if self.unset:
+            late.js_null.fill_places(self)
         if not self.outcome:
             super().finish()
 
@@ -146,15 +135,11 @@ class Scripts:
     def found(self, number: int) -> "list[Any] | None":
         receivers: Any = None
         for field in self.fields.get(number, ()):
-            if field.shut:
-                continue
-            places = len(field.unset or ())
-            # Only null needs it, and it costs a copy of the trail.
-            owner = self.scanner.owner() if places or self.scanner.starter in b"u+-" else None
-            match = field.place_for(owner) if places else claim(field, False)
+            kept = field.unset and not field.shut and late.js_null.take_place(field, self.scanner)
+            match = kept or claim(field, False)
             if match:
                 receivers = receivers or []
-                receivers.append(_read(field, match, owner, len(field.unset or ()) < places).send)
+                receivers.append(_read(field, match, self.scanner, bool(kept)).send)
                 receivers[-1](None)
         return receivers  # type: ignore[no-any-return]
 
@@ -169,17 +154,9 @@ def _is_script(name: bytearray) -> bool:
     return b"script" in name or b"/js" in name or b"json" in name or b"module" in name
 
 
-def no_value(event: int) -> Failure:
-    if event == _NULL_ITEM:
-        return Failure("empty", "it is null, undefined or NaN")
-    if event == _LEFT_OUT:
-        return Failure("empty", "its value is left out, which counts as null")
-    return Failure("structure", "an item of the array is no string, number, boolean or array")
-
-
-def _read(field: Js, match: "Match", owner: "bytes | None", is_unset: bool) -> "Receiver":
+def _read(field: Js, match: "Match", scanner: Scanner, is_unset: bool) -> "Receiver":
     """Builds a literal's raw value from the scanner's events."""
-    pieces = field.pieces
+    pieces, name_start = field.pieces, scanner.name_start
     arrays: list[list[Any]] = []  # those that are open
     give = None  # the gatherer of the outermost array's items, for `part` and `stride`
     wanted = True
@@ -201,7 +178,7 @@ def _read(field: Js, match: "Match", owner: "bytes | None", is_unset: bool) -> "
             arrays.append([])
             continue
         if event >= _OTHER_ITEM:
-            raw = no_value(event)
+            raw = late.js_null.no_value(event)
         elif event == _END_ARRAY:
             raw = arrays.pop()
             if len(arrays) >= _DEEPEST_ARRAY:
@@ -217,7 +194,7 @@ def _read(field: Js, match: "Match", owner: "bytes | None", is_unset: bool) -> "
             spend(field.engine, match, raw)
 
     if event == _WHOLE_LITERAL:
-        is_unset = last == _NULL_ITEM and owner is not None
+        is_unset = last == _NULL_ITEM and name_start >= 0
         if pieces and not (pieces.separator or give or last >= _NULL_ITEM):
             raw = Failure("structure", "it is no array: give `split` a separator to cut it at")
     elif match.sure:
@@ -229,10 +206,7 @@ def _read(field: Js, match: "Match", owner: "bytes | None", is_unset: bool) -> "
     if clip is not None:
         end_clip(field.engine, clip)
     if is_unset and not match.sure and match in field.queue:
-        field.unset = field.unset or {}
-        field.unset[owner or b""] = match
-        if not match.size:
-            spend(field.engine, match, None)
+        late.js_null.keep_place(field, match, scanner, name_start)
     else:
         fill(field, match, raw)
     yield

@@ -9,7 +9,7 @@ from .. import Failure
 from .._engine.field import claim, fill
 from .._engine.script import Scanner
 from .._engine.script_literal import read_literal
-from .js import no_value
+from .js_null import no_value, owner_of, tokens_before
 from .path import Walk, missing
 
 if False:
@@ -31,6 +31,7 @@ _JSON_TEXT = const(200)  # the room for a key, or a part of a value
 _NEXT_TOKEN = const(2)
 _ARRAY = const(65)  # A
 
+_HEAD = const(1)  # as in _engine/script_lexer.py
 _OPEN_PAREN = const(40)
 _CLOSE_PAREN = const(41)
 _COMMA = const(44)
@@ -77,7 +78,7 @@ class _Literal:
         if not wanting:
             return None
         self.wanting = wanting
-        self.is_variable = self.scanner.owner() == b""
+        self.is_variable = owner_of(self.scanner, self.scanner.name_start) == b""
         self.is_empty = False
         self.key = None
         self.walk = Walk([field for field, _, _ in wanting if field.starts(None)], False)
@@ -166,7 +167,8 @@ class _Literal:
                 name, self.key = self.key, None
                 wanted = token == _COLON
                 if wanted:
-                    name = scanner.last_key() if name is None else name
+                    if name is None:
+                        name = tokens_before(scanner, scanner.registers[_HEAD])[-3]
                     wanted = walk.child(name, len(name) <= _JSON_TEXT)
                     token = yield _NEXT_TOKEN
             else:
