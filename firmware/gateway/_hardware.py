@@ -1,9 +1,12 @@
 """All that is particular to boards. The unix port does without a watchdog and Wi-Fi."""
 
 import os
+import socket
 import time
 
 import machine
+
+import htmlparse_http
 
 from ._system import const, log, now
 
@@ -14,6 +17,7 @@ _PAUSE_S = const(3)
 _LONG_PAUSE_S = const(60)
 _INTERRUPTED = const("interrupted")  # a file: the one thing that outlasts the watchdog's reset
 _PICO_WATCHDOG_MS = const(8000)
+_NTP_PORT = const(123)
 _FIRST_RETRY_MS = const(20_000)
 _LONGEST_RETRY_MS = const(300_000)
 
@@ -68,7 +72,7 @@ def tend_network(board: "Board") -> None:
     board.due = now() + board.patience
     try:
         if joined:
-            _set_clock(board.settings.get("ntp"))
+            _set_clock(board)
             board.due = None
         else:
             _join(board, retrying)
@@ -87,7 +91,7 @@ def _start_wifi(board: "Board") -> None:
         return
     wifi = board.settings["wifi"]
     if "country" in wifi:
-        network.country(wifi["country"])
+        network.country(wifi["country"].upper())
     if "hostname" in wifi:
         network.hostname(wifi["hostname"])
     board.joined = False
@@ -97,21 +101,40 @@ def _start_wifi(board: "Board") -> None:
 def _join(board: "Board", retrying: bool) -> None:
     import network
 
-    wlan, wifi = board.wlan, board.settings["wifi"]
-    if not wlan:
-        wlan = board.wlan = network.WLAN(network.STA_IF)
-    elif retrying:
-        log("Wi-Fi", "cannot join (status %d): check ssid and password" % wlan.status())
-        wlan.active(False)  # a stuck radio recovers only by starting afresh
+    wifi = board.settings["wifi"]
+    is_first = not board.wlan
+    wlan = board.wlan = board.wlan or network.WLAN(network.STA_IF)
+    is_pico = hasattr(wlan, "deinit")  # only the driver of its radio has that
+    if is_first and "country" in wifi and not is_pico:
+        log("Wi-Fi", 'an ESP32 ignores "country"; if it cannot join, use a channel from 1 to 11')
+    if retrying and not is_first:
+        advice = "check ssid and password"
+        if is_pico and "security" not in wifi:
+            advice += ', or set "security": "wpa3" if the network takes only WPA3'
+        log("Wi-Fi", "cannot join (status %d): %s" % (wlan.status(), advice))
+        # A stuck radio recovers only by starting afresh. A Pico's stays on when it is not active.
+        wlan.active(False)
+        if is_pico:
+            wlan.deinit()
+    options = {}
+    if is_pico and wifi.get("security") == "wpa3":  # an ESP32 finds out by itself
+        if hasattr(wlan, "SEC_WPA3"):
+            options["security"] = wlan.SEC_WPA3
+        else:
+            log("Wi-Fi", "trying WPA2, since WPA3 needs MicroPython 1.25 or later")
     board.feed()
     wlan.active(True)
-    wlan.connect(wifi["ssid"], wifi.get("password", ""))
+    wlan.connect(wifi["ssid"], wifi.get("password", ""), **options)
 
 
-def _set_clock(server: "str | None") -> None:
+def _set_clock(board: "Board") -> None:
+    server = board.settings.get("ntp")
     # A board wakes in the year 2000 or 2021, when today's certificates were not yet valid.
     if server and time.gmtime()[0] < 2025:
         import ntptime
 
+        if hasattr(socket, "print_pcbs"):  # a Pico, whose look-up can outlast its watchdog
+            server = htmlparse_http._lwip.look_up(server, _NTP_PORT, board.feed)[0][-1][0]
+        board.feed()
         ntptime.host = server
         ntptime.settime()

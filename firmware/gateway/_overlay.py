@@ -19,7 +19,7 @@ STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
 # The gateway's own modules in each. The libraries' are in `release`.
 MODULES = (
     ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
-    ("publishing", ("gateway._mqtt.client", "gateway._mqtt.stream", "gateway._json_text")),
+    ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
     ("requests", ("gateway._device.login", "gateway._device.requests")),
 )
 
@@ -76,8 +76,6 @@ def release() -> None:
         for name in names if stage in swapped else ():
             if name in sys.modules:
                 drop_modules(name)
-    if "publishing" in swapped:
-        drop_modules("umqtt.simple", empty=True)
     if "requests" in swapped:
         htmlparse_http.unload()
     if "fields" in swapped:

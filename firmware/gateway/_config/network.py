@@ -36,6 +36,12 @@ def check_wifi(given: "Any", where: str) -> "Settings":
         raise ConfigError(where + ': "country" must be two letters, such as "DE"')
     if len(wifi.get("hostname", "").encode()) > 32:
         raise ConfigError(where + ': "hostname" must have at most 32 bytes')
+    if "security" in wifi:
+        wifi["security"] = wifi["security"].lower()
+        if wifi["security"] not in ("wpa2", "wpa3"):
+            raise ConfigError(where + ': "security" must be "wpa2" or "wpa3"')
+        if not wifi.get("password"):
+            raise ConfigError(where + ': "security" needs a "password"')
     return wifi
 
 

@@ -155,6 +155,7 @@ def _modules(header: "Settings") -> "dict[str, list[str]]":
     if header["mqtt"]:
         publishing.append("gateway._mqtt.client")
         upkeep.append("gateway._mqtt.broker")
+        requests.append("htmlparse_http._stream")
         if header["mqtt"].get("discovery", True):
             upkeep.append("gateway._mqtt.discovery")
     if any("login" in device for device in header["devices"]):

@@ -10,6 +10,7 @@ if False:
 
 class Job:
     totals: "Totals | None" = None
+    hurried = False  # the last poll announced entities
 
     def __init__(
         self, name: str, device: "Device", interval_ms: int, parts: "Parts", entities: int

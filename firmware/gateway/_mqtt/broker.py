@@ -1,87 +1,115 @@
-"""Connect to the broker, with back-off, and say how the gateway is doing."""
+"""Connect to the broker, with back-off, and subscribe."""
 
-import gc
+import errno
 import select
-import socket
 
-from umqtt.simple import MQTTException
+import htmlparse_http
 
 from .. import _overlay
 from .._system import const, log, now
-from .client import Client
-from .stream import Json
+from .client import header, report_health, sized
 
 if False:
-    from .publisher import Publisher
+    from collections.abc import Iterator
 
-_TIMEOUT_S = const(5)  # for each wait, and so inside every board's watchdog
+    from .publisher import Packet, Publisher
+
+_POLLIN = const(1)
+_TIMEOUT_S = const(5)  # for each wait
+_REPLY_MS = const(30_000)  # for a reply that other messages keep waiting
 _FIRST_RETRY_MS = const(1000)
 _LONGEST_RETRY_MS = const(60_000)
-_HEALTH_MS = const(60_000)
-_BAD_PASSWORD = const(4)  # CONNACK's return codes
+# The first bytes of packets:
+_CONNECT = const(0x10)
+_CONNACK = const(0x20)
+_SUBSCRIBE = const(0x82)
+_SUBACK = const(0x90)
+# CONNECT's flags:
+_CLEAN_SESSION = const(0x02)
+_RETAINED_WILL = const(0x24)
+_USER_AND_PASSWORD = const(0xC0)
+# CONNACK's and SUBACK's return codes:
+_BAD_PASSWORD = const(4)
 _NOT_AUTHORIZED = const(5)
+_FAILURE = const(0x80)
 
 
-def tend(publisher: "Publisher") -> None:
+def connect(publisher: "Publisher") -> None:
+    if not publisher.failure:
+        try:
+            _open(publisher)
+            _begin(publisher)
+        except Exception as error:
+            publisher.close(error)
     if publisher.failure:
         _back_off(publisher, publisher.failure)
-        return
-    try:
-        if publisher.connected:
-            publisher.patience = 0  # only now, or a broker that keeps hanging up is hammered
-        else:
-            _connect(publisher)
-        publisher.due = now() + _HEALTH_MS
-        gc.collect()
-        polls = publisher.gateway.polls
-        health = {"free_heap": gc.mem_free(), "uptime": now() // 1000, "polls": polls}
-        Client(publisher).send("health", Json(health))
-    except Exception as error:
-        publisher.close(error)
 
 
-def _connect(publisher: "Publisher") -> None:
-    _open(publisher)
-    client = Client(publisher)
-    try:
-        client.connect()
-    except MQTTException as error:
-        if error.args[0] in (_BAD_PASSWORD, _NOT_AUTHORIZED):
+def subscribe(publisher: "Publisher", filters: "list[bytes]") -> None:
+    body = b"\0\1" + b"".join([sized(it) + b"\0" for it in filters])  # an id, and QoS 0 for each
+    publisher.write(header(_SUBSCRIBE, len(body)) + body)
+
+
+def packets_until(publisher: "Publisher", last: int) -> "Iterator[Packet]":
+    """All that the broker sends, until it has sent a packet of that kind."""
+    give_up = now() + _REPLY_MS
+    has_come = False
+    while not has_come:
+        if now() > give_up:
+            raise OSError(errno.ETIMEDOUT)
+        publisher.wait(_POLLIN)
+        for packet in publisher.read():
+            has_come |= packet[0] == last
+            yield packet
+
+
+def _open(publisher: "Publisher") -> None:
+    settings = publisher.settings
+    flags = _CLEAN_SESSION | _RETAINED_WILL
+    body = sized(settings["identity"]) + sized(publisher.root + b"status") + sized(b"offline")
+    if settings.get("user"):
+        flags |= _USER_AND_PASSWORD
+        body += sized(settings["user"].encode()) + sized(settings.get("password", "").encode())
+    body = sized(b"MQTT") + bytes((4, flags)) + settings["keepalive"].to_bytes(2, "big") + body
+    publisher.stream, publisher.socket = htmlparse_http._stream.open_stream(
+        settings["host"],
+        settings["port"],
+        header(_CONNECT, len(body)) + body,
+        publisher.tls,
+        publisher.gateway.board.feed,
+        _TIMEOUT_S,
+    )
+    if "requests" in _overlay.swapped:
+        htmlparse_http.unload()
+    publisher.poller = select.poll()
+    for kind, body in packets_until(publisher, _CONNACK):
+        if kind != _CONNACK or len(body) != 2:
+            raise OSError("it does not speak MQTT")
+        if body[1] in (_BAD_PASSWORD, _NOT_AUTHORIZED):
             raise OSError("it refuses the user or password")
-        raise OSError("it refuses, with code %s" % error)
-    publisher.connected = True
+        if body[1]:
+            raise OSError("it refuses, with code %d" % body[1])
+
+
+def _begin(publisher: "Publisher") -> None:
     # The broker may have lost all that it retained.
     for job in publisher.gateway.jobs:
         job.due = 0
         job.reported = job.announced = b""
-    if client.discovery:
-        _overlay.call("gateway._mqtt.discovery", "announce_gateway", client)
-    client.send("status", b"online")
+        job.hurried = False
+    filters = [publisher.root + b"status", publisher.root + b"+/poll"]
+    if publisher.settings["discovery"]:
+        _overlay.call("gateway._mqtt.discovery", "announce_gateway", publisher)
+        filters.append(b"homeassistant/status")
+    subscribe(publisher, filters)
+    for kind, body in packets_until(publisher, _SUBACK):
+        publisher.receive(kind, body)
+        for topic, code in zip(filters, body[2:] if kind == _SUBACK else b""):
+            if code == _FAILURE:
+                log("MQTT", "the broker does not let this user read " + topic.decode())
+    publisher.connected = True
     log("MQTT", "connected as " + publisher.name)
-
-
-def _open(publisher: "Publisher") -> None:
-    host, feed = publisher.settings["host"], publisher.gateway.board.feed
-    try:
-        addresses = socket.getaddrinfo(host, publisher.settings["port"], 0, socket.SOCK_STREAM)
-    except OSError:
-        raise OSError("cannot find its address")
-    for address in addresses:
-        publisher.close()
-        feed()
-        try:
-            publisher.stream = socket.socket(address[0], socket.SOCK_STREAM)
-            publisher.stream.settimeout(_TIMEOUT_S)
-            publisher.stream.connect(address[-1])
-            break
-        except OSError:
-            if address is addresses[-1]:
-                raise
-    if publisher.tls:
-        feed()
-        publisher.stream = publisher.tls.wrap_socket(publisher.stream, server_hostname=host)
-    publisher.poller = select.poll()
-    publisher.poller.register(publisher.stream, select.POLLIN)
+    report_health(publisher)
 
 
 def _back_off(publisher: "Publisher", error: Exception) -> None:

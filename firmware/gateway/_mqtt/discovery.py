@@ -4,16 +4,20 @@ import json
 
 from .._system import const, now
 from .._values import field_of, fingerprint, leaves
+from .client import LONGEST_STATE, is_unkeyed, publish
 
 if False:
     from typing import Any
 
     from .._device.job import Job
     from .._values import Path, Values
-    from .client import Client
+    from .publisher import Publisher
+
+    Options = dict[str, Any]
 
 _REPEAT_MS = const(15_000)
-_MOST_ANNOUNCED = const(3072)  # bytes of fingerprints
+_MOST_VALUES = const(512)  # of one device, or records whose keys keep changing would never end
+_MARK_SIZE = const(4)  # of a fingerprint
 _PLAIN = const(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 # Options are written as JSON text, since short strings in code would stay on the heap for good.
@@ -26,65 +30,80 @@ _PROBLEM = const("""{"name": "Problem", "entity_category": "diagnostic", "value_
 _TRUE_OR_FALSE = const("""{"payload_on": "True", "payload_off": "False"}""")
 
 
-def announce_gateway(client: "Client") -> None:
-    root = "htmlparse/" + client.name
+def announce_gateway(publisher: "Publisher") -> None:
+    root = "htmlparse/" + publisher.name
     shared = {
-        "device": {"identifiers": [root], "name": client.name, "model": "htmlparse_mp"},
+        "device": {"identifiers": [root], "name": publisher.name, "model": "htmlparse_mp"},
         "availability": [{"topic": root + "/status"}],
         "state_topic": root + "/health",
     }
-    _publish(client, "", ("free_heap",), json.loads(_FREE_HEAP), shared)
-    _publish(client, "", ("uptime",), json.loads(_UPTIME), shared)
+    _announce_sensor(publisher, ("", "free_heap"), json.loads(_FREE_HEAP), shared)
+    _announce_sensor(publisher, ("", "uptime"), json.loads(_UPTIME), shared)
 
 
-def announce(client: "Client", job: "Job", values: "Values | None") -> None:
-    """Announce those of a device's entities that are new."""
-    # Home Assistant subscribes a moment later, and so misses the state of this poll.
-    job.due = min(job.due, now() + _REPEAT_MS)
-    if len(job.announced) > _MOST_ANNOUNCED:
-        job.announced = b""  # records whose keys keep changing must not fill the heap
-    root = "htmlparse/" + client.name
+def announce(
+    publisher: "Publisher", job: "Job", values: "Values | None", errors: "dict[str, str]"
+) -> None:
+    """Announce those of a device's entities that are new, and fail what no entity can show."""
+    root = "htmlparse/" + publisher.name
     status = {"topic": root + "/status"}
     device, declared, groups = job.entities()
     topic = root + "/" + job.name
     device.update({"identifiers": [topic], "via_device": root})
-    if not job.announced:
-        # Why a device is offline must stay readable while it is.
-        shared = {"device": device, "availability": [status], "state_topic": topic + "/errors"}
-        _publish(client, job.name, (), json.loads(_PROBLEM), shared)
-        job.announced = fingerprint(("",))  # no field has that name
-
     shared = {
         "device": device,
         "availability": [status, {"topic": topic + "/availability"}],
         "availability_mode": "all",
         "state_topic": topic + "/state",
     }
+    has_news = not job.announced
+    if has_news:
+        # Why a device is offline must stay readable while it is.
+        always = {"device": device, "availability": [status], "state_topic": topic + "/errors"}
+        _announce_sensor(publisher, (job.name,), json.loads(_PROBLEM), always)
+        job.announced = fingerprint(("",))  # no field has that name
+
     # A declared field should be one value, and is announced even while the device is away. The
     # others show their shape once they are read.
     values = values or {}
     for name in declared:
         if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
-            identity = _identity(client, job.name, (name,))
-            client.publish(_topic(client, "sensor", identity), b"")  # an array
-    for tree in (values, {name: "" for name in declared if values.get(name) is None}):
+            publish(publisher, _topic(publisher, "sensor", _identity(publisher, (job.name, name))), b"")
+    for tree in ({name: "" for name in declared if values.get(name) is None}, values):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
-            mark = fingerprint(path)
-            if value is None or mark in job.announced:
+            if value is None or is_unkeyed(path):
                 continue
-            options = _options(groups, path)
-            if options is not None:
-                if isinstance(value, bool):
-                    options["binary"] = True
-                _publish(client, job.name, path, options, shared)
-            job.announced += mark
+            mark = fingerprint(path)
+            is_new = mark not in job.announced
+            is_long = isinstance(value, str) and len(value) > LONGEST_STATE
+            options = options_of(groups, path) if is_new or is_long else None
+            if is_long and options is not None:
+                holder[path[-1]] = None
+                errors[str(path[0])] = (
+                    "%s: Home Assistant takes %d characters at most; shorten it with"
+                    ' "match", or set "publish": false' % (field_of(path), LONGEST_STATE)
+                )
+            if is_new and (len(path) == 1 or len(job.announced) <= _MOST_VALUES * _MARK_SIZE):
+                if options is not None:
+                    options["binary"] = options.get("binary") or isinstance(value, bool)
+                    _announce_sensor(publisher, (job.name,) + path, options, shared)
+                    has_news = True
+                job.announced += mark
+            elif is_new and options is not None:
+                errors[str(path[0])] = (
+                    "%s: the device has shown %d different values, so new ones get no entity;"
+                    ' choose a "key" that stays the same' % (path[0], _MOST_VALUES)
+                )
+    # Home Assistant subscribes a moment later, and so misses the state of this poll. But a device
+    # that has news at every poll must keep its interval.
+    if has_news and not job.hurried:
+        job.due = min(job.due, now() + _REPEAT_MS)
+    job.hurried = has_news and bool(values)
 
 
-def _options(groups: "list[Any]", path: "Path") -> "dict[str, Any] | None":
+def options_of(groups: "list[Any]", path: "Path") -> "Options | None":
     """The entity's options, with its name; None if the value gets no entity."""
-    if len(path) > 2 and isinstance(path[1], int):
-        return None  # a record without a key may be another one at the next poll
     outer: "Any" = {}
     own: "Any" = {}
     field = field_of(path)
@@ -106,50 +125,54 @@ def _options(groups: "list[Any]", path: "Path") -> "dict[str, Any] | None":
     return options
 
 
-def _publish(
-    client: "Client",
-    device: str,
-    path: "Path",
-    entity: "dict[str, Any]",
-    shared: "dict[str, Any]",
+def _announce_sensor(
+    publisher: "Publisher", keys: "Path", entity: "Options", shared: "Options"
 ) -> None:
     component = "sensor"
     if entity.pop("binary", False):
         component = "binary_sensor"
         entity.update(json.loads(_TRUE_OR_FALSE))
+    if len(keys) > 1:
+        entity["value_template"] = "{{ %s }}" % expression_for(keys[1:])
     entity.update(shared)
-    if path:
-        entity["value_template"] = _template(path)
-    identity = entity["unique_id"] = _identity(client, device, path)
+    announce_entity(publisher, component, keys, entity)
+
+
+def announce_entity(
+    publisher: "Publisher", component: str, keys: "Path", entity: "Options"
+) -> None:
+    """`keys` are the device's name, and the path to the value."""
+    identity = _identity(publisher, keys)
+    entity["unique_id"] = identity.decode()
     entity["origin"] = {"name": "htmlparse_mp"}
     message = json.dumps(entity, separators=(",", ":")).encode()
-    client.publish(_topic(client, component, identity), message)
+    publish(publisher, _topic(publisher, component, identity), message)
 
 
-def _topic(client: "Client", component: str, identity: str) -> str:
-    return "%s/%s/%s/config" % (client.discovery, component, identity)
+def _topic(publisher: "Publisher", component: str, identity: bytes) -> bytes:
+    prefix = publisher.settings["discovery"].encode()
+    return b"/".join((prefix, component.encode(), identity, b"config"))
 
 
-def _identity(client: "Client", device: str, path: "Path") -> str:
-    keys = b"--".join([_plain(key) for key in (device,) + path])
-    return (b"htmlparse_" + _plain(client.name) + b"/" + keys).decode()
+def _identity(publisher: "Publisher", keys: "Path") -> bytes:
+    return b"htmlparse_" + plain(publisher.name) + b"/" + b"--".join([plain(key) for key in keys])
 
 
-def _plain(key: "str | int") -> bytes:
+def plain(key: "str | int") -> bytes:
     """A name in the letters that a discovery topic may have. No two names give the same."""
     name = str(key).encode()
     if not name.strip(_PLAIN):
         return name
-    plain = bytearray()
+    escaped = bytearray()
     for byte in name:
         if byte in _PLAIN:
-            plain.append(byte)
+            escaped.append(byte)
         else:
-            plain.extend(b"-%02x" % byte)
-    return bytes(plain)
+            escaped.extend(b"-%02x" % byte)
+    return bytes(escaped)
 
 
-def _template(path: "Path") -> str:
+def expression_for(path: "Path") -> str:
     """Gives None, which Home Assistant shows as unknown, wherever the value is missing."""
     expression = "value_json.get(%s)" % json.dumps(path[0])
     for key in path[1:]:
@@ -157,4 +180,4 @@ def _template(path: "Path") -> str:
             expression = "((%s or [])[%d] | default(none))" % (expression, key)
         else:
             expression = "(%s or {}).get(%s)" % (expression, json.dumps(key))
-    return "{{ %s }}" % expression
+    return expression
