@@ -31,7 +31,10 @@ class _Match:
 class Elements:
     """Nested matches share one copy of their text, so memory grows only with the page."""
 
-    def __init__(self, tag: str, wanted: list[str], transcoder: Transcoder, page: bytes) -> None:
+    def __init__(
+        self, tag: str, wanted: list[str], transcoder: Transcoder, page: bytes, xml: bool
+    ) -> None:
+        self._is_html = not xml
         self._tag = tag
         self._wanted = wanted
         self._transcoder = transcoder
@@ -42,7 +45,7 @@ class Elements:
         self._after_edge = False
         self._hidden = 0  # how many scripts and styles are open
         limits = generous_limits(room_for_any_value(page))
-        self._parser = Parser(self._start, self._end, self._add, limits=limits)
+        self._parser = Parser(self._start, self._end, self._add, limits=limits, xml=xml)
 
     def read(self, chunks: Iterable[bytes]) -> None:
         for chunk in chunks:
@@ -54,7 +57,8 @@ class Elements:
         for match in self._matches:
             entry = {"@text" if key == "text" else key: value for key, value in match.attributes}
             text = self._transcoder.text(self._text[match.start : match.end])
-            yield entry | {"text": text if self._tag in VERBATIM else folded(text)}
+            is_verbatim = self._is_html and self._tag in VERBATIM
+            yield entry | {"text": text if is_verbatim else folded(text)}
 
     def _start(self, written: bytes, attributes: Any) -> None:
         name = written.decode(errors="replace")
@@ -85,11 +89,13 @@ class Elements:
         if name == self._tag:
             match = self._open.pop()
             match.end = len(self._text)
-            if name in FORMATTING and self._parser.implied:
+            if self._is_html and name in FORMATTING and self._parser.implied:
                 self._to_reopen.append(match)  # a browser's copy of it has the same attributes
         self._pass_edge(name, -1)
 
     def _pass_edge(self, name: str, step: int) -> None:
+        if not self._is_html:
+            return
         if name in CODE and self._tag not in CODE:
             self._hidden += step
         elif name in BLOCKS:

@@ -15,6 +15,7 @@ from ._page_stream import PageStream
 from ._profile import is_profile, poll
 from ._project import PROFILES, names_in
 from ._settings import is_field, load_board, make_limits, read_json, without_comments
+from ._source import xml_option
 from ._terminal import warn
 
 _NAME_IT = 'this looks like one field; give it a name, as in {"power": {"label": "Power"}}'
@@ -79,20 +80,22 @@ def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace
         raise UserError(f"--page is for a profile, and {path} holds only fields")
     fields = {name: without_comments(field) for name, field in fields.items()}
     try:
-        extractor = Extractor(fields, limits, arguments.charset)
+        extractor = Extractor(fields, limits, arguments.charset, xml=xml_option(arguments))
     except SpecError as error:
         raise UserError(f"{path}: {_NAME_IT if is_field(fields) else error}") from error
     with PageStream(arguments) as page:
         try:
             found, errors = extractor.read(page), extractor.errors
+            kinds = extractor.error_kinds
         except LimitError as error:
             found = error.values or {}
             errors = {name: str(error) for name in fields if found.get(name) is None}
+            kinds = dict.fromkeys(errors, "limit")
             if not errors:
                 raise
     if errors and is_field(fields):
         warn(f"htmlparse: {path}: {_NAME_IT}")
-    return Outcome(fields, {name: found.get(name) for name in fields}, errors)
+    return Outcome(fields, {name: found.get(name) for name in fields}, errors, kinds)
 
 
 def _limit(text: str) -> tuple[str, int]:

@@ -1,17 +1,21 @@
-"""`htmlparse outline`: the nesting that fields and selectors see, printed as the page arrives."""
+"""`htmlparse outline`: the nesting that selectors see, as the page arrives; or the paths of JSON."""
 
 import argparse
+import sys
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import Any
 
 from htmlparse_mp import Parser
 
+from ._json_tree import read_json_body, starts_as_json, written
 from ._outline_formats import Format, Indented, Nested
 from ._output import add_output_argument, is_file, open_output
-from ._parsing import depth_explained, generous_limits
+from ._parsing import depth_explained, generous_limits, is_read_as_xml
 from ._progress import with_progress
-from ._source import open_source
-from ._transcode import Transcoder
+from ._source import open_source, xml_option
+from ._terminal import warn
+from ._transcode import Transcoder, first_bytes
 
 _LONGEST_VALUE = 1 << 20  # of an attribute or a comment
 
@@ -22,25 +26,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    xml = xml_option(arguments)
     with open_output(arguments.output, arguments.source) as output, depth_explained():
+        format = (Nested if arguments.json else Indented)(output, bool(xml))
         with open_source(arguments) as source:
-            transcoder = Transcoder(arguments.charset, source.charset)
-            outline = _Outline(Nested(output) if arguments.json else Indented(output), transcoder)
+            transcoder = Transcoder(arguments.charset, source.charset, bool(xml))
             # Output that can be seen is its own progress.
-            chunks = with_progress(source.chunks(), source.size, wanted=is_file(output))
-            with closing(chunks):
-                for chunk in transcoder.to_utf8(chunks):
-                    outline.parser.feed(chunk)
-                    output.flush()
-        outline.close()
+            received = with_progress(source.chunks(), source.size, wanted=is_file(output))
+            with closing(received):
+                start, chunks = first_bytes(transcoder.to_utf8(received), bytes.strip)
+                tree = None
+                if xml is None and starts_as_json(start):
+                    data = b"".join(chunks)
+                    tree, chunks = read_json_body(data, transcoder.text), iter([data])
+                if tree:
+                    for path, item in tree.leaves():
+                        format.value(written(path), item)
+                else:
+                    _Outline(format, transcoder, bool(xml)).read(chunks, output.flush)
+        format.close()
     transcoder.report_damage(fatal_if_unknown=False)
+    if xml is None and sys.stderr and sys.stderr.isatty():
+        if is_read_as_xml(start, source.content_type):
+            warn("htmlparse: this is XML, and fields read it so: give --xml to see what they see")
     return 0
 
 
 class _Outline:
     """Turns the parser's callbacks into a format's nodes, with each run of text whole."""
 
-    def __init__(self, format: Format, transcoder: Transcoder) -> None:
+    def __init__(self, format: Format, transcoder: Transcoder, xml: bool) -> None:
         self._format = format
         self._decoded = transcoder.text
         self._text = bytearray()
@@ -52,12 +67,15 @@ class _Outline:
             on_doctype=lambda data: self._leaf("doctype", data),
             on_stray=lambda name: self._leaf("ignored", name),
             limits=generous_limits(_LONGEST_VALUE),
+            xml=xml,
         )
 
-    def close(self) -> None:
+    def read(self, chunks: Iterable[bytes], flush: Callable[[], None]) -> None:
+        for chunk in chunks:
+            self.parser.feed(chunk)
+            flush()
         self.parser.close()
         self._end_text()
-        self._format.close()
 
     def _start(self, name: bytes, attributes: Any) -> None:
         self._end_text()

@@ -2,6 +2,7 @@
 
 from typing import Protocol, TextIO
 
+from ._json_tree import Item, Kind
 from ._parsing import folded
 from ._terminal import printable, to_json
 
@@ -16,12 +17,20 @@ class Format(Protocol):
     def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None: ...
     def end(self, implied: bool) -> None: ...
     def leaf(self, kind: str, text: str, cut: bool) -> None: ...
+    def value(self, path: str, item: Item) -> None: ...
     def close(self) -> None: ...
 
 
+def _json_of(item: Item) -> str:
+    """A leaf of JSON."""
+    shown = {Kind.OBJECT: "{}", Kind.ARRAY: "[]", Kind.NULL: "null", Kind.CODE: "(unreadable)"}
+    return to_json(item.text) if item.kind == Kind.STRING else shown.get(item.kind, item.text)
+
+
 class Indented:
-    def __init__(self, output: TextIO) -> None:
+    def __init__(self, output: TextIO, xml: bool) -> None:
         self._output = output
+        self._void = () if xml else _VOID
         self._open: list[tuple[str, bool]] = []
 
     def start(self, tag: str, attributes: dict[str, str], implied: bool, cut: bool) -> None:
@@ -31,7 +40,7 @@ class Indented:
 
     def end(self, implied: bool) -> None:
         tag, start_implied = self._open.pop()
-        if implied and not start_implied and tag not in _VOID:
+        if implied and not start_implied and tag not in self._void:
             self._line(f"</{tag}> (implied)", False)
 
     def leaf(self, kind: str, text: str, cut: bool) -> None:
@@ -45,6 +54,9 @@ class Indented:
         elif text:
             self._line(to_json(text), cut)
 
+    def value(self, path: str, item: Item) -> None:
+        self._line(f"{path} = {_json_of(item)}", False)
+
     def close(self) -> None:
         pass
 
@@ -55,8 +67,9 @@ class Indented:
 
 
 class Nested:
-    def __init__(self, output: TextIO) -> None:
+    def __init__(self, output: TextIO, xml: bool) -> None:
         self._write = output.write
+        self._void = () if xml else _VOID
         self._open: list[str] = []
         # Written with the first node, which every page has, so that bad input writes nothing.
         self._separator = '{"type": "document", "children": ['
@@ -68,12 +81,18 @@ class Nested:
         self._separator = ""
 
     def end(self, implied: bool) -> None:
-        implied = self._open.pop() not in _VOID and implied
+        implied = self._open.pop() not in self._void and implied
         self._write(f'], "end_implied": {to_json(implied)}}}')
         self._separator = ","
 
     def leaf(self, kind: str, text: str, cut: bool) -> None:
         self._write(self._begin({"type": kind, "tag" if kind == "ignored" else "text": text}, cut))
+        self._separator = ","
+
+    def value(self, path: str, item: Item) -> None:
+        kind = "unreadable" if item.kind == Kind.CODE else item.kind.name.lower()
+        text = {"text": item.text} if item.is_value else {}
+        self._write(self._begin({"type": kind, "path": path, **text}, False))
         self._separator = ","
 
     def close(self) -> None:

@@ -4,21 +4,27 @@ import argparse
 import io
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from typing import Any
 
+from htmlparse_mp import Extractor
+
+from ._parsing import is_read_as_xml
 from ._progress import with_progress
-from ._source import open_source
+from ._source import open_source, xml_option
 from ._terminal import warn
 from ._transcode import Transcoder, byte_order_mark
 
 
 @dataclass(frozen=True)
 class Page:
-    """Read it with `Extractor(fields, charset=page.charset, script=page.script)`."""
-
     data: bytes
     charset: str | None  # None leaves it to the page's <meta>
     script: bool  # the whole body is JavaScript or JSON
     url: str | None  # after redirects, with no password; None for a file
+    xml: bool | None = None  # None leaves it to the page's declaration
+
+    def extractor(self, fields: dict[str, Any]) -> Extractor:
+        return Extractor(fields, charset=self.charset, script=self.script, xml=self.xml)
 
 
 class PageStream:
@@ -34,7 +40,8 @@ class PageStream:
             marked, chunks = byte_order_mark(progress)
             self.close = opened.pop_all().close
         self._source = source
-        self.content_type = "text/javascript" if source.script else "text/html"
+        self._xml = xml_option(arguments)
+        self.content_type = source.content_type
         self.charset = arguments.charset or marked or source.charset
         if self.charset and self.charset.lower().startswith("utf-16"):
             if source.url:
@@ -43,6 +50,10 @@ class PageStream:
         self._chunks = filter(None, chunks)
         self._chunk = io.BytesIO()
 
+    @property
+    def sized(self) -> bool:
+        return self._source.sized
+
     def readinto(self, buffer: memoryview) -> int:
         if count := self._chunk.readinto(buffer):
             return count
@@ -50,7 +61,9 @@ class PageStream:
         return self._chunk.readinto(buffer)
 
     def whole(self) -> Page:
-        return Page(b"".join(self._chunks), self.charset, self._source.script, self._source.url)
+        data, source = b"".join(self._chunks), self._source
+        xml = is_read_as_xml(data, self.content_type) if self._xml is None else self._xml
+        return Page(data, self.charset, source.script and not xml, source.url, xml)
 
     def __enter__(self) -> "PageStream":
         return self

@@ -1,15 +1,17 @@
 """What -tag, outline and suggest share: a Parser over the whole of a transcoded page."""
 
+import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from htmlparse_mp import LimitError, Limits
+from htmlparse_mp import Extractor, LimitError, Limits
 
 from ._errors import UserError
 
 DEEPEST = 4096  # elements within elements
 LONGEST_NAME = 255
+_BEFORE_THE_ROOT = 8192  # room for an XML declaration, a doctype and comments
 # An element's text is what a field would read: a test holds these against the library's tables.
 BLOCKS = frozenset(
     """address article aside blockquote body br caption center col colgroup dd details dialog dir
@@ -32,6 +34,24 @@ def room_for_any_value(page: bytes) -> int:
 
 def folded(text: str) -> str:
     return WHITE_SPACE.sub(" ", text).strip(" ")
+
+
+class _Reply(io.BytesIO):
+    charset = None
+    content_type = ""
+
+
+def is_read_as_xml(page: bytes, content_type: str = "") -> bool:
+    """What fields take a page for when the option does not say. The library decides."""
+    start = page[:_BEFORE_THE_ROOT]
+    if "xml" not in content_type and b"<?xml" not in start.lower():
+        return False
+    reply = _Reply(start)
+    reply.content_type = content_type
+    extractor = Extractor({"all": "html"})
+    with suppress(LimitError):
+        extractor.read(reply)
+    return bool(extractor._engine.is_xml)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from ._errors import UserError
 from ._outcome import Outcome
 from ._page_stream import PageStream
 from ._project import PROFILES
-from ._source import credentials, is_url
+from ._source import credentials, is_url, xml_option
 
 _NO_DEVICE = "http://saved-page.invalid"
 _FOR_READING = ("fields", "charset", "script", "xml")
@@ -65,7 +65,9 @@ def _apply_options(settings: dict[str, Any], arguments: argparse.Namespace) -> N
         if arguments.charset:
             page["charset"] = arguments.charset
         if arguments.script:
-            page["script"] = True
+            page.update(script=True, xml=False)
+        elif (xml := xml_option(arguments)) is not None:
+            page.update(script=page.get("script", False) and not xml, xml=xml)
     headers = {name: value.replace("${", "$${") for name, value in arguments.header}
     settings["headers"] = settings.get("headers", {}) | headers
     if arguments.ssl is not None:

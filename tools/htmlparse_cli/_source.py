@@ -39,10 +39,16 @@ class Source:
     ) -> None:
         self.name = name
         self.charset = charset
+        self.content_type = content_type
         self.script = "script" in content_type or "json" in content_type
         self.url = url
         self.size = os.fstat(stream.fileno()).st_size or None if not url else None
         self._stream = stream
+
+    @property
+    def sized(self) -> bool:
+        """False if only the device's hanging up has marked the end."""
+        return getattr(self._stream, "sized", True)
 
     def read_some(self) -> bytes:
         """What has arrived, or nothing at the end."""
@@ -76,7 +82,9 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", help="a file, - for standard input, or a URL")
     group = parser.add_argument_group("reading SOURCE")
     group.add_argument("--charset", type=_charset, help="read it in this, whatever it declares")
-    group.add_argument("--script", action="store_true", help="all of it is JavaScript or JSON")
+    syntax = group.add_mutually_exclusive_group()
+    syntax.add_argument("--script", action="store_true", help="all of it is JavaScript or JSON")
+    syntax.add_argument("--xml", action=argparse.BooleanOptionalAction, help="it is XML, or is not")
     group.add_argument("--user", help="the user name for the device")
     group.add_argument("--password", help=f"its password; or set {PASSWORD_VARIABLE}")
     group.add_argument(
@@ -99,6 +107,13 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
 
 def is_url(source: str) -> bool:
     return bool(_URL.match(source))
+
+
+def xml_option(arguments: argparse.Namespace) -> bool | None:
+    """The library's option `xml`."""
+    given: bool | None = arguments.xml
+    is_xml_file = arguments.source.lower().endswith(".xml") and not is_url(arguments.source)
+    return True if given is None and is_xml_file and not arguments.script else given
 
 
 def open_source(arguments: argparse.Namespace) -> Source:

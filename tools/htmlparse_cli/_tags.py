@@ -10,7 +10,7 @@ from ._elements import Elements, doctypes
 from ._output import add_output_argument, is_file, open_output
 from ._parsing import depth_explained
 from ._progress import with_progress
-from ._source import open_source
+from ._source import open_source, xml_option
 from ._terminal import printable_code, to_json
 from ._transcode import Transcoder
 
@@ -35,11 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    tag = arguments.tag
+    tag, xml = arguments.tag, bool(xml_option(arguments))
     wanted = [name for name in arguments.attr if name]
     with open_output(arguments.output, arguments.source) as output, depth_explained():
         with open_source(arguments) as source:
-            transcoder = Transcoder(arguments.charset, source.charset)
+            transcoder = Transcoder(arguments.charset, source.charset, xml)
             page = b"".join(transcoder.to_utf8(source.chunks()))
         with closing(with_progress(_steps(page), len(page))) as steps:
             if tag == "doctype":
@@ -47,10 +47,10 @@ def run(arguments: argparse.Namespace) -> int:
                 transcoder.report_damage(fatal_if_unknown=True)
                 _write_json(output, tag, entries)
                 return 0
-            elements = Elements(tag, wanted, transcoder, page)
+            elements = Elements(tag, wanted, transcoder, page, xml)
             elements.read(steps)
         transcoder.report_damage(fatal_if_unknown=True)
-        if tag in ("script", "style") and not wanted:
+        if tag in ("script", "style") and not wanted and not xml:
             _write_code(output, (entry["text"] for entry in elements))
         else:
             _write_json(output, tag, elements)

@@ -3,7 +3,7 @@
 import codecs
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +24,8 @@ _LIMITS = Limits(depth=DEEPEST)
 _LOOKAHEAD = 1 << 20  # how far past its first non-ASCII byte a page may declare its charset
 _NOT_ASCII = re.compile(rb"[\x1b\x80-\xff]")  # ISO-2022-JP shifts by an escape
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([^\s"';]+)""", re.IGNORECASE)
+_XML_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']?([^\s"'?>]+)""", re.IGNORECASE)
+_LONGEST_DECLARATION = 1024
 
 # Stands for bytes that the charset lacks. It is half a surrogate pair, so no decoder gives it.
 _UNDECODABLE = "\udcff"
@@ -61,10 +63,29 @@ def byte_order_mark(chunks: Iterable[bytes]) -> tuple[str | None, Iterator[bytes
     return _BOMS.get(bom), itertools.chain(filter(None, [head[len(bom) :]]), rest)
 
 
+def first_bytes(
+    chunks: Iterator[bytes], is_enough: Callable[[bytes], object]
+) -> tuple[bytes, Iterator[bytes]]:
+    """The start of a page, and all of its chunks still."""
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        if is_enough(start) or len(start) > _LONGEST_DECLARATION:
+            break
+    return start, itertools.chain([start], chunks)
+
+
+def _declared(label: bytes) -> str:
+    """A declaration that could be read as ASCII is not in UTF-16, whatever it says."""
+    name = label.decode("latin-1")
+    return "utf-8" if name.lower().startswith("utf-16") else name
+
+
 class Transcoder:
     """`forced` comes from --charset, and `announced` from the Content-Type."""
 
-    def __init__(self, forced: str | None, announced: str | None) -> None:
+    def __init__(self, forced: str | None, announced: str | None, xml: bool = False) -> None:
+        self._xml = xml
         self.charset = forced
         self._announced = announced
         self._damaged = False
@@ -72,7 +93,10 @@ class Transcoder:
     def to_utf8(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         marked, chunks = byte_order_mark(chunks)
         self.charset = self.charset or marked or self._announced
-        if not self.charset:
+        if not self.charset and self._xml:
+            start, chunks = first_bytes(chunks, lambda start: b">" in start)
+            self.charset = _declared(found[1]) if (found := _XML_ENCODING.match(start)) else None
+        elif not self.charset:
             meta = _MetaFinder()
             for chunk in chunks:
                 plain = match.start() if (match := _NOT_ASCII.search(chunk)) else len(chunk)
@@ -145,7 +169,5 @@ class _MetaFinder:
         if not label and attributes.get(b"http-equiv", b"").strip().lower() == b"content-type":
             label = found[1] if (found := _CHARSET.search(attributes.get(b"content", b""))) else b""
         if label:
-            name = label.decode("latin-1")
-            # A <meta> that could be read as ASCII is not in UTF-16, whatever it says.
-            self.charset = "utf-8" if name.lower().startswith("utf-16") else name
+            self.charset = _declared(label)
             self._parser.stop()
