@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from htmlparse_http import HttpError, join_url
+from htmlparse_mp import Limits
 
+from ._selectors import HTML_TAGS
 from ._survey import Survey
 from ._wording import MEASURE
 
@@ -17,7 +19,8 @@ _REQUEST = re.compile(
 _UNSEEN = r"[\s\xad\u200b]*"  # between two characters, with soft hyphens and zero-width spaces
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"\s]+)""", re.IGNORECASE)
 _SAVED_AFTER_SCRIPTS = re.compile(rb"<!-- saved from url=\(\d+\)")
-_LOOKS_LIKE_SCRIPT = re.compile(rb"\s*(?:[\[{]|var\s)")
+_LOOKS_LIKE_SCRIPT = re.compile(rb"\s*(?:var|let|const)\s")
+_WHOLE_ELEMENT = re.compile(rb"\s*<([\w:.-]+)[\s>].*</\1>\s*", re.DOTALL)
 
 
 def reasons(survey: Survey, value: str) -> Iterator[str]:
@@ -25,8 +28,8 @@ def reasons(survey: Survey, value: str) -> Iterator[str]:
     if not document.data.strip():
         yield "The page is empty."
         return
-    if document.cut_short:
-        yield f"A board stops reading where {document.cut_short}."
+    if document.is_too_deep:
+        yield f"A board stops reading where the nesting goes past limits.depth = {Limits().depth}."
     if document.damage and not value.isascii():
         yield f"Not all of it could be decoded: {document.damage}."
     if any(control.kind == "password" for control in survey.controls.all):
@@ -44,7 +47,10 @@ def reasons(survey: Survey, value: str) -> Iterator[str]:
 def hints_on_source(survey: Survey) -> Iterator[str]:
     page = survey.document.page
     if not page.script and _LOOKS_LIKE_SCRIPT.match(page.data):
-        yield "This looks like JavaScript or JSON: with --script, its names can be used."
+        yield "This looks like JavaScript: with --script, its names can be used."
+    root = None if survey.xml or page.script else _WHOLE_ELEMENT.fullmatch(page.data)
+    if root and root[1].decode().lower() not in HTML_TAGS:
+        yield "This looks like XML, but does not say so: give --xml, or <a/> is not taken as empty."
     if not page.url and _SAVED_AFTER_SCRIPTS.search(survey.document.data, 0, 2048):
         yield (
             "A browser saved this after running its scripts, so the device may send other markup."

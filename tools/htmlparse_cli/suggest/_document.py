@@ -10,8 +10,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from htmlparse_fields._values.charsets import charset_name, upper_half
 from htmlparse_mp import LimitError, Limits, Parser
 
+from .._json_tree import read_json_body
 from .._page_stream import Page
 from .._parsing import (
     BLOCKS,
@@ -20,9 +22,10 @@ from .._parsing import (
     WHITE_SPACE,
     folded,
     generous_limits,
+    is_read_as_xml,
     room_for_any_value,
 )
-from .._transcode import Transcoder, codec_for
+from .._transcode import Transcoder
 
 CELLS = ("td", "th")
 TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr")
@@ -30,7 +33,6 @@ LONGEST_LABEL = 80
 
 _ORNAMENTS = ("sub", "sup", "small", "abbr", "table")  # a label may have these in it
 _NO_ATTRS: dict[str, str] = {}  # shared, to spare a large page's memory
-_BOARD_CODECS = ("utf-8", "cp1252")
 
 
 def label_key(text: str) -> str:
@@ -74,19 +76,23 @@ class Document:
 
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.is_xml = page.xml or page.xml is None and not page.script and is_read_as_xml(page.data)
+        is_json = not self.is_xml and read_json_body(page.data, repr) is not None
         # A script has no <meta>, whatever its strings hold.
-        transcoder = Transcoder(None, page.charset or ("utf-8" if page.script else None))
+        charset = page.charset or ("utf-8" if page.script or is_json else None)
+        transcoder = Transcoder(None, charset, self.is_xml)
         self.data = b"".join(transcoder.to_utf8([page.data]))
         self.decode = transcoder.text
         self.source = self.decode(self.data)
         self.damage = transcoder.damage
-        codec = codec_for(transcoder.charset or "utf-8")
-        self.board_knows_charset = codec is not None and codec.name in _BOARD_CODECS
-        tree = _Tree(b"" if page.script else self.data, self.decode)
+        charset = charset_name(transcoder.charset or "utf-8")
+        self.board_knows_charset = charset == "utf-8" or upper_half(charset) is not None
+        self.json = read_json_body(self.data, self.decode) if is_json else None
+        tree = _Tree(b"" if page.script or self.json else self.data, self.decode, self.is_xml)
         self.text = tree.text.getvalue()
         self.nodes = tree.nodes
         self.verbatim = tree.verbatim  # the unfolded text of each pre and textarea
-        self.cut_short = tree.cut_short  # why a board reads no further
+        self.is_too_deep = tree.is_too_deep  # so a board reads only its start
         self._edges, self._runs, self._owners = tree.edges, tree.runs, tree.owners
         self._nested_tables = tree.nested_tables
 
@@ -156,8 +162,11 @@ class Document:
 
 
 class _Tree:
-    def __init__(self, data: bytes, decode: Callable[[bytes | bytearray], str]) -> None:
+    def __init__(self, data: bytes, decode: Callable[[bytes | bytearray], str], xml: bool) -> None:
         self._decode = decode
+        # In XML no name is special.
+        self._blocks, self._code, self._verbatim = [()] * 3 if xml else (BLOCKS, CODE, VERBATIM)
+        self._template = None if xml else b"template"
         self.text = io.StringIO(newline="")
         self.nodes: list[Node] = []
         self.verbatim: dict[Node, str] = {}
@@ -165,7 +174,7 @@ class _Tree:
         self.edges = array("i", [0])
         self.runs = array("i")  # where each run of text starts, and the element that it is in
         self.owners: list[Node] = []
-        self.cut_short = ""
+        self.is_too_deep = False
         self._node = Node("", {}, None)
         self._siblings: list[Counter[str]] = [Counter()]
         self._pending = bytearray()  # since a piece of text may end inside a character
@@ -174,11 +183,11 @@ class _Tree:
         self._in_template = 0
         self._after_space = True
         limits = generous_limits(room_for_any_value(data), Limits().depth)
-        self._parser = Parser(self._start, self._end, self._text, limits=limits)
+        self._parser = Parser(self._start, self._end, self._text, limits=limits, xml=xml)
         try:
             self._parser.read(data)
-        except LimitError as error:
-            self.cut_short = str(error).partition(":")[0]
+        except LimitError:
+            self.is_too_deep = True
         self._flush()
         for node in self._node.lineage():
             node.end, node.text_end = len(data), self.text.tell()
@@ -186,14 +195,14 @@ class _Tree:
 
     def _start(self, name: bytes, attrs: Any) -> None:
         self._flush()
-        self._in_template += name == b"template"
+        self._in_template += name == self._template
         if self._in_template:
             return
         node = Node(
             sys.intern(self._decode(name)), self._attributes(attrs) or _NO_ATTRS, self._node
         )
         node.start, node.inner = self._parser.start, self._parser.end
-        if node.tag in BLOCKS:
+        if node.tag in self._blocks:
             self._edge()
         node.text_start = self.text.tell()
         self._siblings[-1][node.tag] += 1
@@ -202,7 +211,7 @@ class _Tree:
         self._node.children.append(node)
         self.nodes.append(node)
         self._node = node
-        if node.tag in VERBATIM:
+        if node.tag in self._verbatim:
             self._open_verbatim.append(len(self._unfolded))
         elif node.tag == "table" and (cell := node.closest(*CELLS)):
             self.nested_tables.setdefault(cell, []).append(node)
@@ -210,19 +219,19 @@ class _Tree:
     def _end(self, name: bytes) -> None:
         self._flush()
         if self._in_template:
-            self._in_template -= name == b"template"
+            self._in_template -= name == self._template
             return
         node = self._node
         node.end, node.text_end = max(self._parser.start, node.inner), self.text.tell()
-        if node.tag in BLOCKS:
+        if node.tag in self._blocks:
             self._edge()
-        if node.tag in VERBATIM:
+        if node.tag in self._verbatim:
             self.verbatim[node] = "".join(self._unfolded[self._open_verbatim.pop() :])
         self._siblings.pop()
         self._node = node.parent or node
 
     def _text(self, data: bytes) -> None:
-        if not self._in_template and self._node.tag not in CODE:
+        if not self._in_template and self._node.tag not in self._code:
             self._pending += data
 
     def _flush(self) -> None:

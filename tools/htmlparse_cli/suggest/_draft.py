@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from htmlparse_mp import Extractor, LimitError, Limits, SpecError
+from htmlparse_mp import LimitError, Limits, SpecError
 
+from .._parsing import is_read_as_xml
 from .._settings import without_comments
 from .._terminal import to_json
 from ._candidate import Field
-from ._offers import Offer, Offers, identifier, unused
+from ._offer import Offer, identifier, unused
+from ._offers import Offers
 from ._proof import Prover
 from ._survey import Survey
 
@@ -28,7 +30,8 @@ class Draft(NamedTuple):
 
 
 def draft(survey: Survey, charset: str | None) -> Draft:
-    page = survey.document.page
+    document = survey.document
+    page = document.page
     offered = Offers(survey)
     offers = list(islice(offered, _MOST_FIELDS + 1))
     is_whole = len(offers) <= _MOST_FIELDS
@@ -36,13 +39,14 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     prover = Prover(page)
     prover.run(offer.field for offer in offers)
     # A text may look like a number, and yet be refused as one.
-    offers = [o if prover.value(o.field) is not None else _as_text(o) for o in offers]
+    offers = [o if prover.value(o.field, o.has_gaps) is not None else _as_text(o) for o in offers]
     prover.run(offer.field for offer in offers)
 
     fields: dict[str, Field] = {}
     left_out, room = [], _ROOM
     for offer in offers:
-        value, name = prover.value(offer.field), unused(identifier(offer.name), fields)
+        value = prover.value(offer.field, offer.has_gaps)
+        name = unused(identifier(offer.name), fields)
         if value is None or offer.is_single and isinstance(value, str) and value != offer.shown:
             if prover.is_past_a_limit(offer.field):
                 left_out.append(name)
@@ -54,14 +58,16 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     while fields and not _work_together(survey, fields):
         left_out += [fields.popitem()[0] for _ in range(1 + len(fields) // 4)]
 
-    titles = [survey.document.text_of(node) for node in survey.document.by_tag["title"][:1]]
+    titles = [document.text_of(node) for node in document.by_tag["title"][:1]]
     profile: dict[str, Any] = {"description": (titles and titles[0][:100]) or "A drafted profile"}
     if charset:
         profile["charset"] = charset
-    if page.script:
+    if page.script and not document.json:
         profile["script"] = True
+    elif not document.json and document.is_xml != is_read_as_xml(page.data):
+        profile["xml"] = document.is_xml
     profile["fields"] = fields
-    return Draft(profile, left_out, list(offered.secrets), is_whole)
+    return Draft(profile, left_out, list(offered.secrets.names), is_whole)
 
 
 def _as_text(offer: Offer) -> Offer:
@@ -85,11 +91,11 @@ def _work_together(survey: Survey, fields: dict[str, Field]) -> bool:
     page = survey.document.page
     runnable = {name: without_comments(field) for name, field in fields.items()}
     try:
-        extractor = Extractor(runnable, charset=page.charset, script=page.script)
+        extractor = page.extractor(runnable)
         extractor.read(page.data)
     except (LimitError, SpecError):
         return False
-    return not extractor.errors
+    return set(extractor.error_kinds.values()) <= {"partial"}
 
 
 def _comment(text: str) -> str:

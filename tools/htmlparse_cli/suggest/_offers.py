@@ -2,67 +2,35 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from ._candidate import ID, Candidate, Field, narrowed
 from ._cuts import cuts
 from ._document import CELLS, Node, label_key
+from ._json_offers import JsonOffers
 from ._labels import Piece, is_marked
+from ._offer import (
+    LONGEST_VALUE,
+    ROWS_SAMPLED,
+    Offer,
+    Secrets,
+    identifier,
+    is_code,
+    single,
+    typed,
+    unused,
+)
 from ._places import Search
+from ._scripts import with_path
 from ._survey import Survey
 from ._tables import Table, covering, is_emphasised
-from ._types import decimal_marks, shapings, si_unit
-from ._wording import MEASURE, doubt, is_secret, is_unit
+from ._wording import MEASURE, doubt, is_unit
+from ._xml_offers import XmlOffers
 
-_LONGEST_VALUE = 120
-_ROWS_SAMPLED = 200
 _LITERALS_WEIGHED = 2000
-_CODE_NAME = re.compile(r"serial|version|firmware|model|hash|(?:^|_)(?:sn|s_n|ver|id|mac)(?:_|$)")
 _LINE = re.compile(r"^ *([^\W\d][^:\n]{0,40}?) ?: +([^\s:](?:(?!: ).){0,80}?)\s*$", re.MULTILINE)
 _NOT_READINGS = ("a", "button", "option", "select", "textarea", "label", "script", "style", "th")
-
-
-class Offer(NamedTuple):
-    name: str
-    field: Field
-    shown: str  # what the page shows now
-    is_single: bool = False  # then `shown` is what it must give
-
-
-def identifier(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
-    return "_".join(re.findall(r"[^\W_]+", spaced.lower()))[:40].strip("_") or "value"
-
-
-def unused(name: str, taken: Iterable[str]) -> str:
-    names, count = set(taken), 1
-    while (numbered := name if count == 1 else f"{name}_{count}") in names:
-        count += 1
-    return numbered
-
-
-def typed(texts: list[str], unit: str = "") -> Field:
-    """The shaping and `publish` for a field that has these texts, if they leave no doubt."""
-    if all(re.search("[a-z]", t) and shapings(t) == [{"type": "seconds"}] for t in texts):
-        return {"type": "seconds", "publish": {"unit": "s"}}
-    measures = [found for text in texts if (found := MEASURE.fullmatch(text))]
-    written = [found["unit"] or "" for found in measures]
-    units = {si_unit(each) or each or unit for each in written}
-    if len(measures) < len(texts) or len(units) != 1 or units & set("KMG"):
-        return {}
-    numbers = [found["number"] for found in measures]
-    ways = [decimal_marks(number) for number in numbers]
-    marks = {way[0].get("decimal") for way in ways if len(way) == 1} - {None}
-    unit = units.pop()
-    is_code = not unit and any(re.match(r"0\d", number) for number in numbers)
-    if is_code or len(marks) > 1 or any(len(way) != 1 for way in ways):
-        return {}
-    # 5 dBmV may be 5.5 tomorrow, and the gateway publishes a float with the page's own digits.
-    field: Field = {"type": "float"} | ({"decimal": marks.pop()} if marks else {})
-    if all(map(si_unit, written)):
-        field["si_unit"] = unit
-    return field | ({"publish": {"unit": re.sub("[°º] ?", "°", unit)}} if unit else {})
 
 
 def _best(candidates: Iterable[Candidate]) -> Candidate | None:
@@ -85,25 +53,20 @@ class Offers:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._document = survey.document
-        self.secrets: dict[str, None] = {}  # the names withheld so far, in order
+        self.secrets = Secrets()
         self._taken: set[Node] = set()  # elements whose text some offer reads
 
     def __iter__(self) -> Iterator[Offer]:
-        """Those that the user sees come first, in case there is no room for all."""
-        for offers in (
-            self._tables,
-            self._labelled,
-            self._controls,
-            self._named,
-            self._lines,
-            self._js,
-        ):
-            yield from (offer for offer in offers() if not self._withholds(offer.name))
+        xml = self._survey.xml
+        offers = XmlOffers(xml, self.secrets) if xml else self._all()
+        return (offer for offer in offers if not self.secrets.withholds(offer.name))
 
-    def _withholds(self, name: str) -> bool:
-        if secret := is_secret(name):
-            self.secrets[identifier(name)] = None
-        return secret
+    def _all(self) -> Iterator[Offer]:
+        """Those that the user sees come first, in case there is no room for all."""
+        for offers in self._tables, self._labelled, self._controls, self._named, self._lines:
+            yield from offers()
+        yield from self._js()
+        yield from self._paths()
 
     def _tables(self) -> Iterator[Offer]:
         for node in self._document.by_tag["table"]:
@@ -116,7 +79,7 @@ class Offers:
                     yield offer
 
     def _records(self, table: Table, number: int) -> Offer | None:
-        rows = table.rows_under(number)[:_ROWS_SAMPLED]
+        rows = table.rows_under(number)[:ROWS_SAMPLED]
         widest = max(map(len, rows), default=0)
         rows = [row for row in rows if 2 * len(row) > widest]
         key_column = table.key_column(number)
@@ -128,10 +91,10 @@ class Offers:
             heading = table.heading(table.places[rows[0][0].node][0], column)
             cells = [cell for row in rows if (cell := covering(row, column)) and cell.text]
             texts = [cell.text for cell in cells if not _is_operated(cell.node)]
-            if heading and texts and not self._withholds(heading.field["column"]):
+            if heading and texts and not self.secrets.withholds(heading.field["column"]):
                 name = unused(identifier(heading.field["column"].replace("#", " number")), fields)
-                is_code = column == key_column or _CODE_NAME.search(name)
-                fields[name] = heading.field | ({} if is_code else typed(texts))
+                is_text = column == key_column or is_code(name)
+                fields[name] = heading.field | ({} if is_text else typed(texts))
                 fields[name]["comment"] = f"now: {texts[0]}"
                 headings.append(heading.field["column"])
                 if column == key_column and len(set(texts)) == len(rows):
@@ -207,11 +170,7 @@ class Offers:
             if len(texts) == len(values):
                 yield Offer(name, best.field | {"offset": "all"} | typed(texts), ", ".join(texts))
                 return
-        yield self._single(name, best, self._document.text[slice(*span)], unit)
-
-    def _single(self, name: str, locator: Candidate, text: str, unit: str = "") -> Offer:
-        shaping = {} if _CODE_NAME.search(identifier(name)) else typed([text], unit)
-        return Offer(name, locator.field | shaping, text, True)
+        yield single(name, best.field, self._document.text[slice(*span)], unit)
 
     def _controls(self) -> Iterator[Offer]:
         survey = self._survey
@@ -230,13 +189,13 @@ class Offers:
                             control.choices[control.value],
                         )
                     else:
-                        yield self._single(name, best, control.value)
+                        yield single(name, best.field, control.value)
 
     def _named(self) -> Iterator[Offer]:
-        """Elements with an id, the title, and the leaves of an XML file."""
+        """Elements with an id, the title, and tags that HTML lacks."""
         survey = self._survey
         for node in self._document.nodes:
-            if not 0 < node.text_end - node.text_start <= _LONGEST_VALUE or not self._is_free(node):
+            if not 0 < node.text_end - node.text_start <= LONGEST_VALUE or not self._is_free(node):
                 continue
             text = self._document.text_of(node)
             if (
@@ -255,7 +214,7 @@ class Offers:
             ):
                 self._taken.add(node)
                 name = node.attrs.get("id") or selector
-                yield self._single(name, Candidate({"css": selector}, 0), text)
+                yield single(name, {"css": selector}, text)
 
     def _is_free(self, node: Node) -> bool:
         return not node.closest(*_NOT_READINGS) and self._taken.isdisjoint(node.lineage())
@@ -264,7 +223,7 @@ class Offers:
         """Lines of plain text that go "Name: value"."""
         document = self._document
         for first, last in document.lines():
-            found = last - first <= _LONGEST_VALUE and _LINE.match(document.text[first:last])
+            found = last - first <= LONGEST_VALUE and _LINE.match(document.text[first:last])
             if found and doubt(found[1], True) is not None:
                 start, end = first + found.start(2), first + found.end(2)
                 node = document.holder(start, end)
@@ -275,17 +234,18 @@ class Offers:
                 ):
                     search = Search(self._survey, found[2])
                     if best := _best(search.text_candidates(node, start, end)):
-                        yield self._single(found[1], best, found[2])
+                        yield single(found[1], best.field, found[2])
         for node in document.by_tag["pre"]:
             text = document.verbatim.get(node, "")
             best = min(self._survey.selectors.locators(node, ()), key=lambda way: way.risk)
-            for found in islice(_LINE.finditer(text), _ROWS_SAMPLED):
+            for found in islice(_LINE.finditer(text), ROWS_SAMPLED):
                 for cut in cuts(text, *found.span(2))[:1]:
-                    yield self._single(found[1], best.plus(*cut), found[2])
+                    yield single(found[1], best.field | cut.field, found[2])
 
     def _js(self) -> Iterator[Offer]:
         scripts, arrays = self._survey.scripts, set()
-        for literal in scripts.literals[:_LITERALS_WEIGHED]:
+        plain = (literal for literal in scripts.literals if not literal.path)
+        for literal in islice(plain, _LITERALS_WEIGHED):
             best = _best(scripts.locators(literal))
             # A name that is given again and again, with nothing to tell by, is a working variable.
             if not best or best.risk >= ID or not literal.text or literal.given_at in arrays:
@@ -300,6 +260,18 @@ class Offers:
                 )
             elif separator := next((s for s in "|;?" if literal.text.count(s) > 2), None):
                 yield Offer(name, best.field | {"split": separator}, literal.text)
-            elif len(literal.text) <= _LONGEST_VALUE and "<" not in literal.text:
+            elif len(literal.text) <= LONGEST_VALUE and "<" not in literal.text:
                 if not literal.in_block:
-                    yield self._single(name, best, literal.text)
+                    yield single(name, best.field, literal.text)
+
+    def _paths(self) -> Iterator[Offer]:
+        scripts = self._survey.scripts
+        for root, tree in scripts.roots[:_LITERALS_WEIGHED]:
+            locator = scripts.root_locator(root)
+            is_plain_list = root.name and all(
+                isinstance(step, int) and not child.children
+                for step, child in tree.children.items()
+            )
+            if locator.risk < ID and not root.in_block and not is_plain_list:
+                offers = JsonOffers(partial(with_path, locator.field), self.secrets)
+                yield from offers.of(tree, root.name)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
+from .._json_tree import written
 from .._parsing import folded
 from ._candidate import CONTROL, DOUBT, Candidate
 from ._controls import Control
@@ -13,6 +14,8 @@ from ._cuts import Fit, cuts, fit
 from ._document import CELLS, Node
 from ._scripts import Literal
 from ._survey import Survey
+from ._wording import identity_rank
+from ._xml import Xml
 
 SOURCE = "source"  # the kind of a last resort
 
@@ -69,6 +72,8 @@ class Search:
 
     def places(self, most: int) -> list[Place]:
         """The likeliest places of each kind, with their candidates."""
+        if self._survey.xml:
+            return self._likeliest(self._in_xml(self._survey.xml), most)
         kinds = self._controls(), self._literals(), self._texts(), self._attributes(), self._code()
         return [place for places in kinds for place in self._likeliest(places, most)]
 
@@ -107,6 +112,15 @@ class Search:
 
         return Place(offset, kind, _context(text, *span), fit(text, *span), penalty, find)
 
+    def _in_xml(self, xml: Xml) -> Iterator[Place]:
+        for node in self._document.nodes[2:]:
+            for value in xml.values(node):
+                kind = f"{value.attr} of <{node.tag}>" if value.attr else f"<{node.tag}>"
+                penalty = _AN_ATTRIBUTE if value.attr and identity_rank(value.attr) else 0
+                for span in _occurrences(value.text, self._value):
+                    locators = partial(xml.locators, value)
+                    yield self._place(node.start, kind, value.text, span, penalty, locators)
+
     def _controls(self) -> Iterator[Place]:
         for control in self._survey.controls.all:
             penalty = _A_FIXTURE if control.is_button or control.kind == "checkbox" else 0
@@ -132,6 +146,8 @@ class Search:
     def _literal_place(self, literal: Literal, span: tuple[int, int]) -> Place:
         locators = partial(self._survey.scripts.locators, literal)
         kind, may_split = f"script, {literal.name}", literal.part is None
+        if literal.path:
+            kind = f"{kind}, {written(literal.path)}" if literal.name else written(literal.path)
         return self._place(literal.start, kind, literal.text, span, 0, locators, may_split)
 
     def _attributes(self) -> Iterator[Place]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from htmlparse_mp import Extractor, LimitError, SpecError
+from htmlparse_mp import LimitError, SpecError
 
 from .._page_stream import Page
 from .._settings import is_field, without_comments
@@ -19,14 +19,16 @@ class Prover:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._values: dict[str, Any] = {}
-        self.errors: dict[str, str] = {}  # by the field's JSON
+        self._partial: set[str] = set()  # those of which only some items failed
+        self.past_limits: dict[str, str] = {}  # the errors of that kind, by the field's JSON
 
-    def value(self, field: Field) -> Any:
+    def value(self, field: Field, may_have_gaps: bool = False) -> Any:
         """What a field gave when it was run, or None."""
-        return self._values.get(json.dumps(field))
+        name = json.dumps(field)
+        return self._values.get(name) if may_have_gaps or name not in self._partial else None
 
     def is_past_a_limit(self, field: Field) -> bool:
-        return "limits." in self.errors.get(json.dumps(field), "")
+        return json.dumps(field) in self.past_limits
 
     def run(self, fields: Iterable[Field]) -> None:
         fresh = {json.dumps(field): without_comments(field) for field in fields}
@@ -38,27 +40,29 @@ class Prover:
     def _pass(self, batch: list[tuple[str, Field]]) -> None:
         page = self._page
         try:
-            extractor = Extractor(dict(batch), charset=page.charset, script=page.script)
-        except SpecError as error:
+            extractor = page.extractor(dict(batch))
+        except SpecError:
             valid = [(name, field) for name, field in batch if is_field(field)]
-            return self._pass(valid) if 0 < len(valid) < len(batch) else self._halve(batch, error)
+            return self._pass(valid) if 0 < len(valid) < len(batch) else self._halve(batch)
         try:
             values = extractor.read(page.data)
         except LimitError as error:
             values = error.values or {}
             # The values share limits.results, but a page is too deep for every field alike.
-            if "limits.depth" not in str(error):
-                return self._halve(batch, error)
-        self.errors |= extractor.errors
-        self._values |= {
-            name: value
-            for name, value in values.items()
-            if value is not None and name not in extractor.errors
-        }
+            if error.limit != "depth":
+                if len(batch) == 1:
+                    self.past_limits[batch[0][0]] = str(error)
+                return self._halve(batch)
+        self._values |= values
+        for name, kind in extractor.error_kinds.items():
+            if kind == "partial":
+                self._partial.add(name)
+            else:
+                self._values[name] = None
+            if kind == "limit":
+                self.past_limits[name] = extractor.errors[name]
 
-    def _halve(self, batch: list[tuple[str, Field]], error: Exception) -> None:
-        if len(batch) == 1:
-            self.errors[batch[0][0]] = str(error)
-        elif batch:
+    def _halve(self, batch: list[tuple[str, Field]]) -> None:
+        if len(batch) > 1:
             self._pass(batch[: len(batch) // 2])
             self._pass(batch[len(batch) // 2 :])

@@ -1,4 +1,4 @@
-"""List the literals that a page's scripts give to names, and their `js` fields.
+"""List the literals in a page's scripts or in its JSON, and their `js` and `json` fields.
 
 The library looks only for names that it is given, so it cannot say which there are.
 """
@@ -11,15 +11,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .._json_tree import (
+    FLAGS,
+    NUMBER,
+    STRING,
+    STRINGS_JOINED,
+    Item,
+    Path,
+    read_literal,
+    text_of,
+    written,
+)
 from ._anchors import Anchors
-from ._candidate import DOUBT, SCRIPT, Anchor, Candidate, narrowed
+from ._candidate import DOUBT, SCRIPT, Anchor, Candidate, Field, narrowed
 from ._document import Document
 from ._wording import is_state
 
-_STRING = rb""" "[^"\\\n]*(?:\\\r?.[^"\\\n]*)*" | '[^'\\\n]*(?:\\\r?.[^'\\\n]*)*' """
 _WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*"
 _COMMENT = rb"//[^\n]* | /\*.*?(?:\*/|\Z) | <!--[^\n]*"
-_FLAGS = re.VERBOSE | re.DOTALL
 _TOKEN = re.compile(
     rb"""\s*(?: (?P<comment> %(comment)b )
     | (?P<function> function\s+%(word)b\s*\( )
@@ -28,30 +37,26 @@ _TOKEN = re.compile(
     | (?P<name> %(word)b (?: \.%(word)b | \[\s*(?:\w+|%(string)b)\s*\] )* | %(string)b | \d[\w.]* )
       (?P<gives> \s*(?:=(?![=>])|:) )?
     | `[^`\\]*(?:\\.[^`\\]*)*` | [=!<>]=+ | (?P<mark> \S ) )"""
-    % {b"comment": _COMMENT, b"word": _WORD, b"string": _STRING},
-    _FLAGS,
+    % {b"comment": _COMMENT, b"word": _WORD, b"string": STRING},
+    FLAGS,
 )
 _SCALAR = re.compile(
-    rb"""\s*( (?:%(string)b) (?:\s*\+\s*(?:%(string)b))* | true | false
-    | [-+]?\.?\d[\w.]*(?:(?<=[eE])[-+]\d+)? )
+    rb"""\s*( %b | true | false | %b )
     (?= \s*(?:[,;)\]}]|//|/\*|\Z) | [ \t\r]*\n\s*[\w$"'{/<-] )"""
-    % {b"string": _STRING},
-    _FLAGS,
+    % (STRINGS_JOINED, NUMBER),
+    FLAGS,
 )
-_STRINGS = re.compile(_STRING, _FLAGS)
 _REGEX = re.compile(rb"(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/")
 _BEFORE_REGEX = (b"return", b"typeof", b"case", *(bytes([mark]) for mark in b"(,=:[!&|?{};"))
-_ESCAPE = re.compile(
-    r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|u\{([\da-fA-F]{1,5})\}|(\r\n|.))", re.S
-)
-_ESCAPED = dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True)) | {"\n": "", "\r\n": "", "\r": ""}
 _IDENTITY = re.compile(r"(?:.*_)?(?:id|name|key|label|port|channel|index|iface|interface)", re.I)
+
+_DEEPEST_ROOT = 32  # in brackets; each root may be read again with the code round it
 
 Span = tuple[int, int]
 
 
 class Literal(NamedTuple):
-    name: str
+    name: str  # "" in JSON
     part: int | None  # its place in the name's array
     text: str
     given_at: int  # where the name is in the source
@@ -59,6 +64,7 @@ class Literal(NamedTuple):
     end: int
     landmarks: tuple[Span, ...]  # steady source before it: its function, its object's key or id
     in_block: bool  # of a function, a loop or a condition
+    path: Path = ()  # from the name's array or object, where `part` cannot say it
 
 
 @dataclass(slots=True)
@@ -69,13 +75,12 @@ class _Bracket:
     items: int = 0
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    code = escape[1] or escape[2] or escape[3]
-    return chr(int(code, 16)) if code else _ESCAPED.get(escape[4], escape[4])
-
-
 def _last_step(name: str) -> str:
     return name.rpartition(".")[2]
+
+
+def with_path(root: Field, path: str) -> Field:
+    return root | {"path" if root else "json": path}
 
 
 class Scripts:
@@ -85,12 +90,29 @@ class Scripts:
         self.literals: list[Literal] = []
         self._comments: list[Span] = []
         self._given: dict[str, list[tuple[str, int]]] = defaultdict(list)  # by the name's last step
-        self._matches: dict[str, list[int]] = {}
+        self._matches: dict[tuple[str, bool], list[int]] = {}
+        self.roots: list[tuple[Literal, Item]] = []  # the arrays and objects that paths start at
+        self._containers: dict[str, list[tuple[str, int]]] = defaultdict(list)  # as _given
+        self._in_roots: set[int] = set()  # where their arrays and objects start
         self.spans = [(node.inner, node.end) for node in document.by_tag["script"]]
         if document.page.script:
             self.spans = [(0, len(document.data))]
+        if document.json or document.is_xml:
+            self.spans = []
+        if document.json:
+            self.roots.append((Literal("", None, "", 0, 0, 0, (), False), document.json))
         for span in self.spans:
             self._scan(*span)
+        self._by_own_name = {literal.start: literal for literal in self.literals}
+        in_roots = {literal.start: literal for literal in self._literals_in_roots()}
+        self.literals = sorted((self._by_own_name | in_roots).values(), key=lambda it: it.start)
+
+    def _literals_in_roots(self) -> Iterator[Literal]:
+        for root, tree in self.roots:
+            for path, item in tree.leaves():
+                is_part = root.name and len(path) == 1 and isinstance(path[0], int)
+                if item.is_value and not is_part:
+                    yield root._replace(text=item.text, start=item.start, end=item.end, path=path)
 
     def is_comment(self, at: int) -> bool:
         count = bisect_right(self._comments, at, key=lambda span: span[0])
@@ -100,16 +122,35 @@ class Scripts:
         count = bisect_right(self.literals, at, key=lambda literal: literal.start)
         return self.literals[count - 1] if count and at < self.literals[count - 1].end else None
 
-    def matches(self, name: str) -> list[int]:
-        if name not in self._matches:
-            given = self._given[_last_step(name)]
-            self._matches[name] = [at for path, at in given if f".{path}".endswith(f".{name}")]
-        return self._matches[name]
+    def matches(self, name: str, for_path: bool) -> list[int]:
+        if (name, for_path) not in self._matches:
+            given = (self._containers if for_path else self._given)[_last_step(name)]
+            found = [at for whole, at in given if f".{whole}".endswith(f".{name}")]
+            self._matches[name, for_path] = found
+        return self._matches[name, for_path]
 
     def locators(self, literal: Literal) -> Iterator[Candidate]:
+        if not literal.path:
+            yield from self._by_name(literal)
+            return
+        root = self.root_locator(literal)
+        yield Candidate(with_path(root.field, written(literal.path)), root.risk)
+        # A member's own name may be another's too, once the keys come in another order.
+        if own := self._by_own_name.get(literal.start):
+            yield from (way.plus({}, root.risk) for way in self._by_name(own))
+
+    def root_locator(self, root: Literal) -> Candidate:
+        """What a path starts from."""
+        if not root.name:
+            return Candidate({}, SCRIPT)
+        locator, matches = Candidate({"js": root.name}, SCRIPT), self.matches(root.name, True)
+        ways = narrowed(locator, matches, root.given_at, self._landmarks(root))
+        return min(ways, key=lambda way: way.risk)
+
+    def _by_name(self, literal: Literal) -> Iterator[Candidate]:
         # `i` and `x` are a script's own business.
         locator = Candidate({"js": literal.name}, SCRIPT + DOUBT * (len(literal.name) == 1))
-        matches = self.matches(literal.name)
+        matches = self.matches(literal.name, False)
         for way in narrowed(locator, matches, literal.given_at, self._landmarks(literal)):
             yield way if literal.part is None else way.plus({"part": literal.part}, 0.3)
 
@@ -163,6 +204,11 @@ class Scripts:
             elif kind == "array" or mark in (b"{", b"("):
                 landmarks = (bracket.landmarks + recent)[-3:]
                 is_body = bracket.in_block or (previous, mark) == (b")", b"{")
+                if owner and mark != b"(" and len(brackets) < _DEEPEST_ROOT:
+                    root = Literal(
+                        owner[0], None, "", owner[1], at, at, function + landmarks, is_body
+                    )
+                    self._add_container(root, token.start(kind or 0), end)
                 brackets.append(_Bracket(landmarks, owner if kind == "array" else None, is_body))
                 recent, item_is_next = (), True
                 if owner and kind == "array":
@@ -177,11 +223,15 @@ class Scripts:
                 at = regex.end() if regex else at
             previous = token[0].strip()[-1:] if kind != "name" else token[kind]
 
+    def _add_container(self, root: Literal, start: int, end: int) -> None:
+        self._containers[_last_step(root.name)].append((root.name, root.given_at))
+        if start not in self._in_roots:
+            tree = read_literal(self._document.data, start, end, self._document.decode)
+            self.roots.append((root, tree))
+            inner = [tree]
+            for item in inner:
+                self._in_roots.add(item.start)
+                inner += [child for child in item.children.values() if child.children]
+
     def _text(self, source: bytes) -> str:
-        if source[:1] not in b"\"'":
-            return self._document.decode(source)
-        text = "".join(self._document.decode(piece[1:-1]) for piece in _STRINGS.findall(source))
-        if "\\" not in text:
-            return text
-        halves = _ESCAPE.sub(_unescaped, text).encode("utf-16", "surrogatepass")
-        return halves.decode("utf-16", "replace")
+        return text_of(source, self._document.decode)

@@ -16,7 +16,7 @@ _NAMING = re.compile(
     r"name|for|key|itemprop|property|http-equiv|rel|aria-label|headers"
     r"|(?:data-(?:.*-)?)?(?:id|key|name|field|label|bind|sensor|metric|port|channel|index)"
 )
-_HTML_TAGS = BLOCKS | frozenset(
+HTML_TAGS = BLOCKS | frozenset(
     """a abbr b bdi big button code em font frame frameset head html i iframe img input label link
     meta nobr noscript script select small span strong sub sup svg textarea tt u""".split()
 )
@@ -31,17 +31,17 @@ class _Handle(NamedTuple):
     key: tuple[str, str] | None
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
-def _type(node: Node) -> str:
-    return re.sub(r"[^\w-]", r"\\\g<0>", node.tag)
+def escaped(name: str) -> str:
+    return re.sub(r"[^\w-]", r"\\\g<0>", name)
 
 
 def _handles(node: Node, changing: str | None = None) -> Iterator[_Handle]:
     """`changing` is the attribute that holds the value, and so cannot also find it."""
-    tag = _type(node)
+    tag = escaped(node.tag)
     for name, value in node.attrs.items():
         if name == changing:
             continue
@@ -51,13 +51,13 @@ def _handles(node: Node, changing: str | None = None) -> Iterator[_Handle]:
                     yield _Handle(f"{tag}.{word}", CLASS + risk, node.tag, (name, word))
         elif _NAMING.fullmatch(name) and name_doubt(value) is not None:
             if name != "id":
-                yield _Handle(f"{tag}[{name}={_quoted(value)}]", NAMED, node.tag, (name, value))
+                yield _Handle(f"{tag}[{name}={quoted(value)}]", NAMED, node.tag, (name, value))
             elif _IDENTIFIER.fullmatch(value):
                 yield _Handle(f"#{value}", ID, "", (name, value))
             else:
-                yield _Handle(f"[id={_quoted(value)}]", ID, "", (name, value))
-    # <title> and the tags of an XML file are names in themselves.
-    yield _Handle(tag, TAG if node.tag in _HTML_TAGS else ID, node.tag, None)
+                yield _Handle(f"[id={quoted(value)}]", ID, "", (name, value))
+    # <title> and tags that HTML lacks are names in themselves.
+    yield _Handle(tag, TAG if node.tag in HTML_TAGS else ID, node.tag, None)
 
 
 class Selectors:
@@ -101,7 +101,7 @@ class Selectors:
                 if step.tag in ("html", "body", "head")
                 else step is not node and self.unique(step)
             )
-            steps.append(root or f"{_type(step)}:nth-of-type({step.nth})")
+            steps.append(root or f"{escaped(step.tag)}:nth-of-type({step.nth})")
             if root:
                 break
         return " > ".join(reversed(steps)).replace("tbody:nth-of-type(1)", "tbody")

@@ -60,7 +60,7 @@ def suggest(survey: Survey, value: str, most: int) -> Outcome:
         fragments = [place for place in places + resorts if place.fit == Fit.FRAGMENT]
         found = _proved(prover, [p for p in resorts if p.fit < Fit.FRAGMENT], value, most)
         found = found or _proved(prover, fragments, value, most)
-    failure = next((error for error in prover.errors.values() if "limits." in error), "")
+    failure = next(iter(prover.past_limits.values()), "")
     return Outcome(value, found, unshown, failure)
 
 

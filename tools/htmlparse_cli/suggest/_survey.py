@@ -9,6 +9,7 @@ from ._labels import Labels
 from ._scripts import Scripts
 from ._selectors import Selectors
 from ._tables import Tables
+from ._xml import Xml
 
 
 class Survey:
@@ -21,3 +22,4 @@ class Survey:
         self.controls = Controls(document)
         self.scripts = Scripts(document, self.anchors)
         self.between = Between(document, self.anchors)
+        self.xml = Xml(document) if document.is_xml else None

@@ -42,6 +42,16 @@ _ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}|\d+(?:\.\d+){3}"
 _LETTER = re.compile(r"[^\W\d_]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _GENERATED = re.compile(r"\d{5}|(?=[a-f]*\d)[0-9a-f]{8}")
+_IDENTITIES = [
+    re.compile(names)
+    for names in (
+        r"identifier|uuid|uid|ain|serial(?:_?(?:number|no))?|sn|mac(?:_?addr(?:ess)?)?",
+        r"id|key",
+        r"port|channel|ch|outlet|zone|slot|iface|interface|index|idx|no|nr|num|number",
+        r".+_id|(?:port|channel|device|dev|sensor)id",
+        r"name|label|host_?name|address|addr",
+    )
+]
 _SECRET = re.compile(
     r"""(?<!by)(?<!com)pass(?!ed|ive|.?thr) | kennwort | pwd | psk | secret | token | session(?!s\b)
     | (?<![a-z])pin(?![a-z]) | (?:wpa|wep|api|shared|network|security|private)\d?.?key""",
@@ -60,6 +70,12 @@ def is_state(text: str) -> bool:
 
 def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text))
+
+
+def identity_rank(name: str) -> int:
+    """How well a member or attribute of this name tells records apart: 1 is best, and 0 not."""
+    words = "_".join(_NAME_PARTS.findall(name)).lower()
+    return next((rank for rank, names in enumerate(_IDENTITIES, 1) if names.fullmatch(words)), 0)
 
 
 def is_secret(name: str) -> bool:
