@@ -14,7 +14,7 @@ if False:
     from typing import Any
 
 _MQTT_PORT = 1883
-_POLLOUT = 4
+_POLLIN, _POLLOUT = 1, 4
 _PING, _PING_ANSWER = b"\xc0\0", b"\xd0\0"
 _ACCEPTED = b"\x20\x02\0\0"
 
@@ -82,8 +82,9 @@ class _Poller:
         self._stream, self._events = stream, events
 
     def poll(self, timeout_ms: int = 0) -> "Any":
-        if self._events & _POLLOUT or self._stream.reply or self._stream.from_broker:
-            return ((self._stream, self._events),)
+        readable = _POLLIN if self._stream.reply or self._stream.from_broker else 0
+        if ready := self._events & (readable | _POLLOUT):
+            return ((self._stream, ready),)
         time.sleep_ms(timeout_ms)
         return ()
 
@@ -119,7 +120,7 @@ class socket:
 
 
 class select:
-    POLLIN, POLLOUT, POLLERR, POLLHUP = 1, _POLLOUT, 8, 16
+    POLLIN, POLLOUT, POLLERR, POLLHUP = _POLLIN, _POLLOUT, 8, 16
     poll = _Poller
 
 

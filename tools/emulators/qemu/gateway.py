@@ -20,6 +20,7 @@ from emulators.sites import Device
 from . import interpreter
 
 _SECONDS = 120
+_ROUNDING = 32  # A second area may be this much larger than the first.
 
 
 @dataclass
@@ -45,7 +46,7 @@ class FlashedBoard:
 
     def run_growing(self, safe_heap: int, pool: int, rounds: int) -> Report:
         """The heap starts at half of `safe_heap`, as on an ESP32, and doubles into `pool`."""
-        first_area = (safe_heap + self._stand_ins) // 2
+        first_area = (safe_heap + self._stand_ins) // 2 - _ROUNDING
         return self._run(rounds, f"heapsize={first_area}", f"grow={pool}")
 
     def run_fixed(self, free: int, rounds: int) -> Report:
