@@ -139,7 +139,10 @@ class _Literal:
                 if token == _CLOSE_PAREN and counts[-1:] == [1] and first not in b"\"'tfu":
                     yield _NO_LITERAL  # Array(8) has a length, and no items
                 self.is_empty = events[-1] == _LEFT_OUT and not closers
-                walk.end_text(None if events[-1] == _END_TEXT else no_value(events[-1]))
+                for report in walk.end_text(
+                    None if events[-1] == _END_TEXT else no_value(events[-1])
+                ):
+                    fill(*report)
                 if not closers:
                     yield _WHOLE_LITERAL
                 if first == token == _DOT:
@@ -153,7 +156,8 @@ class _Literal:
                 if token != closers.pop():
                     yield _NO_LITERAL
                 counts.pop()
-                walk.close()
+                for report in walk.close():
+                    fill(*report)
                 token = yield _NEXT_TOKEN
             else:
                 yield _WHOLE_LITERAL if scanner.ends_statement(token) else _NO_LITERAL

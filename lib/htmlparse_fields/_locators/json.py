@@ -5,15 +5,16 @@ from array import array
 from htmlparse_core._viper import const
 
 from .. import Failure
+from .._engine.field import fill
 from .._engine.json_scanner import scan
 from .path import Walk, leaves
 
 if False:
-    from collections.abc import Generator
+    from collections.abc import Generator, Iterator
     from typing import Any
 
     from .._engine.engine import Engine
-    from .path import Path
+    from .path import Path, Report
 
 # Shared constants, written by `make generate` from tools/tables/.
 _SMALL = const(0x3FFFFFFF)  # the largest word
@@ -181,7 +182,7 @@ class Body:
             self.root_read()
 
     def closed(self) -> None:
-        self.walk.close()
+        _fill_all(self.walk.close())
         self.registers[_JSON_WATCHED] -= 1
         self.registers[_JSON_ITEMS] = self.counts.pop()
         if self.counts:
@@ -238,7 +239,7 @@ class Body:
             if self.engine.chunk[at] == _COMMA:
                 self.comma_digits, registers[_JSON_STATE] = 0, after_comma
                 return at + 1
-        self.walk.end_text(failure)
+        _fill_all(self.walk.end_text(failure))
         return at
 
     def look_past_comma(self, at: int, count: int) -> None:
@@ -252,7 +253,7 @@ class Body:
             if self.comma_digits and chunk[at] in b",} \t\r\n":
                 failure = Failure("structure", "it has a decimal comma, which JSON does not allow")
             self.comma_digits = -1
-            self.walk.end_text(failure)
+            _fill_all(self.walk.end_text(failure))
 
     def root_read(self) -> None:
         self.ended = True
@@ -271,11 +272,11 @@ class Body:
             if state == _AFTER_VALUE or (state == _IN_WORD and not self.is_json):
                 failure = self.judge_text()
                 if self.is_json or not failure or failure.kind == "empty":
-                    self.walk.end_text(failure)
+                    _fill_all(self.walk.end_text(failure))
                     if not self.is_json:
                         self.root_read()
         elif not self.comma_digits:
-            self.walk.end_text(None)
+            _fill_all(self.walk.end_text(None))
         if self.is_json:
             self.fail("cut", "the JSON ends early, so this may have been cut short")
         else:
@@ -291,6 +292,11 @@ class Body:
         self.ended = True
         for field in self.fields:
             field.fail(Failure(kind, sentence))
+
+
+def _fill_all(reports: "Iterator[Report]") -> None:
+    for report in reports:
+        fill(*report)
 
 
 def _is_number(word: bytes) -> bool:

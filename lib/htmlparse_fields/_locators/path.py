@@ -12,9 +12,12 @@ from .. import Failure
 from .._engine.field import Field, claim, fill, fill_whole, spend
 
 if False:
-    from typing import Any
+    from collections.abc import Iterator
+    from typing import Any, TypeAlias
 
     from .._engine.field import Match
+
+    Report: TypeAlias = tuple[Field, Match, Any]  # the arguments of fill()
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FOUND = const(1)
@@ -52,6 +55,7 @@ class Path(Field):
     def leave(self) -> None:
         """Go back to the root."""
         self.match: Any = None
+        self.is_read = False  # all of the match
         self.step = _NO_CHILD  # which children of the innermost open container it wants
         self.rest = self.path  # the steps that are left for such a child
         self.items: Any = None  # in a match: the container's values so far, or their gatherer
@@ -155,13 +159,19 @@ class Path(Field):
                 items.append(raw)
                 spend(self.engine, match, raw)
         else:
-            self.match = None
-            if self.parts:
-                record = self.record
-                self.records.close(self, record)
-                match.error, match.size, match.shaped = record.error, record.size, True
-                raw = record.raw
-            fill(self, match, raw)
+            self.raw, self.is_read = raw, True
+
+    def report(self) -> "Report":
+        """End the match that has been read."""
+        match, raw = self.match, self.raw
+        self.match = self.raw = None
+        self.is_read = False
+        if self.parts:
+            record = self.record
+            self.records.close(self, record)
+            match.error, match.size, match.shaped = record.error, record.size, True
+            raw = record.raw
+        return self, match, raw
 
     def finish(self) -> None:
         if self.body:
@@ -192,7 +202,10 @@ def leaves(fields: "list[Any]") -> "list[Any]":
 
 
 class Walk:
-    """A reader tells it of the values that fields want, and passes over the others."""
+    """A reader tells it of the values that fields want, and passes over the others.
+
+    The reader itself calls fill() with each Report: shaping takes most of a board's stack.
+    """
 
     def __init__(self, fields: "list[Path]", settles_lists: bool) -> None:
         self.levels: list[list[Path]] = []  # those that follow each open container
@@ -223,16 +236,20 @@ class Walk:
         for field in self.readers:
             if not field.outcome and field.opens(is_array):
                 level.append(field)
+            elif field.is_read:
+                fill(*field.report())
         if level:
             self.levels.append(level)
         return bool(level)
 
-    def close(self) -> None:
+    def close(self) -> "Iterator[Report]":
         level = self.levels.pop()
         while level:
             field = level.pop()
             if not field.outcome:
                 field.closes()
+                if field.is_read:
+                    yield field.report()
                 if field.listed and self.settles_lists:
                     field.conclude()
 
@@ -240,11 +257,13 @@ class Walk:
         for field in self.readers:
             field.write(data)
 
-    def end_text(self, failure: "Failure | None") -> None:
+    def end_text(self, failure: "Failure | None") -> "Iterator[Report]":
         while self.readers:
             field = self.readers.pop()
             if not field.outcome:
                 field.ends(failure)
+                if field.is_read:
+                    yield field.report()
 
 
 def _long_name() -> Failure:
