@@ -1,4 +1,4 @@
-"""The examples in docs/parser.md, nesting.md, limits.md and xml.md hold."""
+"""The examples in docs/parser.md, nesting.md, limits.md, xml.md and json.md hold."""
 
 import re
 
@@ -9,7 +9,7 @@ from runtimes import ROOT
 
 DOCS = {
     name: (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("parser", "nesting", "limits", "xml")
+    for name in ("parser", "nesting", "limits", "xml", "json")
 }
 PROGRAMS = re.findall(r"```python\n(.*?)```", "".join(DOCS.values()), re.DOTALL)
 _CELL = r" `(<[^`]*|[^`]*<[^`]*)` \|"

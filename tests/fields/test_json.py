@@ -2,7 +2,6 @@
 
 import pytest
 from fields_support import error, outcome, value
-
 from htmlparse_mp import Extractor, LimitError, Limits, SpecError, extract
 
 PLANT = """{"sys": {"up": 12, "name": "attic"}, "a.b": 1, "1": "one", "none": null,

@@ -16,6 +16,8 @@ NUMBERS = {
     "mapped": {"css": "#d", "map": {"1f": 2.5}, "type": "float"},
     "absent": {"css": "[title=é]", "default": [1]},
     "spilt": {"css": "p", "attr": "id", "split": ",", "part": 0},
+    "json": {"json": "a", "fields": {"b": {"json": "b", "type": "int"}}},
+    "path": {"js": "a", "path": "b", "fields": {"c": {"json": "c"}}},
     "typed": {"css": "input", "attr": "value", "default": None},
 }
 NUMBERS_PAGE = b"<p id=a>-39.5 dB<p id=b>2 kW<p id=c>1 h<p id=d>1f"
@@ -29,6 +31,8 @@ NUMBERS_VALUES = {
     "mapped": 2.5,
     "absent": [1],
     "spilt": "a",
+    "json": None,
+    "path": None,
     "typed": None,
 }
 

@@ -226,6 +226,7 @@ class Rows:
         self.numbers(spec, row)
 
     def js_path(self, spec: "Spec", row: "Row") -> None:
+        self.uses("_locators.js")
         row["js"] = self.script_names.add(spec["js"])
         row["target"] = self.selectors.add(element("script"), self.owner, ["type"])
         self.path(spec, row)

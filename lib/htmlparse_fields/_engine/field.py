@@ -57,6 +57,7 @@ class Field:
     floor = 0  # the frame that its matches must be inside
     resets: "tuple[Callable[[], None], ...]" = ()
     reads_source = False  # and not elements, so it can find its value in a bare script
+    awaits_charset = True  # unless its record ends before a <meta> could come
     in_scripts = False  # it is a `js` field
 
     def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
@@ -241,7 +242,8 @@ def _await_charset(field: Field, match: Match) -> None:
         match.due -= 1
         flush(field)
 
-    if w[_TOP] > html and w[html + _FRAME_SIZE + _NAME_KEY] == _HEAD_TAG:
+    in_head = w[_TOP] > html and w[html + _FRAME_SIZE + _NAME_KEY] == _HEAD_TAG
+    if in_head and field.awaits_charset:
         run(field.engine, until_body())
 
 

@@ -45,6 +45,8 @@ class Path(Field):
             self.path = "".join(step.replace("\0", "\ufffd") + "\0" for step in named).encode()
         if self.records and self.records.one_a_match:
             self.parts = leaves(self.records.fields)
+            for part in self.parts:
+                part.awaits_charset = False
 
     def reset(self) -> None:
         super().reset()
