@@ -18,12 +18,15 @@ _CHECKSUM_SIZE = const(8)
 class Parts:
     def __init__(self, lines: "list[Any]", path: str = "") -> None:
         self.lines = lines  # each is bytes, or its offset and length in the file
-        self._path = path
+        self.path = path
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     def __getitem__(self, number: int) -> "Any":
         line = self.lines[number]
-        if self._path:
-            with open(self._path, "rb") as file:
+        if self.path:
+            with open(self.path, "rb") as file:
                 file.seek(line[0])
                 line = file.read(line[1])
         value, floats = json.loads(checked(line))

@@ -81,6 +81,8 @@ def compile_plan(
         "beforehand": board.get("architecture") in _PICOS and not board.get("heap_grows"),
         "tls_heap": _tls_heap(config),
     }
+    for device in header["devices"]:
+        _store_requests(device, lines)
     header["parts"] = len(lines) + 1
     passwords.take_out(header)
     return header, lines
@@ -137,6 +139,15 @@ def _add_job(
             about[key] = settings[key]
     device["entities"] = len(lines)
     lines.append(as_line(entities.as_data(about)))
+
+
+def _store_requests(device: "Settings", lines: "list[bytes]") -> None:
+    """Those that are more than a URL take much heap, so each becomes a part."""
+    device["stored"] = {}
+    for key in ("login", "pages", "logout"):
+        if not all(isinstance(request[0], str) for request in device.get(key, ())):
+            device["stored"][key] = len(lines), len(lines) + len(device[key])
+            lines.extend(as_line(request) for request in device.pop(key))
 
 
 def _tls_heap(config: "Settings") -> int:

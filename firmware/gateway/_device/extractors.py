@@ -44,7 +44,19 @@ class Extractors:
 
     def tidy(self) -> None:
         if "extractors" in _overlay.swapped:
-            self._linked.clear()
             if self._buffers._user:
                 self._buffers._user.let_go()
+            while self._linked:
+                _take_apart(self._linked.popitem()[1])
+        if "fields" in _overlay.swapped:
+            self._buffers._lanes.clear()
         _overlay.release()
+
+
+def _take_apart(engine: "Engine") -> None:
+    """The collector takes any word on the stack for a pointer, and a stale one would keep it all."""
+    try:
+        for name in engine.__dict__:
+            setattr(engine, name, None)
+    except MemoryError:
+        pass

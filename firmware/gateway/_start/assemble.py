@@ -13,6 +13,7 @@ from .._board import Board
 from .._config import passwords
 from .._config.files import find, folder_of, load_json, read_bytes
 from .._device.extractors import Extractors
+from .._plan import Parts
 from .link import link_job
 from .stored import read_plan
 
@@ -20,7 +21,6 @@ if False:
     from typing import Any
 
     from .._config.settings import Settings
-    from .._plan import Parts
 
 
 def from_files(
@@ -49,8 +49,11 @@ def from_files(
     return gateway, header["overlay"]
 
 
-def assemble(header: "Settings", parts: "Parts", extractors: Extractors, identity: str) -> Gateway:
+def assemble(header: "Settings", parts: Parts, extractors: Extractors, identity: str) -> Gateway:
     """All that stays on the heap whatever is swapped."""
+    for device in header["devices"]:
+        for key, (start, stop) in device["stored"].items():
+            device[key] = Parts(parts.lines[start:stop], parts.path)
     jobs = [link_job(device, extractors, parts) for device in header["devices"]]
     output: "Any"
     if header["mqtt"]:

@@ -146,8 +146,13 @@ class _Sizes:
         self._all_objects = objects((gateway, linked)) - self._at_rest
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
-            requests = [*device["pages"], *device.get("login", ()), *device.get("logout", ())]
-            for number in (number for _, number in requests if number is not None):
+            requests = [
+                *device.get("pages", ()),
+                *device.get("login", ()),
+                *device.get("logout", ()),
+            ]
+            requests += (parts[at] for span in device["stored"].values() for at in range(*span))
+            for number in (request[1] for request in requests if request[1] is not None):
                 needed = parts[number]["program"]["modules"]
                 page = _Page(
                     with_imports(["htmlparse_fields._link", *needed]),
