@@ -15,7 +15,7 @@ from ._engine.engine import Engine
 from ._engine.field import Field
 
 if False:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from htmlparse_core._buffers import Buffers
@@ -44,8 +44,12 @@ def link(program: "Program", buffers: "Buffers", parse_float: "Callable[[str], A
     return engine
 
 
-def _halfwords(text: str) -> "array[int]":
-    return array("H", a2b_base64(text))
+def _halfwords(text: "str | Iterable[str]") -> "array[int]":
+    """A long table may come in pieces, so that its text needs no large block."""
+    table = array("H")
+    for piece in (text,) if isinstance(text, str) else text:
+        table.extend(array("H", a2b_base64(piece)))
+    return table
 
 
 class _Linker:

@@ -28,7 +28,6 @@ from .files import folder_of
 from .json_file import read_json
 from .lines import as_line
 from .settings import load
-from .stamp import stamp
 
 if False:
     from typing import Any
@@ -36,28 +35,33 @@ if False:
     from .settings import Settings
 
 _PICOS = ("armv6m", "armv7emsp")
+_PIECE = const(768)  # letters of base64, and so a whole number of halfwords
+_ROWS = const(6)  # in a part, counting sub-fields
 _TLS_HEAP = const(35 * 1024)  # for each connection that is open
 
 
-def from_files(path: str, board_path: str, profiles: str) -> "tuple[Settings, list[bytes]]":
-    """The header, which is still to be added, and the other parts."""
+def read_files(path: str, board_path: str, profiles: str) -> "tuple[Settings, Settings, Limits]":
+    """The arguments of `compile_plan`."""
     board = read_json(board_path)
-    limits = _limits(board, board_path)
-    config = load(path, board, [profiles])
-    header, lines = compile_plan(config, board, limits)
-    header["sources"] = [board_path] + sources_of(path, config)
-    header["stamp"] = stamp(header["sources"])
-    return header, lines
+    try:
+        limits = Limits(**board["limits"])
+    except (KeyError, TypeError, SpecError) as error:
+        raise ConfigError('%s: the "limits" are missing or wrong: %s' % (board_path, error))
+    return load(path, board, [profiles]), board, limits
 
 
 def compile_plan(
     config: "Settings", board: "Settings", limits: Limits
 ) -> "tuple[Settings, list[bytes]]":
-    """`config` is what `load` gave, and `board` a board file's content."""
+    """The header, which lacks only its stamp, and the other parts.
+
+    `config` is what `load` gave, and `board` a board file's content.
+    """
     lines: "list[bytes]" = []
     readings: "list[int]" = []
 
     def add(reading: "Any") -> int:
+        reading["stored"] = _store_long_members(reading["program"], lines)
         readings.append(len(lines))
         lines.append(as_line(reading))
         return readings[-1]
@@ -100,13 +104,6 @@ def sources_of(path: str, config: "Settings") -> "list[str]":
     return [path] + sorted(found)
 
 
-def _limits(board: "Any", where: str) -> Limits:
-    try:
-        return Limits(**board["limits"])
-    except (KeyError, TypeError, SpecError) as error:
-        raise ConfigError('%s: the "limits" are missing or wrong: %s' % (where, error))
-
-
 def _board(config: "Settings", pinned: "Settings") -> "Settings":
     """The settings of ../_board.py."""
     wifi = config.get("wifi")
@@ -139,6 +136,25 @@ def _add_job(
             about[key] = settings[key]
     device["entities"] = len(lines)
     lines.append(as_line(entities.as_data(about)))
+
+
+def _store_long_members(program: "Settings", lines: "list[bytes]") -> "dict[str, tuple[int, int]]":
+    """So that linking needs no room for a whole program. Gives the parts that each now fills."""
+    spans = {}
+    for key in ("selectors", "trie"):
+        if len(program.get(key, "")) > _PIECE:
+            text, start = program.pop(key), len(lines)
+            lines.extend(as_line([text[at : at + _PIECE]]) for at in range(0, len(text), _PIECE))
+            spans[key] = start, len(lines)
+    rows, start = program.pop("fields"), len(lines)
+    while rows:
+        batch, count = [], 0
+        while rows and count < _ROWS:
+            batch.append(rows.pop(0))
+            count += 1 + len(batch[-1].get("fields", ()))
+        lines.append(as_line(batch))
+    spans["fields"] = start, len(lines)
+    return spans
 
 
 def _store_requests(device: "Settings", lines: "list[bytes]") -> None:

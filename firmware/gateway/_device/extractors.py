@@ -24,12 +24,12 @@ class Extractors:
         self._linked: "dict[int, Engine]" = {}
 
     def names(self, number: int) -> "list[str]":
-        return [row["name"] for row in self._readings[number]["program"]["fields"]]
+        return [row["name"] for row in self._reading(number)["program"]["fields"]]
 
     def take(self, number: int) -> "Engine":
         """It reads as an Extractor does. Call `tidy` once the page has been read."""
         if number not in self._linked:
-            reading = self._readings[number]
+            reading = self._reading(number)
             program, options = reading["program"], reading["options"]
             for module in program["modules"]:
                 _overlay.load(module)  # which feeds the watchdog
@@ -52,9 +52,17 @@ class Extractors:
             self._buffers._lanes.clear()
         _overlay.release()
 
+    def _reading(self, number: int) -> "Any":
+        """A plan holds the long members of a program in parts, which are read one at a time."""
+        reading = self._readings[number]
+        for key, (start, stop) in reading.get("stored", {}).items():
+            numbers = range(start, stop)
+            reading["program"][key] = (item for at in numbers for item in self._readings[at])
+        return reading
+
 
 def _take_apart(engine: "Engine") -> None:
-    """The collector takes any word on the stack for a pointer, and a stale one would keep it all."""
+    """The collector takes any word on the stack for a pointer, so a stale one could keep it all."""
     try:
         for name in engine.__dict__:
             setattr(engine, name, None)

@@ -15,7 +15,6 @@ from .._config.files import find, folder_of, load_json, read_bytes
 from .._device.extractors import Extractors
 from .._plan import Parts
 from .link import link_job
-from .stored import read_plan
 
 if False:
     from typing import Any
@@ -23,10 +22,10 @@ if False:
     from .._config.settings import Settings
 
 
-def from_files(
+def find_files(
     path: str = "config.json", board_path: "str | None" = None
-) -> "tuple[Gateway, Settings]":
-    """The gateway, and what its plan says of the overlay."""
+) -> "tuple[str, str, str]":
+    """The config, the board file, and the folder of the ready profiles."""
     firmware = folder_of(folder_of(folder_of(__file__)))
     board_path = (
         board_path
@@ -34,19 +33,16 @@ def from_files(
         or find("unix.json", [firmware + "/../boards"])
         or "board.json"
     )
-    plan = read_plan(path, board_path)
-    if not plan:
-        replan = _overlay.load("gateway._start.replan")
-        plan = replan.make_plan(path, board_path, firmware + "/profiles")
-    header, parts = plan
+    return path, board_path, firmware + "/profiles"
+
+
+def from_plan(path: str, header: "Settings", parts: Parts) -> Gateway:
+    """`path` is the config's."""
     _overlay.safe_heap = header["board"]["safe_heap"]
     extractors = Extractors(Buffers(Limits(**header["limits"])), parts)
     passwords.put_back(header, load_json(path))
     identity = _overlay.call("gateway._hardware", "unique_id") or _unix_id(path)
-    gateway = assemble(header, parts, extractors, binascii.hexlify(identity).decode())
-    if header["overlay"]["swapped"] is None:
-        replan.finish_plan(path, header, parts, extractors)
-    return gateway, header["overlay"]
+    return assemble(header, parts, extractors, binascii.hexlify(identity).decode())
 
 
 def assemble(header: "Settings", parts: Parts, extractors: Extractors, identity: str) -> Gateway:

@@ -11,6 +11,7 @@ import sys
 from .. import _overlay
 from .._config.files import folder_of
 from .._config.lines import as_line
+from .._config.stamp import stamp
 from .._plan import Parts
 from .._system import const, log
 from .stages import load_all, load_stage
@@ -20,6 +21,12 @@ if False:
     from .._config.settings import Settings
     from .._device.extractors import Extractors
 
+_COMPILER = (
+    "htmlparse_fields._compile.program",
+    "gateway._config.settings",
+    "gateway._config.device",
+    "gateway._config.plan",
+)
 # In words. A poll's values and socket; and the most that a swapped stage takes while at work.
 _ROOM_FOR_POLL = const(3000)
 _ROOM_FOR_STAGE = const(4000)
@@ -28,16 +35,22 @@ _GAPS_PERCENT = const(13)  # objects never move, so a heap cannot be filled to t
 
 def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
     """The plan, but for what is swapped."""
-    header, lines = _overlay.load("gateway._config.plan").from_files(path, board_path, profiles)
-    _overlay.drop_start("gateway._config.plan")
+    # From the bottom up, since each import within an import takes more of a Pico's stack.
+    for module in _COMPILER:
+        compiler = _overlay.load(module)
+    config, board, limits = compiler.read_files(path, board_path, profiles)
+    sources = [board_path] + compiler.sources_of(path, config)
+    header, lines = compiler.compile_plan(config, board, limits)
+    header["sources"], header["stamp"] = sources, stamp(sources)
+    del config, compiler
+    _overlay.drop_start(module)
     lines.append(as_line(header))
     parts = Parts(lines)
     return parts[-1], parts  # just as it would come from the file
 
 
-def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extractors") -> None:
+def finish_plan(path: str, planned: "Settings", parts: Parts, extractors: "Extractors") -> None:
     """Decide what is swapped. A board stores the plan, and may then restart."""
-    planned = header["overlay"]
     swapped = _try_out(planned, extractors)
     if swapped and planned["beforehand"]:
         # As the desktop does: do without that code, if then nothing need be swapped.
@@ -49,9 +62,9 @@ def finish_plan(path: str, header: "Settings", parts: Parts, extractors: "Extrac
     planned["swapped"] = swapped
     if sys.argv:
         return
-    stored = parts[-1]  # `header` has been given the passwords
-    stored["overlay"] = planned
-    parts.lines[-1] = as_line(stored)
+    header = parts[-1]
+    header["overlay"] = planned
+    parts.lines[-1] = as_line(header)
     folder = folder_of(path)
     # If each start finds the files changed, as when boot.py writes them, restarting would not end.
     has_restarted = remove(folder + RESTARTING)

@@ -40,7 +40,7 @@ _RESIDENT = (
     "htmlparse_http._session",
 )
 _BOOT = ("gateway._start.boot",)
-_ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.mqtt")
+_ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.stored", "gateway._start.mqtt")
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
 _LATE = [f"htmlparse_fields.{name}" for name in ("_late", *_late._FOR_VALUES.split())]
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
@@ -135,9 +135,9 @@ class _Sizes:
     def _link(self, config: Settings, header: Settings, parts: Parts, board: Board) -> None:
         objects = self._layout.objects
         # On a board the parts stay in their file.
-        stored = Parts([(0, len(line)) for line in parts.lines], "./htmlparse.plan")
+        in_file = Parts([(0, len(line)) for line in parts.lines], "./htmlparse.plan")
         buffers = Buffers(board.limits)
-        gateway = assemble(copy.deepcopy(header), stored, Extractors(buffers, stored), "0" * 16)
+        gateway = assemble(copy.deepcopy(header), in_file, Extractors(buffers, in_file), "0" * 16)
         extractors = Extractors(buffers, parts)
         linked = {number: extractors.take(number) for number in header["overlay"]["readings"]}
         if buffers._user:
@@ -153,10 +153,12 @@ class _Sizes:
             ]
             requests += (parts[at] for span in device["stored"].values() for at in range(*span))
             for number in (request[1] for request in requests if request[1] is not None):
+                spans = parts[number]["stored"].values()
+                stored = [at for span in spans for at in range(*span)]
                 needed = parts[number]["program"]["modules"]
                 page = _Page(
                     with_imports(["htmlparse_fields._link", *needed]),
-                    reading=objects(parts[number]) + len(parts.lines[number]),
+                    reading=objects(parts[number]) + max(objects(parts[at]) for at in stored),
                     objects=objects((gateway, linked[number])) - self._at_rest,
                     values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
                 )
