@@ -3,13 +3,19 @@
 import argparse
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from ._boards import Board, load_board
-from ._plan import kb, prepare
+from ._plan import Prepared, kb, prepare
 from ._project import BOARDS, names_in
 from ._terminal import printable, to_json, warn
-from .heap import Estimate
+
+_STAGES = {
+    "upkeep": "the code for Wi-Fi and discovery",
+    "extractors": "each page's fields",
+    "publishing": "the code for publishing",
+    "requests": "the code for requests",
+    "fields": "the code for reading pages",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,15 +35,22 @@ def run(arguments: argparse.Namespace) -> int:
     heap = prepared.heap
     if arguments.json:
         figures = {**asdict(heap), "gaps": heap.gaps, "total": heap.total}
-        print(to_json({**figures, "safe": board.safe_heap, "budget": board.heap_budget}, indent=2))
+        del figures["beforehand"]
+        figures.update(swapped=prepared.planned.swapped, planned=prepared.planned.total)
+        print(
+            to_json(
+                {**figures, "safe": board.keys["safe_heap"], "budget": board.heap_budget}, indent=2
+            )
+        )
     else:
-        _report(arguments.config, prepared.config, board, heap)
-    if complaint := prepared.refusal or prepared.warning:
+        _report(arguments.config, prepared, board)
+    for complaint in filter(None, (*prepared.warnings, prepared.refusal)):
         warn(f"htmlparse: {complaint}")
     return int(bool(prepared.refusal))
 
 
-def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) -> None:
+def _report(path: Path, prepared: Prepared, board: Board) -> None:
+    config, heap = prepared.config, prepared.heap
     devices = config["devices"]
     print(printable(f"{path} is valid."))
     for device in devices:
@@ -45,6 +58,7 @@ def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) ->
         fields = f"{count} field{'s' * (count != 1)}"
         print(printable(f"  {device['name']}: {fields} from {device['origin']}"))
 
+    safe = board.keys["safe_heap"]
     rows = {
         "Machine code": heap.machine_code,
         "Other code": heap.code,
@@ -52,7 +66,7 @@ def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) ->
         "While starting" if heap.peak == heap.starting else "While polling": heap.peak,
         "Room for gaps": heap.gaps,
         "Needed": heap.total,
-        "Safe": board.safe_heap * (board.safe_heap < board.heap_budget),
+        "Safe": safe * (safe != board.heap_budget),
         "Budget": board.heap_budget,
     }
     print()
@@ -60,5 +74,9 @@ def _report(path: Path, config: dict[str, Any], board: Board, heap: Estimate) ->
     for label, size in rows.items():
         if size:
             print(f"  {label:<28}{kb(size):>8}")
+    if swapped := prepared.planned.swapped:
+        print(f"Loaded only while in use: {'; '.join(_STAGES[stage] for stage in swapped)}.")
+    else:
+        print(f"Everything stays loaded, in {kb(prepared.planned.total)}.")
     if config.get("mqtt", {}).get("tls") or any(it["url"].startswith("https") for it in devices):
         print("TLS needs more, which is not counted: it depends on the firmware and the server.")

@@ -1,23 +1,24 @@
 """Compile a config on the desktop, so that a board need not, and judge whether it fits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gateway._config import passwords
-from gateway._config.files import load_json
 from gateway._config.lines import as_line
 from gateway._config.plan import compile_plan, sources_of
 from gateway._config.stamp import stamp
 from gateway._plan import Parts
 from gateway._start.stored import PLAN
 from gateway.config import load
+from htmlparse_fields._compile.shapes import warnings_for
 
 from . import _build
 from ._boards import Board
 from ._project import PROFILES
 from ._settings import read_json
-from .heap import Estimate, estimates
+from .heap import Estimate, estimates, readings_of
+from .heap.advice import what_to_drop
 
 Settings = dict[str, Any]
 
@@ -27,53 +28,72 @@ class Prepared:
     config: Settings  # as gateway.config.load gives it
     heap: Estimate  # the least that it runs in
     planned: Estimate  # with no more unloading than the board's safe figure demands
-    warning: str | None  # it needs more than is safe
+    warnings: list[str]
     refusal: str | None  # it needs more than the budget
     files: dict[str, bytes]  # to put on the board, by path
+
+    @property
+    def warning(self) -> str:
+        return "; and ".join(self.warnings)
 
 
 def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> Prepared:
     """Raises ConfigError or UserError. `files` are the others that go on the board, by path."""
     read_json(path)  # for the reason, if it cannot be read
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
-    heap, planned = _estimate(config, load_json(path.as_posix()), board, frozen)
+    ways = _ways_to_run(config, board, frozen)
+    heap = min(ways, key=lambda way: way.total)
 
-    header, lines = compile_plan(_as_on_a_board(config, path), board.keys, board.limits)
+    on_board = _as_on_a_board(config, path)
+    header, lines = compile_plan(on_board, board.keys, board.limits)
+    room = header["board"]["safe_heap"] - header["overlay"]["tls_heap"]
+    planned = next((way for way in ways if way.total <= room), ways[-1])
     header["overlay"].update(swapped=planned.swapped, beforehand=planned.beforehand)
-    header["sources"] = ["./board.json", *sources_of("config.json", _as_on_a_board(config, path))]
+    header["sources"] = ["./board.json", *sources_of("config.json", on_board)]
     header["stamp"] = stamp(
         header["sources"],
         lambda source: [files.get("/" + source.removeprefix("./"), b"")],
         _build.stamp(),
     )
-    warning = refusal = None
+
+    def cure(room: int) -> str:
+        return what_to_drop(
+            config, lambda it: min(way.total for way in _ways_to_run(it, board, frozen)), room
+        )
+
+    warnings, refusal = list(_warnings(config, header, Parts(lines))), None
     if heap.total > board.heap_budget:
         refusal = (
-            f"{path} needs {kb(heap.total - board.heap_budget)} more heap than"
-            f" {board.name} has: read fewer devices or kinds of field, or take a larger board"
+            f"{path} needs {kb(heap.total - board.heap_budget)} more heap than {board.name} has:"
+            f" {cure(board.heap_budget)}"
         )
     elif heap.total > board.safe_heap:
-        warning = f"{path} needs {kb(heap.total - board.safe_heap)} more heap than is safe"
-    return Prepared(
-        config, heap, planned, warning, refusal, {PLAN: b"".join([*lines, as_line(header)])}
-    )
+        warnings.append(
+            f"{path} needs {kb(heap.total - board.safe_heap)} more heap than is safe on"
+            f" {board.name}, and may leave Wi-Fi too little: {cure(board.safe_heap)}"
+        )
+    plan = b"".join([*lines, as_line(header)])
+    return Prepared(config, heap, planned, warnings, refusal, {PLAN: plan})
 
 
 def kb(size: int) -> str:
     return f"{max(round(size / 1024), 1)} KB"
 
 
-def _estimate(
-    config: Settings, written: Settings, board: Board, frozen: bool
-) -> tuple[Estimate, Estimate]:
+def _ways_to_run(config: Settings, board: Board, frozen: bool) -> list[Estimate]:
     header, lines = compile_plan(config, board.keys, board.limits)
     parts = Parts([*lines, as_line(header)])
     header = parts[-1]
-    passwords.put_back(header, written)
-    ways = estimates(config, header, parts, board, frozen)
-    room = header["board"]["safe_heap"] - header["overlay"]["tls_heap"]
-    fitting = [way for way in ways if way.total <= room]
-    return min(ways, key=lambda way: way.total), fitting[0] if fitting else ways[-1]
+    for device, settings in zip(header["devices"], config["devices"], strict=True):
+        device["auth"] = settings.get("auth")
+    return estimates(config, header, parts, board, frozen)
+
+
+def _warnings(config: Settings, header: Settings, parts: Parts) -> Iterator[str]:
+    for device, settings in zip(header["devices"], config["devices"], strict=True):
+        for number in readings_of(device, parts):
+            for sentence in warnings_for(parts[number]["program"]["shapes"]):
+                yield f"{settings['where']}: {sentence}"
 
 
 def _as_on_a_board(config: Settings, path: Path) -> Settings:

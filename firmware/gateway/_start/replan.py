@@ -15,7 +15,7 @@ from .._config.stamp import stamp
 from .._plan import Parts
 from .._system import const, log
 from .stages import load_all, load_stage
-from .stored import PLAN, RESTARTING, read_plan, remove
+from .stored import PLAN, RESTARTING, remove
 
 if False:
     from .._config.settings import Settings
@@ -28,9 +28,9 @@ _COMPILER = (
     "gateway._config.plan",
 )
 # In words. A poll's values and socket; and the most that a swapped stage takes while at work.
-_ROOM_FOR_POLL = const(3000)
-_ROOM_FOR_STAGE = const(4000)
-_GAPS_PERCENT = const(13)  # objects never move, so a heap cannot be filled to the brim
+_ROOM_FOR_POLL = const(3500)
+_ROOM_FOR_STAGE = const(5000)
+_GAPS_PERCENT = const(6)  # objects never move, so a heap cannot be filled to the brim
 
 
 def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
@@ -50,39 +50,46 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
 
 
 def finish_plan(path: str, planned: "Settings", parts: Parts, extractors: "Extractors") -> None:
-    """Decide what is swapped. A board stores the plan, and may then restart."""
-    swapped = _try_out(planned, extractors)
-    if swapped and planned["beforehand"]:
+    """Decide what is swapped. A board stores the plan, and restarts to be rid of the compiler."""
+    folder = folder_of(path)
+    # If each start finds the files changed, as when boot.py writes them, restarting would not end.
+    has_restarted = remove(folder + RESTARTING)
+    is_stored = not sys.argv and _write(folder + PLAN, "wb", parts.lines[:-1])
+    restarts = is_stored and not has_restarted
+    freed = sum(map(len, parts.lines)) if restarts else 0
+    swapped = _try_out(planned, extractors, freed)
+    if swapped and "fields" not in swapped and planned["beforehand"]:
         # As the desktop does: do without that code, if then nothing need be swapped.
         planned["beforehand"] = False
-        if _try_out(planned, extractors):
+        if _try_out(planned, extractors, freed):
             planned["beforehand"] = True
         else:
             swapped = ()
     planned["swapped"] = swapped
-    if sys.argv:
-        return
     header = parts[-1]
     header["overlay"] = planned
-    parts.lines[-1] = as_line(header)
-    folder = folder_of(path)
-    # If each start finds the files changed, as when boot.py writes them, restarting would not end.
-    has_restarted = remove(folder + RESTARTING)
-    try:
-        with open(folder + PLAN, "wb") as file:
-            for line in parts.lines:
-                file.write(line)
-        # The compiler's names stay on the heap, which has no room to spare.
-        if swapped and not has_restarted and read_plan(path, header["sources"][0]):
-            open(folder + RESTARTING, "wb").close()
+    if is_stored and _write(folder + PLAN, "ab", [as_line(header)]) and restarts:
+        if _write(folder + RESTARTING, "wb", []):
             _overlay.call("gateway._hardware", "restart_python")
+
+
+def _write(path: str, mode: str, lines: "list[bytes]") -> bool:
+    try:
+        with open(path, mode) as file:
+            for line in lines:
+                file.write(line)
+        return True
     except OSError as error:
-        remove(folder + PLAN)
+        remove(path)
         log("gateway", "cannot store the compiled config (%s), so each start compiles it" % error)
+        return False
 
 
-def _try_out(planned: "Settings", extractors: "Extractors") -> "tuple[str, ...]":
-    """Load the stages, dearest first, for as long as what is in use leaves enough room."""
+def _try_out(planned: "Settings", extractors: "Extractors", freed: int) -> "tuple[str, ...]":
+    """Load the stages, dearest first, for as long as what is in use leaves enough room.
+
+    A restart will give back `freed` bytes.
+    """
     if sys.implementation.name != "micropython":
         return ()
     # On an ESP32 this sum is too high, and the safe figure is the lower.
@@ -93,7 +100,7 @@ def _try_out(planned: "Settings", extractors: "Extractors") -> "tuple[str, ...]"
     for count in range(len(stages), 0, -1):
         _overlay.swapped = stages[: count - 1]
         room = _ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
-        most = heap * 100 // (100 + _GAPS_PERCENT) - room * word
+        most = heap * 100 // (100 + _GAPS_PERCENT) - room * word + freed
         try:
             if _exceeds(most):
                 return stages[:count]

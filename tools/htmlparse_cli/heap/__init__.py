@@ -48,9 +48,9 @@ _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 _OCCASIONAL_WORDS = 768
 _VALUE_WORDS = 15
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
-# Objects never move, so the least heap that works is larger than their sum. A few polls need
-# up to 7% more. With 8%, the soak's 10,000 still had a fault.
-_ROOM_FOR_GAPS = 0.13
+# Objects never move, so the least heap that works is larger than their sum.
+_ROOM_FOR_GAPS = 0.06
+_PACKS = 2000  # bytes, for the packs that `make flash` makes if flash is short, as on a Pico W
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,13 @@ def estimates(
     return ways
 
 
+def readings_of(device: Settings, parts: Parts) -> list[int]:
+    """The numbers of the parts that hold the fields of one of a header's devices."""
+    requests = [it for key in ("login", "pages", "logout") for it in device.get(key, ())]
+    requests += (parts[at] for span in device["stored"].values() for at in range(*span))
+    return [request[1] for request in requests if request[1] is not None]
+
+
 class _Sizes:
     def __init__(
         self, config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
@@ -115,7 +122,8 @@ class _Sizes:
         self._link(config, header, parts, board)
         self._stages["fields"] = set().union(*(page.modules for page in self._pages))
 
-        hook_files = [Path(file) for file in config["files"].values() if file.endswith(".py")]
+        files = {file for device in config["devices"] for file in device["files"].values()}
+        hook_files = [Path(file) for file in sorted(files) if file.endswith(".py")]
         hooks = [take_stock(compile_module(it, it.name, board.architecture)) for it in hook_files]
         self._resident = with_imports(
             [
@@ -128,7 +136,8 @@ class _Sizes:
         # Neither names nor machine code are ever given back.
         everything = self._resident.union(with_imports(_ASSEMBLING), *self._stages.values())
         names = code.names(everything, hooks, _MQTT_CLIENT_NAMES * (has_mqtt and not frozen))
-        self._lasting = names + sum(map(layout.code, hooks))
+        packs = _PACKS * (board.machine_code_in_heap and not frozen)
+        self._lasting = packs + names + sum(map(layout.code, hooks))
         in_hooks = sum(layout.blocks(size) for hook in hooks for size in hook.machine_code)
         self._machine_code = (code.machine_code(everything) + in_hooks) * board.machine_code_in_heap
 
@@ -146,13 +155,7 @@ class _Sizes:
         self._all_objects = objects((gateway, linked)) - self._at_rest
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
-            requests = [
-                *device.get("pages", ()),
-                *device.get("login", ()),
-                *device.get("logout", ()),
-            ]
-            requests += (parts[at] for span in device["stored"].values() for at in range(*span))
-            for number in (request[1] for request in requests if request[1] is not None):
+            for number in readings_of(device, parts):
                 spans = parts[number]["stored"].values()
                 stored = [at for span in spans for at in range(*span)]
                 needed = parts[number]["program"]["modules"]

@@ -21,16 +21,19 @@ class Code:
     def __init__(self, architecture: str, layout: Layout, frozen: bool) -> None:
         self._layout = layout
         self._frozen = frozen
+        self._sizes: dict[str, int] = {}
         self._built = board_modules(architecture)
         self._holders = {source: name for name, it in self._built.items() for source in it.sources}
 
     def size(self, modules: Iterable[str]) -> int:
         """Frozen code stays in flash, but not the globals, classes and functions that it makes."""
-        return sum(
-            self._layout.namespace(list(map(import_module, self._built[name].sources)))
-            + (0 if self._frozen else self._layout.code(stock))
-            for name, stock in self._stocks(modules).items()
-        )
+        return sum(self._size_of(name, stock) for name, stock in self._stocks(modules).items())
+
+    def _size_of(self, name: str, stock: Compiled) -> int:
+        if name not in self._sizes:
+            namespace = self._layout.namespace(list(map(import_module, self._built[name].sources)))
+            self._sizes[name] = namespace + (0 if self._frozen else self._layout.code(stock))
+        return self._sizes[name]
 
     def machine_code(self, modules: Iterable[str]) -> int:
         sizes = (size for stock in self._stocks(modules).values() for size in stock.machine_code)
