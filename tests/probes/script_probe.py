@@ -1,11 +1,20 @@
 """Drives the script reader, and builds plain values from what its receivers are told."""
 
-from htmlparse_fields._compile.scripts import ScriptNames, check_name  # noqa: F401
+from htmlparse_core._modules import load
 from htmlparse_fields._engine.script import Scanner
 
 
+def _compiler():
+    """Loaded at each use, since making an Extractor empties it."""
+    return load("htmlparse_fields._compile.scripts")
+
+
+def check_name(name):
+    _compiler().check_name(name)
+
+
 def compile_scanner(names, sink):
-    compiled = ScriptNames()
+    compiled = _compiler().ScriptNames()
     for name in names:
         compiled.add(name)
     return Scanner(tuple(compiled.buckets), sink)
