@@ -62,7 +62,8 @@ _SLASHED = const(8)  # the tag ends in />
 _NEW_ATTRIBUTE = const(16)
 _LOOK = const(32)  # go one way if a keyword follows, else another
 _PAUSE = const(64)  # the bytes have run out
-_WANT_COMMENTS = const(512)
+_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
+_WANT_COMMENTS = const(1024)
 _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
 _ATTRIBUTE_NAME_STATE = const(74)
@@ -267,7 +268,7 @@ def _read_name(m: ptr8, at: int, w: ptr32, stop: int) -> int:
     w[_TAG] = at
     w[_KEY] = key
     if w[_TOKEN] == _START_NAME:
-        w[_TAG_INTEREST] = m[at + _INTEREST]
+        w[_TAG_INTEREST] = 0xFF if w[_WANTS] & _WANT_CONTENTS else m[at + _INTEREST]
     else:
         w[_TAG_INTEREST] = 0
         w[_END_TAGS] = 1

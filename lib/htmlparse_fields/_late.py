@@ -7,6 +7,7 @@ machine code must be loaded before Wi-Fi starts. Nor may it use this one, and so
 from htmlparse_core._modules import load
 
 if False:
+    from ._engine import contents as contents
     from ._engine import script_escape as script_escape
     from ._engine import sentences as sentences
     from ._locators import characters as characters
@@ -23,7 +24,8 @@ if False:
 
 # What a page may turn out to need.
 _FOR_VALUES = (
-    "_engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
+    "_engine.contents"
+    " _engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
     " _locators.js_null _values.charsets _values.digits _values.refusals"
 )
 # What a field's shaping keys ask for. Its program lists these.

@@ -12,7 +12,7 @@ from htmlparse_core._viper import const
 
 from . import _late as late
 from ._engine.engine import Engine
-from ._engine.field import Field
+from ._engine.field import Field, in_value
 
 if False:
     from collections.abc import Callable, Iterable
@@ -73,6 +73,7 @@ class _Linker:
         engine.attribute_names = a2b_base64(program["attributes"])
         engine.targets = [None] * program["targets"]
         engine.targets[_META_TARGET] = engine.meta
+        engine.in_value = in_value
         if "trie" in program:
             engine.label_hooks = [()] * program["labels"]
 
@@ -91,6 +92,7 @@ class _Linker:
 
             gate = After(field)
             gate.needle = self.needle(row["after"], gate.open, in_record)
+            gate.needle.partner = getattr(field, "opener", None)
         return field
 
     def make(self, kind: "type[Field]", row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -103,6 +105,11 @@ class _Linker:
         field.sought, field.index = row.get("sought", ""), row.get("index", 0)
         if "shape" in row:
             field.shape = self.shapes[row["shape"]]
+        for key in "watches", "hides_passwords":
+            if key in row:
+                setattr(field, key, row[key])
+        if "attr" in row:
+            field.attr = row["attr"].encode()
         if "fields" in row:
             from ._locators.records import Records
 
@@ -145,14 +152,18 @@ class _Linker:
         self.needles.append(needle)
         return needle
 
+    def attribute(self, row: "Row", field: Field) -> None:
+        if "attr" in row:
+            from ._engine.contents import attribute_reader
+
+            self.on_match(row["target"], attribute_reader(field))
+
     # A method for each locator.
 
     def css(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
         from ._locators.css import Css
 
         field = self.make(Css, row, parent, in_record)
-        if "attr" in row:
-            field.attr = row["attr"].encode()
         if "own_element" in row:
             field.own_element = True
         if "last_child" in row:
@@ -160,7 +171,7 @@ class _Linker:
 
             field.await_siblings = await_siblings
         if "passwords" in row:
-            from ._locators.controls import input_type
+            from ._engine.controls import input_type
 
             field.input_type, field.hides_passwords = input_type, not row["passwords"]
         self.on_match(row["target"], field.selected, field)
@@ -175,6 +186,7 @@ class _Linker:
         if "offset" in row:
             field.offset = row["offset"]
         self.on_label(row["label"], field.labelled)
+        self.attribute(row, field)
         return field
 
     def column(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -188,7 +200,9 @@ class _Linker:
             while not field.table.sought:  # through any `any`
                 field.table = field.table.parent
         self.engine.on_reset += (field.forget,)
+        self.engine.columns += (field,)
         self.on_label(row["label"], field.heading)
+        self.attribute(row, field)
         if "row" in row:
             field.keyed = True
             self.on_label(row["row"], field.row_named)
@@ -199,6 +213,7 @@ class _Linker:
 
         field, engine = self.make(Table, row, parent, in_record), self.engine
         self.on_label(row["label"], field.heading)
+        engine.columns += (field,)
         if not (row["fields"] or engine.headings):
             from ._locators.headings import Headings
 
@@ -216,7 +231,12 @@ class _Linker:
     def form(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
         from ._locators.form import Form
 
-        field = self.make(Form, row, parent, in_record)
+        kind = Form
+        if "pairs" in row:
+            from ._locators.form_pairs import FormPairs
+
+            kind = FormPairs
+        field = self.make(kind, row, parent, in_record)
         field.passwords = row["passwords"]
         self.engine.on_reset += (field.forget,)
         self.on_match(row["target"], field.selected, field)
@@ -267,6 +287,9 @@ class _Linker:
         field.waits = "after" in row
         field.opener = self.needle(row["between"][0], field.opened, in_record)
         field.closer = self.needle(row["between"][1], field.closed, False)
+        field.opener.partner, field.closer.partner = field.closer, field.opener
+        if "text_only" in row:
+            field.text_only = True
         return field
 
     def any(self, row: "Row", parent: "Any", in_record: bool) -> "Any":

@@ -310,7 +310,7 @@ def test_matches_that_are_passed_over_do_not_count_as_results(runtime, item, fie
         ({"type": "int"}, "needs one of the locators"),
         (["a"], "must be a selector"),
         (None, "must be a selector"),
-        ({"label": "a", "attr": "b"}, "'attr' does not go with 'label'"),
+        ({"input": "a", "attr": "b"}, "'attr' does not go with 'input'"),
         ({"css": "a", "row": "b"}, "but with column"),
         ({"label": " : "}, "no text"),
         ({"label": 5}, "must be a text"),

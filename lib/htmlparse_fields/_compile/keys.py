@@ -15,11 +15,11 @@ _NARROWING = ("within", "section", "after", "index", "all")
 # Each locator, and the keys that go only with some.
 LOCATORS = {
     "css": ("attr",) + _PIECES,
-    "label": ("offset",) + _PIECES,
-    "column": ("row", "offset") + _PIECES,
+    "label": ("attr", "offset") + _PIECES,
+    "column": ("attr", "row", "offset") + _PIECES,
     "table": _RECORDS,
     "input": _PIECES,
-    "form": (),
+    "form": ("_pairs",),  # private: see _locators/form_pairs.py
     "js": ("path",) + _PIECES,
     "json": _PIECES,
     "between": _PIECES,
@@ -30,6 +30,10 @@ _COMMON = _NARROWING + SHAPING + ("default", "publish")
 _TEXTS = (
     "css label column table input form js json path each attr row key within section after split"
 )
+_PUBLISHING = (
+    "name unit device_class icon entity_category state_class suggested_display_precision"
+    " enabled_by_default force_update expire_after options"
+)
 _OTHER_NAMES = {"selector": "css", "xpath": "css", "regex": "match", "attribute": "attr"}
 _LEAST = {"index": None, "part": None, "offset": 0, "skip": 0, "stride": 1}
 
@@ -38,7 +42,9 @@ def locator_of(spec: "dict[str, Any]", implied: "str | None") -> str:
     """Check the keys of a field, and return its locator."""
     known = _COMMON + tuple(LOCATORS) + LOCATORS["any"]
     for key in spec:
-        if key not in known:
+        if key in _PUBLISHING.split():
+            raise SpecError(f'{key!r} belongs inside `publish`: "publish": {{"{key}": ...}}')
+        if key not in known and key != "_pairs":
             guess = _OTHER_NAMES.get(str(key).strip().lower()) or nearest(str(key), known)
             hint = f"did you mean {guess!r}?" if guess else "docs/fields.md lists the keys"
             raise SpecError(f"{key!r} is no key of a field; {hint}")

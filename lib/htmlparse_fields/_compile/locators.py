@@ -19,6 +19,8 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
+_CONTROLS = const(1)  # in `watches`: a form control may be the value
+_ASIDES = const(2)  # in `watches`: hidden and raised text are no part of a number
 _FOLDED_TEXT = const(0)
 _PRE_TEXT = const(1)
 _CODE_TEXT = const(2)
@@ -26,11 +28,12 @@ _LITERAL = const(3)
 _IS_TAG = const(0)
 _PRESENT = const(5)
 _EQUAL = const(6)
-_WANT_LABELS = const(32)
-_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
-_WANT_GRID = const(128)  # the columns of cells
-_WANT_SPILL = const(256)  # what does not fit of an attribute's value
+_WANT_LABELS = const(64)
+_WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
+_WANT_GRID = const(256)  # the columns of cells
+_WANT_SPILL = const(512)  # what does not fit of an attribute's value
 
+_OF_CONTROLS = "type value checked multiple size selected disabled"
 _NUMBERS = ("int", "float", "exact", "seconds")
 
 
@@ -153,7 +156,7 @@ class Rows:
             self.uses("_locators.last_child")
             row["last_child"] = True
         if attributes == ["value"]:
-            self.uses("_locators.controls")
+            self.uses("_engine.controls")
             is_named = selectors and all(_is_named(steps[-1][1]) for _, steps in selectors)
             row["passwords"] = bool(self.passwords or is_named)
         row["target"] = self.selectors.add(selectors, self.owner, attributes)
@@ -164,10 +167,31 @@ class Rows:
                     if not tags or tags[0] in names.split():
                         self.sources.add(text)
             self.sources.add(_FOLDED_TEXT)
+            self.contents(spec, row, 0)
 
     each = css
 
+    def contents(self, spec: "Spec", row: "Row", watches: int) -> None:
+        """What counts inside a value besides its text: see _engine/contents.py."""
+        want = self.selectors.want
+        if "attr" in spec:
+            self.uses("_engine.contents")
+            row["attr"] = _lower(spec["attr"])
+            having = element("", (_PRESENT, row["attr"], ""))
+            row["target"] = self.selectors.add(having, self.owner)
+        elif spec.get("type") in _NUMBERS:
+            row["watches"] = watches | _ASIDES
+            want(self.owner, ["sup"], (), True)
+        # Inside a value, every tag keeps the attributes that any tag wants.
+        want(self.owner, (), ("style", "hidden"))
+        if watches:
+            want(self.owner, ("input", "select", "textarea"), (), True)
+            want(self.owner, (), _OF_CONTROLS.split())
+            if not self.passwords:
+                row["hides_passwords"] = True
+
     def label(self, spec: "Spec", row: "Row") -> None:
+        self.contents(spec, row, _CONTROLS)
         if "offset" in spec:
             if not spec["offset"]:
                 raise SpecError("a label's `offset` counts from 1, the next cell")
@@ -181,6 +205,7 @@ class Rows:
                 raise SpecError("a column's `offset` is a number; for whole rows, use `table`")
             row["offset"] = spec["offset"]
         self.follow_cells()
+        self.contents(spec, row, _CONTROLS)
         row["label"] = self.label_number(spec["column"])
         if "row" in spec:
             row["row"] = self.label_number(str(spec["row"]))
@@ -190,6 +215,7 @@ class Rows:
         row["label"] = self.label_number(spec["table"])
         if "fields" not in spec:
             self.uses("_locators.headings")
+            self.contents(spec, row, _CONTROLS)
             self.selectors.need(self.owner, _WANT_HEADINGS)
 
     def follow_cells(self) -> None:
@@ -209,13 +235,18 @@ class Rows:
         self.follow_controls(" name form")
         add = self.selectors.add
         row["passwords"] = bool(self.passwords)
+        if spec.get("_pairs"):
+            self.uses("_locators.form_pairs")
+            self.uses("_locators.spill")
+            self.selectors.need(self.owner, _WANT_SPILL)
+            row["pairs"], row["spill"] = True, "value"
         row["target"] = add(spec["form"], self.owner, ["id"])
         row["control"] = add(element("input select textarea"), self.owner)
         row["fieldset"] = add(element("fieldset", (_PRESENT, "disabled", "")), self.owner)
 
     def follow_controls(self, more_attributes: str) -> None:
         tags = "input select textarea button option optgroup"
-        attributes = "type value checked multiple size selected disabled" + more_attributes
+        attributes = _OF_CONTROLS + more_attributes
         self.selectors.want(self.owner, tags.split(), attributes.split())
         self.sources.update((_FOLDED_TEXT, _PRE_TEXT))
 
@@ -243,6 +274,13 @@ class Rows:
 
     def between(self, spec: "Spec", row: "Row") -> None:
         row["between"] = [self.needle(text) for text in spec["between"]]
+        if not self.passwords:
+            row["hides_passwords"] = True
+        # Unless a map or a pattern may be about the markup, a number is read from the text alone.
+        words = spec.get("match", "").replace("\\d", "").replace("\\s", "")
+        if spec.get("type") in _NUMBERS and "map" not in spec:
+            if not any(char.isalpha() or char in "<>=\"'" for char in words):
+                row["text_only"] = True
         self.numbers(spec, row)
 
     def numbers(self, spec: "Spec", row: "Row") -> None:

@@ -32,7 +32,9 @@ _LARGEST = const(44)  # holds SMALL, which is too wide to write in a kernel; nev
 _FOLDED_TEXT = const(0)
 _PRE_TEXT = const(1)
 _CODE_TEXT = const(2)
-_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
+_WANT_FOLDED = const(1)
+_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
+_WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
 _CODE = const(4)  # its text is no part of other elements' text
 _VERBATIM = const(8)  # its text is not folded
 _INERT = const(0x10000)  # it is in a template; inherited
@@ -103,7 +105,7 @@ def close_lane(engine: "Engine", source: int, tap: "Any" = None) -> None:
     taps.remove(tap)
     if not taps:
         engine.lanes[source] = None
-        engine.words[_WANTS] &= ~(1 << source)
+        engine.words[_WANTS] &= ~(1 << source if source else _WANT_FOLDED | _WANT_CONTENTS)
 
 
 def start_clip(engine: "Engine", source: int) -> int:

@@ -55,13 +55,14 @@ _ABOVE_ANY_BOM = const(255)
 
 class Engine(Reader):
     """Besides Reader's hooks, the kernels of selectors.py and grid.py call `targets`, `place`,
-    `count_type`, `child_opened`, `too_long_to_test` and `headings.note`."""
+    `count_type`, `child_opened`, `in_value`, `too_long_to_test` and `headings.note`."""
 
     # The linker sets these:
     lanes_wanted: int
     selectors: "Any"
     interests_at: int
     targets: "list[Any]"
+    in_value: "Callable[[Engine], None]"
     # And only if a field needs them:
     on_reset: "tuple[Callable[[], None], ...]" = ()
     on_begin: "tuple[Callable[[], None], ...]" = ()
@@ -71,6 +72,7 @@ class Engine(Reader):
     match_labels: "Any"
     count_type: "Any"
     place: "Any"
+    columns: "tuple[Any, ...]" = ()  # the fields that follow headings
     spans: "Any"
     headings: "Any" = None
     scripts: "Any" = None

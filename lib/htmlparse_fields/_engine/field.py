@@ -4,15 +4,16 @@ A locator calls claim() where it finds something, in page order, and fill() once
 What it reads is *raw*: bytes as _values/shape.py has them, a bool, a Failure, or a list of these.
 """
 
-from builtins import bytes, len, list, type
+from builtins import bytes, dict, len, list, type
 
+from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from .. import Failure
 from .. import _late as late
 from .._values.shape import convert, load_decoders
 from .._values.text import past_ascii
-from .capture import end_clip, start_clip, text_source
+from .capture import end_clip, start_clip, text_source, value_of
 from .tasks import run
 
 if False:
@@ -28,13 +29,20 @@ _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 _VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
 _STACK = const(5)  # the document's frame
+_WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
 _NAME_KEY = const(1)
 _FOLDED_TEXT = const(0)
+_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
 _UNSETTLED = const(0)
 _FOUND = const(1)
 _FAILED = const(2)
+_SUP_TAG = const(3347)
 _HEAD_TAG = const(3635)
+_INPUT_TAG = const(3659)
+_SELECT_TAG = const(3732)
+_TEXTAREA_TAG = const(3762)
 
 
 class Match:
@@ -46,6 +54,9 @@ class Match:
     error: "Failure | None" = None  # the first failure, of the whole or of an item
     size = 0  # as counted against limits.results
     secret = False  # it is a password, which no message may show
+    clip: "Any" = None  # of the text being read; _engine/contents.py may replace it meanwhile
+    start: int  # where a text that is being split began in its lane
+    label: "Any" = None  # see _locators/label_siblings.py
 
 
 class Field:
@@ -58,6 +69,11 @@ class Field:
     resets: "tuple[Callable[[], None], ...]" = ()
     reads_source = False  # and not elements, so it can find its value in a bare script
     awaits_charset = True  # unless its record ends before a <meta> could come
+    attr: "bytes | None" = None
+    hides_passwords = False
+    watches = 0  # what it looks out for inside a value: CONTROLS and ASIDES
+    above: "Match | None" = None  # a cell that spans rows, while it is read for the later ones
+    unsure: "Any" = ()  # with an `index` other than 0: the matches that may yet prove none
     in_scripts = False  # it is a `js` field
 
     def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
@@ -78,6 +94,8 @@ class Field:
         self.queue: list[Match] = []
         self.value: Any = [] if self.index is None else None
         self.error: Failure | None = None
+        if self.unsure:
+            self.unsure = ()
         for reset in self.resets:
             reset()
 
@@ -107,14 +125,16 @@ class Field:
     def fail(self, failure: Failure) -> None:
         if not self.outcome:
             self.error = failure
-            self.value = self.default
+            self.value = fresh(self.default)
             self.settle(_FAILED)
 
     def settle(self, outcome: int) -> None:
         self.outcome = outcome
         self.shut += 1
         while self.queue:
-            drop(self, self.queue[0])
+            drop(self, self.queue[-1])
+        if self.error and self.optional and self.error.kind != "not_found":
+            self.error = Failure(self.error.kind, self.error.sentence)  # it has its default
         (self.parent or self.engine).part_settled(self)
 
     def part_settled(self, part: "Field") -> None:
@@ -128,7 +148,7 @@ def claim(field: Field, sure: bool = True) -> "Match | None":
     index = field.index
     if index is not None and index >= 0:
         if field.queue:
-            if field.count + _count_sure(field.queue) > index:
+            if field.count + _count_sure(field) > index:
                 return None
         elif sure and field.count < index:
             field.count += 1
@@ -136,29 +156,48 @@ def claim(field: Field, sure: bool = True) -> "Match | None":
     match = Match()
     if not sure:
         match.sure = False
+        if index:
+            field.unsure = [it for it in field.unsure if it.due and not it.sure] + [match]
     field.queue.append(match)
     return match
 
 
 def start_value(field: Field, match: Match, source: int, trim: "Any" = None) -> "Any":
-    """A clip, for end_clip(). `trim` is for the start of a text that is split."""
+    """Gives `match.clip`, for end_clip(). `trim` is for the start of a text that is split."""
     if source == _FOLDED_TEXT:
         match.folded = True
-    if field.pieces:
-        return field.pieces.clip(field, match, source, trim)
-    return start_clip(field.engine, source)
+        if field.watches:
+            field.engine.words[_WANTS] |= _WANT_CONTENTS
+    if field.attr:
+        late.contents.await_attribute(field, match)
+    elif field.pieces:
+        match.clip = field.pieces.clip(field, match, source, trim)
+    else:
+        match.clip = start_clip(field.engine, source)
+    return match.clip
+
+
+def in_value(engine: "Engine") -> None:
+    """An element has opened inside a value. Few are more than their text."""
+    tag = engine.words[_OPENED]
+    if tag in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG, _SUP_TAG) or attribute(engine, b"hidden"):
+        late.contents.opened(engine)
+    elif type(style := value_of(engine, b"style")) is bytes:
+        if b"none" in style.lower() or b"hidden" in style.lower():
+            late.contents.opened(engine)
 
 
 def read_text(field: Field, match: Match) -> "Task":
     """Read the element that has just opened."""
-    clip = start_value(field, match, text_source(field.engine))
+    start_value(field, match, text_source(field.engine))
     yield field.engine.words[_TOP]
-    fill(field, match, end_clip(field.engine, clip))
+    fill(field, match, end_clip(field.engine, match.clip))
 
 
 def fill(field: Field, match: Match, raw: "Any") -> None:
     """Report what a match holds, or None if it was no match after all."""
-    if raw is None or match not in field.queue:
+    queue = field.queue
+    if raw is None or not (queue and queue[-1] is match or match in queue):
         drop(field, match)
     else:
         match.raw = raw = field.engine.doubt or raw
@@ -180,7 +219,7 @@ def flush(field: Field) -> None:
     """Take the matches at the head of the queue that nothing more can change."""
     queue, index = field.queue, field.index
     if index is not None and index < 0:
-        while len(queue) > -index and _count_sure(queue[1:]) >= -index:
+        while len(queue) > -index and _count_sure(field) - _is_sure(queue[0]) >= -index:
             drop(field, queue[0])
         return
     while queue and not queue[0].due:
@@ -202,8 +241,12 @@ def spend(engine: "Engine", match: Match, raw: "Any") -> None:
 
 
 def drop(field: Field, match: Match) -> None:
-    if match in field.queue:
+    if field.queue and field.queue[-1] is match:
+        field.queue.pop()
+    elif match in field.queue:
         field.queue.remove(match)
+    if not match.sure:
+        match.sure = True  # of being no match
     field.engine.room += match.size
     match.size = 0
 
@@ -224,11 +267,20 @@ def shaped(field: Field, match: Match, raw: "Any") -> "Any":
                 return raw.decode()
         raw = convert(field.shape, raw, charset, match.folded)
         if type(raw) is not Failure:
-            return raw
+            return fresh(raw) if type(raw) is list or type(raw) is dict else raw  # from `map`
         if match.secret:
             raw = Failure(raw.kind, "the password does not fit the shaping")
     match.error = match.error or raw
-    return field.default
+    return fresh(field.default)
+
+
+def fresh(value: "Any") -> "Any":
+    """A copy that shares no list or dict, since a program may change its results."""
+    if type(value) is list:
+        return [fresh(item) for item in value]
+    if type(value) is dict:
+        return {key: fresh(item) for key, item in value.items()}
+    return value
 
 
 def _await_charset(field: Field, match: Match) -> None:
@@ -262,11 +314,17 @@ def _take(field: Field, match: Match) -> None:
         field.records.add(field, match)
     else:
         field.size += match.size
-        field.value.append(value)
+        # Records.final() knows a failed list of records by its being the default itself.
+        is_failed = field.records and match.error and not has_items
+        field.value.append(field.default if is_failed else value)
 
 
-def _count_sure(matches: "list[Match]") -> int:
-    count = 0
-    for match in matches:
-        count += match.sure or not match.due
+def _count_sure(field: Field) -> int:
+    count = len(field.queue)
+    for match in field.unsure if field.index else field.queue:
+        count -= not _is_sure(match)
     return count
+
+
+def _is_sure(match: Match) -> bool:
+    return match.sure or not match.due

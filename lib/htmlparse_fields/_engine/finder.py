@@ -32,6 +32,10 @@ class Needle:
         self.since = -1
         self.in_record = False  # then it may be wanted again at any byte
         self.send: Any = None  # is given the source from `since` up to the find
+        self.partner: Needle | None = None  # the one that its find may set going
+        self.is_unusual = len(self.bytes) > len(text)  # a <meta> may respell it at any byte
+        self.is_listed = False  # it is in the chain of those that may be in this chunk
+        self.next: Needle | None = None
 
 
 class Finder:
@@ -51,19 +55,24 @@ class Finder:
         engine, needles, window = self.engine, self.needles, self.window
         take, w, chunk, live = Reader.take, engine.words, engine.chunk, engine.selectors
         at = 0
+        needle: Any
         while True:
             count = yield
+            # Each stop costs only as many steps as there are texts in this chunk.
+            end, first = 0, None
             for needle in needles:
+                needle.is_listed = False
                 if (needle.since >= 0 or needle.in_record) and live[needle.owner]:
-                    break
-            else:
+                    end = end or copy(window, at, chunk, 0, count)
+                    if needle.is_unusual or window.find(needle.bytes, 0, end) >= 0:
+                        needle.is_listed, needle.next, first = True, first, needle
+            if not end:
                 take(engine, count)
                 continue
 
-            end = copy(window, at, chunk, 0, count)
             while at < end and engine.phase == _READY:
-                stop = end
-                for needle in needles:
+                stop, needle = end, first
+                while needle:
                     text = needle.bytes
                     if (needle.since >= 0 or needle.in_record) and live[needle.owner] and text:
                         start = window.find(
@@ -71,11 +80,12 @@ class Finder:
                         )
                         if start >= 0:
                             stop = start + len(text)
+                    needle = needle.next
                 if end - at < count:
                     copy(chunk, 0, window, at, stop)
                 take(engine, stop - at)
-                at = stop
-                for needle in needles:
+                at, needle = stop, first
+                while needle:
                     if needle.since >= 0 and needle.bytes and engine.phase == _READY:
                         start = at - len(needle.bytes)
                         if needle.since <= start and window.startswith(needle.bytes, start):
@@ -87,6 +97,10 @@ class Finder:
                             finally:
                                 w[_RUNNING] = 0
                             engine.phase = _READY if engine.unsettled else _ENDED
+                            other = needle.partner
+                            if other and not other.is_listed:
+                                other.is_listed, other.next, first = True, first, other
+                    needle = needle.next
 
             passed = end + len(chunk) - len(window)
             if passed > 0:

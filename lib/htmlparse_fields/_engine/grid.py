@@ -6,6 +6,9 @@ Nesting sees to it that the frames of a table, its section, its row and its cell
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const, micropython, ptr32
 
+from .capture import end_clip, start_clip
+from .tasks import run
+
 if False:
     from collections.abc import Callable
     from typing import Any as object  # viper accepts no other name for a Python object
@@ -18,20 +21,28 @@ _FRAME_SIZE = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _FIRST_CELL = const(0x80000)
+_HAS_DATA = const(0x80000)  # a row has more than headings; a table has such a row under its heading
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _LAST_COLUMN = const(1023)
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_TOKEN_START = const(13)
 _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _OUT = const(19)  # the end of what the area holds
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _SPANNING = const(39)  # the words in use of the cells that reach into later rows
+_NAME_KEY = const(1)
+_CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
-_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
+_FOLDED_TEXT = const(0)
+_WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
+_CAPTION = const(2048)  # it can head a section
+_TFOOT_TAG = const(3611)
 _TR_TAG = const(3741)
+_THEAD_TAG = const(4072)
 
 # A cell that reaches into later rows takes two words of `spans`: its row's frame and how many rows
 # it still covers; then its first column and the one after its last.
@@ -48,6 +59,12 @@ def place(w: ptr32, engine: object) -> int:
         row = top - _FRAME_SIZE + _NOTES
         column = w[row] >> _COLUMN_SHIFT
         w[top + _NOTES] = column << _COLUMN_SHIFT if column else _FIRST_CELL
+        if not w[top] & _CAPTION:
+            w[row] = w[row] | _HAS_DATA
+            table = row - 2 * _FRAME_SIZE
+            w[table] = w[table] | _HAS_DATA
+        elif column and not w[row] & _HAS_DATA:
+            _heading_cell(engine, top - _FRAME_SIZE)
         if w[_SPANNING] or w[_OUT] != w[_AREA]:
             _place_spanning(engine, engine.words, top)
         elif column < _LAST_COLUMN:
@@ -57,6 +74,12 @@ def place(w: ptr32, engine: object) -> int:
     if w[_WANTS] & _WANT_HEADINGS:
         engine.headings.note(engine.words, engine.headings)
     return 0
+
+
+def _heading_cell(engine: "Engine", row: int) -> None:
+    for field in engine.columns:
+        if row in field.headings:
+            field.headings[row].suspect(row)
 
 
 def _place_spanning(engine: "Engine", w: "object", cell: int) -> None:
@@ -102,6 +125,9 @@ def _add_span(engine: "Engine", row: int, height: int, columns: int) -> None:
     engine.spans[used] = row << _HALF | (height - 1 if 0 < height < _TO_THE_END else _TO_THE_END)
     engine.spans[used + 1] = columns
     engine.words[_SPANNING] = used + 2
+    for field in engine.columns:
+        if row in field.headings:
+            field.cell_spans(field.headings[row], columns >> _HALF, columns & _LOW)
 
 
 def _shorten_spans(spans: "object", w: "object") -> None:
@@ -130,3 +156,96 @@ def later_rows(engine: "Engine", row: int, floor: int, read: "Callable[[int], bo
             frame = w[_TOP]
         elif w[w[_TOP]] & _TABLE_PART and not read(row):
             return
+
+
+class Heading:
+    """A heading cell, and which of the rows under it are headings again, and so hold no values."""
+
+    has_rows = False  # its own row has ended
+    is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
+    is_stacked = False  # its row has spans, so sub-headings may follow
+    is_watching = False  # the row that is open may be a heading row
+    again = -1  # the column in which that row repeats it
+    skipped = -1  # the page offset at which the latest heading row ended
+    has_key = False  # a row has had the field's `row` in its first column
+    above: "object" = None  # what the latest cell that spans rows holds
+
+    def __init__(self, engine: "Engine", cell: int, offset: int) -> None:
+        w = engine.words
+        self.engine, self.offset = engine, offset
+        self.first = w[cell + _NOTES] >> _COLUMN_SHIFT
+        self.end = w[cell - _FRAME_SIZE + _NOTES] >> _COLUMN_SHIFT
+        self.column = self.first + offset  # past any row's end while another heading has it
+        self.style = _style(w, cell)
+        self.position = w[cell - 2 * _FRAME_SIZE + _CHILDREN]
+
+    def row_ended(self, row: int) -> None:
+        w, table = self.engine.words, row - 2 * _FRAME_SIZE + _NOTES
+        self.has_rows = True
+        self.is_stacked = w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]
+        w[table] &= ~_HAS_DATA
+
+    def repeated(self, cell: int) -> None:
+        """A later cell has its text. So may a value, as "Locked" under "Locked"."""
+        w, row = self.engine.words, cell - _FRAME_SIZE
+        column = w[cell + _NOTES] >> _COLUMN_SHIFT
+        if not self.has_rows or _style(w, cell) != self.style:
+            return
+        if not w[cell] & _CAPTION and w[row - _FRAME_SIZE + _CHILDREN] == self.position + 1:
+            self.style = -1
+        elif w[cell] & _CAPTION or column == self.first:
+            self.again = column if self.again < 0 else self.again
+            self.watch(row)
+
+    def suspect(self, row: int) -> None:
+        """A `th` has opened after nothing but others. If it holds a number, the row is a total."""
+        if self.has_rows:
+            self.watch(row)
+            run(self.engine, self.read_cell(row))
+
+    def read_cell(self, row: int) -> "Task":
+        clip = start_clip(self.engine, _FOLDED_TEXT)
+        yield row + _FRAME_SIZE
+        text = end_clip(self.engine, clip)
+        if type(text) is bytes and text.lstrip(b"+-")[:1].isdigit():
+            self.engine.words[row + _NOTES] |= _HAS_DATA
+
+    def watch(self, row: int) -> None:
+        if not self.is_watching:
+            self.is_watching = True
+            run(self.engine, self.judge(row))
+
+    def judge(self, row: int) -> "Task":
+        """It waits on the row's children, and so ends before the tasks that wait on the row."""
+        w, section = self.engine.words, row - _FRAME_SIZE
+        yield row + _NEXT_CHILD
+        while w[_TOP] != row:
+            yield row + _NEXT_CHILD
+        again, self.again, self.is_watching = self.again, -1, False
+        all_th = not w[row + _NOTES] & _HAS_DATA
+        if again >= 0 and (all_th or self.style != _CAPTION):
+            self.first, self.column = again, again + self.offset
+        elif not all_th:
+            return
+        elif w[section - _FRAME_SIZE + _NOTES] & _HAS_DATA and w[section + _NAME_KEY] != _TFOOT_TAG:
+            self.column = _LAST_COLUMN + 1
+        elif not (self.is_stacked or w[section + _NAME_KEY] in (_THEAD_TAG, _TFOOT_TAG)):
+            return
+        self.skipped = w[_TOKEN_START]
+
+    def is_spanned(self, row: int) -> bool:
+        """Whether a cell that spans rows covers the column in this row."""
+        used = self.engine.words[_SPANNING]
+        return bool(used) and free_column(self.engine.spans, used, row, self.column) != self.column
+
+    def has_values(self, row: int, first_end: int) -> bool:
+        """For the row that is closing, whose first cell ends before the column `first_end`."""
+        w = self.engine.words
+        is_banner = first_end == w[row + _NOTES] >> _COLUMN_SHIFT and first_end > 1
+        return self.skipped != w[_TOKEN_START] and not (
+            is_banner and (self.first or first_end > self.end)
+        )
+
+
+def _style(w: "object", cell: int) -> int:
+    return int(w[cell] & _CAPTION or w[cell + _CHILDREN] > 0)

@@ -69,8 +69,9 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_WANT_LABELS = const(32)
-_WANT_GRID = const(128)  # the columns of cells
+_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
+_WANT_LABELS = const(64)
+_WANT_GRID = const(256)  # the columns of cells
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
@@ -99,6 +100,8 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
             reader.place(reader.words, reader)
         if w[parent + _NOTES] & _WATCH_CHILDREN:
             reader.child_opened(parent)
+        if w[_WANTS] & _WANT_CONTENTS and not w[top] & _CELL:
+            reader.in_value(reader)
         if p[_COUNTS_TYPES]:
             type_position = int(reader.count_type())
         w[top + _NOTES] |= _SELECTED

@@ -36,6 +36,8 @@ class FirstOf(Field):
         for choice in self.choices:
             if not choice.outcome:
                 return
+            if choice.outcome == _FOUND and choice.error and _is_blank(choice.value, choice):
+                choice.outcome = _FAILED
             if choice.outcome == _FOUND and choice.records:
                 # With no parent, a field's records go to on_row.
                 choice.parent = self.parent
@@ -59,3 +61,15 @@ class FirstOf(Field):
             self.engine.room += choice.size
             choice.size = 0
         super().settle(outcome)
+
+
+def _is_blank(value: "Any", field: Field) -> bool:
+    """Whether this is a list or record with nothing but what stands in for failed items."""
+    if value is None or (type(value) is type(field.default) and value == field.default != []):
+        return True
+    if type(value) is dict:
+        value = list(value.values())
+    for item in value if type(value) is list else ():
+        if not _is_blank(item, field):
+            return False
+    return type(value) is list and bool(value)

@@ -17,10 +17,8 @@ _IMPLIED = const(29)  # the element just opened was not in the page
 
 
 class Css(Field):
-    attr: "bytes | None" = None
     await_siblings: "Any"  # for :last-child and :last-of-type
     input_type: "Any"  # for `attr` value
-    hides_passwords: bool
     own_element = False  # a sub-field with no locator reads its record's element
 
     def enter(self, frame: int) -> None:

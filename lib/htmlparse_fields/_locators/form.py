@@ -5,15 +5,18 @@ from htmlparse_core._viper import const
 
 from .. import Failure
 from .._engine.capture import end_clip, start_clip, text_source, value_of
-from .._engine.field import Field, Match, claim, drop, fill, shaped, spend
+from .._engine.controls import input_type, input_value, read_select
+from .._engine.field import Field, Match, claim, fill, shaped, spend
 from .._engine.tasks import run
 from .._values.shape import decode
-from .controls import input_type, input_value, read_select
 
 if False:
-    from typing import Any
+    from typing import Any, TypeAlias
 
     from .._engine.tasks import Task
+
+    # Its place in the page, its name, its type, and a Match that holds the raw value.
+    Entry: TypeAlias = tuple[int, Any, bytes, Match]
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
@@ -39,6 +42,7 @@ class _Found:
         self.number = number
         self.frame = frame  # 0 once its element has closed
         self.id = id
+        self.entries: list[Entry] = []
 
 
 class Form(Field):
@@ -47,8 +51,9 @@ class Form(Field):
     def reset(self) -> None:
         super().reset()
         self.found: list[_Found] = []
-        # Owner (a _Found or an id), name, type, and a Match that holds the raw value.
-        self.entries: list[list[Any]] = []
+        self.open: dict[int, _Found] = {}  # by frame
+        self.by_id: dict[Any, list[Entry]] = {}  # the controls that have a `form` attribute
+        self.controls = 0
 
     def forget(self) -> None:
         self.disabled = 0  # how many fieldsets say so; one may be round a record
@@ -66,7 +71,9 @@ class Form(Field):
         engine = self.engine
         form = _Found(match, engine.forms, engine.words[_TOP], value_of(engine, b"id"))
         self.found.append(form)
+        self.open[form.frame] = form
         yield form.frame
+        self.open.pop(form.frame, None)
         form.frame = 0
         self.deliver(False)
 
@@ -87,25 +94,26 @@ class Form(Field):
             yield fieldset
         self.disabled -= 1
 
-    def owner_of_control(self) -> "Any":
+    def entries_of_owner(self) -> "list[Entry] | None":
         engine = self.engine
         if attribute(engine, b"form"):
-            return value_of(engine, b"form")
+            id = value_of(engine, b"form")
+            return self.by_id.setdefault(id, []) if id else None
         # The form last started owns a control until its end tag, wherever its element ended.
         w = engine.words
         ancestor = 0 if engine.form else w[_TOP]
         while ancestor > w[_STACK] and w[ancestor + _NAME_KEY] & ~_GHOST_KEY != _FORM_TAG:
             ancestor -= _FRAME_SIZE
-        for form in self.found:
-            if form.frame == ancestor > 0 or (engine.form and form.number == engine.forms):
-                return form
-        return None
+        form = self.open.get(ancestor)
+        if engine.form and self.found and self.found[-1].number == engine.forms:
+            form = self.found[-1]
+        return form.entries if form else None
 
     def control(self, _: int) -> None:
         engine = self.engine
         self.deliver(False)
-        owner = not self.outcome and self.owner_of_control()
-        if not owner:
+        entries = None if self.outcome else self.entries_of_owner()
+        if entries is None:
             return
         kind = input_type(engine)
         name = value_of(engine, b"name")
@@ -116,10 +124,11 @@ class Form(Field):
         # A disabled radio button is not sent, but still unchecks the ones before it.
         disabled = self.disabled or attribute(engine, b"disabled")
         if kind == b"radio" or not disabled:
-            self.entries.append([owner, name, kind, Match()])
-            spend(engine, self.entries[-1][3], name)
+            self.controls += 1
+            entries.append((self.controls, name, kind, Match()))
+            spend(engine, entries[-1][3], name)
         if not disabled:
-            run(engine, self.read_control(self.entries[-1][3], kind))
+            run(engine, self.read_control(entries[-1][3], kind))
 
     def read_control(self, held: Match, kind: bytes) -> "Task":
         engine = self.engine
@@ -130,8 +139,11 @@ class Form(Field):
             yield engine.words[_TOP]
             held.raw = end_clip(engine, clip)
         else:
-            held.raw = input_value(engine, kind)
+            held.raw = self.read_input(kind)
         spend(engine, held, held.raw)
+
+    def read_input(self, kind: bytes) -> "Any":
+        return input_value(self.engine, kind)
 
     def deliver(self, final: bool) -> None:
         """Fill the forms that can gain no more controls. One with an id can, to the page's end."""
@@ -144,20 +156,27 @@ class Form(Field):
                 return
             self.found.pop(0)
             form.match.shaped = True
-            fill(self, form.match, self.submission(form))
+            fill(self, form.match, self.submission(form.match, self.sent(form)))
 
-    def submission(self, form: _Found) -> "Any":
-        engine, match = self.engine, form.match
-        own = [e for e in self.entries if e[0] is form or e[0] == form.id]
-        self.entries = [e for e in self.entries if not (e[0] is form or e[0] == form.id)]
-        last_radios = {entry[1]: entry for entry in own if entry[2] == b"radio"}
-        values: dict[str, Any] = {}
+    def sent(self, form: _Found) -> "list[Entry]":
+        """Its controls that send something, in page order. They no longer count as results."""
+        own = form.entries
+        if form.id in self.by_id:
+            own = sorted(own + self.by_id.pop(form.id))
+        last_radios = {name: held for _, name, kind, held in own if kind == b"radio"}
+        sent = []
         for entry in own:
             _, name, kind, held = entry
-            drop(self, held)
+            self.engine.room += held.size
+            if held.raw not in (None, []) and (kind != b"radio" or last_radios[name] is held):
+                sent.append(entry)
+        return sent
+
+    def submission(self, match: Match, entries: "list[Entry]") -> "Any":
+        engine = self.engine
+        values: dict[str, Any] = {}
+        for _, name, kind, held in entries:
             raw = held.raw
-            if raw is None or raw == [] or (kind == b"radio" and last_radios[name] is not entry):
-                continue
             try:
                 if isinstance(name, Failure):
                     raise name
@@ -170,10 +189,12 @@ class Form(Field):
             match.secret = kind == b"password"
             value = shaped(self, match, raw)
             match.error = error or (match.error and match.error.about(repr(key)))
-            if key in values:
-                earlier = values[key] if type(values[key]) is list else [values[key]]
-                value = earlier + (value if type(value) is list else [value])
-            values[key] = value
+            if key not in values:
+                values[key] = value
+                continue
+            if type(values[key]) is not list:
+                values[key] = [values[key]]
+            values[key].extend(value if type(value) is list else [value])
         return values
 
     def finish(self) -> None:

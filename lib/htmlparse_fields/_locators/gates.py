@@ -68,3 +68,5 @@ class Within(Gate):
         yield field.floor
         self.page = None
         field.shut += 1
+        if hasattr(field, "element_ended"):
+            field.element_ended()

@@ -9,8 +9,9 @@ from array import array
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .._engine.capture import close_lane, end_clip, open_lane, start_clip
-from .._engine.field import shaped, spend
+from .._engine.capture import close_lane, end_clip, open_lane
+from .._engine.field import shaped, spend, start_value
+from .._engine.grid import free_column
 from .._values.shape import decode
 from .heading_cells import remember
 
@@ -34,12 +35,13 @@ _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _CELL_TEXT_END = const(36)  # where the folded lane ended after the latest text in a cell
 _CELLS = const(37)  # the words in use of the remembered cells
+_SPANNING = const(39)  # the words in use of the cells that reach into later rows
 _NOTES = const(3)  # the listener's, zero at first
 _TEXT_START = const(1)
 _TEXT_END = const(2)
 _CELL_SIZE = const(3)
 _FOLDED_TEXT = const(0)
-_WANT_HEADINGS = const(64)  # the text of every row, in case it is the heading row
+_WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
 _CELL = const(1024)
 
 
@@ -95,20 +97,34 @@ class Headings:
             raise self.engine.too_much("value")
         return decode(raw.strip(b" "), self.engine.page_charset(), True)
 
-    def read_row(self, field: "Field", record: "Match", keys: "list[str | None]") -> "Task":
+    def read_row(
+        self, field: "Field", table: "Match", record: "Match", keys: "list[Any]", above: "Any"
+    ) -> "Task":
+        """`above` keeps, for each column, what the latest cell that spans rows holds."""
         engine = self.engine
         w = engine.words
         row = w[_TOP]
-        record.folded = True
+        for column in range(len(keys)) if w[_SPANNING] else ():
+            if column in above and free_column(engine.spans, w[_SPANNING], row, column) != column:
+                _put(field, record, keys[column], above[column])
         yield row + _NEXT_CHILD
         while w[_TOP] != row:
             if w[w[_TOP]] & _CELL:
                 first = w[w[_TOP] + _NOTES] >> _COLUMN_SHIFT
-                clip = start_clip(engine, _FOLDED_TEXT)
+                start_value(field, table, _FOLDED_TEXT)
                 yield w[_TOP]
-                raw = end_clip(engine, clip)
-                for key in keys[first : w[row + _NOTES] >> _COLUMN_SHIFT]:
-                    if key is not None:
-                        spend(engine, record, raw)
-                        record.raw[key] = shaped(field, record, raw)
+                cell = end_clip(engine, table.clip), table.folded, table.secret
+                for column in range(first, min(w[row + _NOTES] >> _COLUMN_SHIFT, len(keys))):
+                    _put(field, record, keys[column], cell)
+                    if w[_SPANNING]:
+                        above[column] = cell
+                if table.secret:
+                    table.secret = False
             yield row + _NEXT_CHILD
+
+
+def _put(field: "Field", record: "Match", key: "str | None", cell: "Any") -> None:
+    if key is not None:
+        raw, record.folded, record.secret = cell
+        spend(field.engine, record, raw)
+        record.raw[key] = shaped(field, record, raw[:] if type(raw) is list else raw)

@@ -4,9 +4,9 @@ from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .._engine.field import Field, claim, fill, fill_whole, read_text
+from .._engine.controls import input_type, input_value, read_select
+from .._engine.field import Field, claim, drop, fill, fill_whole, flush, read_text
 from .._engine.tasks import run
-from .controls import input_type, input_value, read_select
 
 if False:
     from typing import Any
@@ -19,6 +19,8 @@ _OPENED = const(26)  # the entry of the element just opened
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
+_OFF = (b"", b"0", b"off", b"Off", b"OFF", b"false", b"False", b"no", b"No")
+
 
 class Input(Field):
     def reset(self) -> None:
@@ -26,12 +28,21 @@ class Input(Field):
         # A form's radio buttons are one match, and the last one checked has the say.
         self.radios: Match | None = None
         self.group = -1
+        # Pages pair a checkbox with a hidden input of its name, to send "off" when it is unchecked.
+        self.twin: Match | None = None
+        self.box_form = -1  # the form of the latest checkbox or radio button
 
     def selected(self, _: int) -> None:
         if self.shut:
             return
         engine = self.engine
         kind = input_type(engine)
+        if self.twin:
+            self.end_twin(kind)
+        if kind == b"hidden" and input_value(engine, kind) in _OFF:
+            return self.hidden()
+        if kind in (b"checkbox", b"radio"):
+            self.box_form = engine.forms
         if kind == b"radio":
             return self.radio()
         match = claim(self)
@@ -47,6 +58,23 @@ class Input(Field):
             run(engine, self.select(match))
         else:
             fill_whole(self, match, input_value(engine, kind))
+
+    def hidden(self) -> None:
+        """An "off" is held back until it is known to be no checkbox's twin."""
+        engine = self.engine
+        self.twin = match = claim(self, False) if self.box_form != engine.forms else None
+        if match:
+            self.twin_form = engine.forms
+            match.due += 1
+            fill_whole(self, match, input_value(engine, b"hidden"))
+
+    def end_twin(self, kind: bytes) -> None:
+        twin: Any = self.twin
+        self.twin = None
+        twin.due -= 1
+        if kind in (b"checkbox", b"radio") and self.twin_form == self.engine.forms:
+            drop(self, twin)
+        flush(self)
 
     def select(self, match: "Match") -> "Task":
         raw = yield from read_select(self.engine, match, False)

@@ -61,7 +61,7 @@ class Pieces:
         lane = open_lane(engine, source, tap)
         if not lane:
             return start_clip(engine, source)  # which says why it fails
-        start = lane.used
+        start, match.start = lane.used, lane.dropped + lane.used
         send = self.splitter(field, match, trim)
         return end_value
 

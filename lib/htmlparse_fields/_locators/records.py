@@ -3,7 +3,7 @@
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .._engine.field import Match, drop, fill, spend
+from .._engine.field import Match, drop, fill, fresh, spend
 from .._engine.tasks import run
 
 if False:
@@ -96,7 +96,7 @@ class Records:
         if field.outcome == _FAILED or (self.one_a_match and field.index is not None):
             return field.value
         if field.index is None and not self.one_a_match:
-            return [r if r is field.default else self.collect(field, r) for r in field.value]
+            return [fresh(r) if r is field.default else self.collect(field, r) for r in field.value]
         return self.collect(field, field.value)
 
     def collect(self, field: "Field", records: "Any") -> "Any":
@@ -131,7 +131,7 @@ def _fail(field: "Field", failure: "Failure | None") -> "Any":
     field.error = failure
     if field.index is not None or field.records.one_a_match:
         field.outcome = _FAILED
-    return field.default
+    return fresh(field.default)
 
 
 def _pass_on(field: "Field", record: Match) -> bool:

@@ -1,7 +1,7 @@
 """`stride`: records from a flat list of pieces."""
 
 from .. import Failure
-from .._engine.field import Match, shaped, spend
+from .._engine.field import Match, fresh, shaped, spend
 
 if False:
     from typing import Any
@@ -26,7 +26,7 @@ def gather_records(field: "Any", match: Match) -> "Receiver":
                 error, record.error = record.error, None
                 raw = pieces[part.index]
                 spend(field.engine, record, raw)
-                record.raw[part.name] = shaped(part, record, raw[:] if type(raw) is list else raw)
+                record.raw[part.name] = shaped(part, record, fresh(raw))
                 failure = None if part.optional else record.error
                 record.error = error or failure and failure.about(part.name)
             pieces = []

@@ -3,15 +3,15 @@
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
-from .._engine.capture import end_clip, start_clip, value_of
-from .._engine.field import spend
+from .capture import end_clip, start_clip, value_of
+from .field import spend
 
 if False:
     from collections.abc import Generator
     from typing import Any
 
-    from .._engine.engine import Engine
-    from .._engine.field import Match
+    from .engine import Engine
+    from .field import Match
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)

@@ -1,0 +1,220 @@
+"""What a value holds besides plain text: controls, attributes, and hidden or raised text.
+
+At the first such element, a Contents takes the place of the match's clip, and amends what the clip
+gives. It holds no lane itself, so it does no harm on a clip that has already ended.
+"""
+
+from htmlparse_core._attributes import attribute
+from htmlparse_core._viper import const
+
+from .. import Failure
+from .capture import end_clip, start_clip, text_source, value_of
+from .controls import input_type, input_value, read_select
+from .tasks import run
+
+if False:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .engine import Engine
+    from .field import Field, Match
+    from .tasks import Task
+
+# Shared constants, written by `make generate` from tools/tables/.
+_CONTROLS = const(1)  # in `watches`: a form control may be the value
+_ASIDES = const(2)  # in `watches`: hidden and raised text are no part of a number
+_TOP = const(25)  # the current element's frame
+_OPENED = const(26)  # the entry of the element just opened
+_FOLDED_TEXT = const(0)
+_SUP_TAG = const(3347)
+_INPUT_TAG = const(3659)
+_SELECT_TAG = const(3732)
+_TEXTAREA_TAG = const(3762)
+
+_NO_VALUE = (b"hidden", b"submit", b"reset", b"button", b"image", b"file")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def opened(engine: "Engine") -> None:
+    w = engine.words
+    if engine.is_xml or not engine.lanes[_FOLDED_TEXT]:
+        return
+    style = value_of(engine, b"style")
+    style = b"".join(style.lower().split()) if type(style) is bytes else b""
+    hidden = attribute(engine, b"hidden") or b"display:none" in style or b"bility:hidden" in style
+    is_control = w[_OPENED] in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG)
+    if w[_OPENED] == _INPUT_TAG and (hidden or input_type(engine) in _NO_VALUE):
+        return
+    fields = list(engine.fields)
+    while fields:
+        field = fields.pop()
+        fields.extend(field.records.fields if field.records else getattr(field, "choices", ()))
+        if field.attr:
+            continue
+        if is_control and field.watches & _CONTROLS:
+            for contents in _being_read(field):
+                run(engine, contents.read_control())
+        elif field.watches & _ASIDES and (hidden or w[_OPENED] == _SUP_TAG):
+            for contents in _being_read(field):
+                run(engine, contents.read_aside(not hidden))
+
+
+def await_attribute(field: "Field", match: "Match") -> None:
+    match.clip = start_clip(field.engine, _FOLDED_TEXT)
+    match.clip = Contents(field, match)
+
+
+def attribute_reader(field: "Field") -> "Callable[[int], None]":
+    """The hook for each element that has the field's `attr`."""
+
+    def read(_: int) -> None:
+        if field.queue or field.above:
+            for contents in _being_read(field):
+                contents.read_attribute()
+
+    return read
+
+
+def _being_read(field: "Field") -> "list[Contents]":
+    found = []
+    for match in field.queue + [field.above]:
+        if match and match.raw is None and match.folded and match.clip not in (None, -1):
+            if type(match.clip) is not Contents:
+                match.clip = Contents(field, match)
+            found.append(match.clip)
+    return found
+
+
+class Contents:
+    value: "Any" = None  # the attribute's or the control's
+    kind: "bytes | None" = None  # the control's type, or b"" if it is no <input>
+    is_captioned = False  # text comes before the control, and is the value
+    control_end = 0
+    aside = -1  # where the hidden or raised element that is open began
+    failure: "Failure | None" = None
+
+    def __init__(self, field: "Field", match: "Match") -> None:
+        self.field, self.match, self.clip = field, match, match.clip
+        self.lane = field.engine.lanes[_FOLDED_TEXT]
+        self.start = match.clip >> 2 if type(match.clip) is int else match.start
+        self.edits: list[tuple[int, int, bytes]] = []  # from, to, and what stands there instead
+
+    def position(self) -> int:
+        return int(self.lane.dropped + self.lane.used)
+
+    def text_since(self, start: int) -> bytes:
+        text: bytes | None = self.lane.cut(start - self.lane.dropped, self.lane.used)
+        return b"0" if text is None else text  # too long to hold: assume the worst
+
+    def has_text_since(self, start: int) -> bool:
+        return bool(self.text_since(start).replace(b"\xc2\xa0", b"").strip(b" \xa0:"))
+
+    def read_attribute(self) -> None:
+        field, engine = self.field, self.field.engine
+        if self.value is None:
+            self.match.folded = False
+            self.found(value_of(engine, field.attr), field.attr == b"value" and input_type(engine))
+
+    def found(self, raw: "Any", kind: "Any") -> None:
+        field = self.field
+        if kind == b"password":
+            self.match.secret = True
+            if field.hides_passwords:
+                raw = Failure("structure", "its value is a password: name the control with `input`")
+        self.value = field.pieces.split(field, self.match, raw) if field.pieces else raw
+
+    def read_control(self) -> "Task":
+        engine = self.field.engine
+        w, kind, start = engine.words, input_type(engine), self.position()
+        if self.kind is None:
+            self.is_captioned = self.has_text_since(self.start)
+        is_only = self.kind is None or self.kind == kind == b"radio"
+        is_first, self.kind = self.kind is None, kind
+        raw: Any = None
+        if self.is_captioned or not is_only:
+            raw = Failure("structure", "its value has several controls: name one with `input`")
+            yield w[_TOP]
+        elif kind == b"checkbox":
+            raw = attribute(engine, b"checked") > 0
+        elif kind == b"radio" and not attribute(engine, b"checked"):
+            raw = Failure("empty", "none of its radio buttons is checked") if is_first else None
+        elif w[_OPENED] == _SELECT_TAG:
+            raw = yield from read_select(engine, self.match, False)
+            raw = Failure("empty", "the select has no options") if raw is None else raw
+        elif w[_OPENED] == _TEXTAREA_TAG:
+            engine.lanes_wanted += all(lane.taps for lane in engine.all_lanes)
+            engine.add_lanes()  # too rare a need to keep a lane ready for
+            clip = start_clip(engine, text_source(engine))
+            yield w[_TOP]
+            raw = end_clip(engine, clip)
+        else:
+            raw = input_value(engine, kind)
+        if is_first:
+            self.control_end = self.position()
+        if self.is_captioned:
+            self.edit(start, b"")  # a select's options
+        elif raw is not None:
+            was_folded, self.match.folded = self.match.folded, False
+            self.found(raw, kind)
+            self.match.folded = was_folded
+
+    def read_aside(self, is_raised: bool) -> "Task":
+        if self.aside >= 0:
+            return
+        before = self.text_since(self.start).replace(b"\xc2\xa0", b" ")
+        if is_raised and before[-1:].isalpha() and _has_digit(before):
+            return  # the power of a unit
+        self.aside, self.is_raised = self.position(), is_raised
+        yield self.field.engine.words[_TOP]
+        self.end_aside()
+
+    def end_aside(self) -> None:
+        start, self.aside = self.aside, -1
+        text = self.text_since(start) if start >= 0 else b""
+        if text and not self.is_raised:
+            self.edit(start, b" " if text[:1] == b" " else b"")
+        elif _has_digit(text) and text.lstrip()[:1] not in b".,":
+            self.edit(start, b"".join(map(_raised, text)))
+
+    def edit(self, start: int, text: bytes) -> None:
+        if type(self.clip) is not int:
+            if _has_digit(self.text_since(start)):
+                self.failure = Failure(
+                    "structure", "it has hidden or raised digits, so cannot be split: narrow it"
+                )
+        elif start < self.position() <= self.start + self.lane.size:
+            if not self.edits or self.edits[-1][1] <= start:
+                self.edits.append((start, self.position(), text))
+
+    def __call__(self) -> "Any":
+        """End the clip."""
+        field = self.field
+        if field.attr:
+            end_clip(field.engine, self.clip)
+            if self.value is None:
+                return Failure("empty", "not found: no element in its value has the attribute")
+            return self.value
+        self.end_aside()
+        end, is_followed = self.position(), self.has_text_since(self.control_end)
+        raw = end_clip(field.engine, self.clip)
+        if self.value is not None and not is_followed:
+            self.match.folded = False
+            return self.value
+        # A checkbox before the text of a table's cell only picks the row.
+        picks_row = self.kind == b"checkbox" and not (field.shape or hasattr(field, "labelled"))
+        if self.value is not None and not picks_row:
+            return Failure("structure", "its value is a control with text: name it with `input`")
+        if self.edits and type(raw) is bytes:
+            offset = end - len(raw)
+            for start, stop, text in reversed(self.edits):
+                raw = raw[: max(start - offset, 0)] + text + raw[stop - offset :]
+            raw = b" ".join(raw.split())
+        return self.failure or raw
+
+
+def _has_digit(text: bytes) -> bool:
+    return any(48 <= byte <= 57 for byte in text)
+
+
+def _raised(byte: int) -> bytes:
+    return b"\0" + _SUPERSCRIPTS[byte - 48].encode() if 48 <= byte <= 57 else bytes((byte,))
