@@ -83,7 +83,7 @@ test: $(GATEWAY)
 test-slow: $(GATEWAY)
 	$(PYTEST) --ignore=tests/boards -m slow $(PYTEST_ARGS)
 
-test-boards: $(GATEWAY)
+test-boards: $(GATEWAY) $(ARM)
 	$(WITH_SOURCES) $(PYTHON) -m emulators install
 	$(PYTEST) tests/boards $(PYTEST_ARGS)
 

@@ -35,7 +35,8 @@ def test_real_pages_and_small_ones(target, shared):
     assert right_fields(target, chosen) == 189
 
 
-@every_target
+# The Pico takes seconds to load the files for each case, so qemu runs its armv6m code here.
+@pytest.mark.parametrize("target", ["arm" if it == "armv6m" else it for it in cases.TARGETS])
 @pytest.mark.parametrize(("name", "count"), [("doubtful", 47), ("replies", 43)])
 def test_doubtful_pages_and_replies(target, shared, name, count):
     assert right_fields(target, cases.load(shared / f"cases/{name}.json")) == count
@@ -43,7 +44,7 @@ def test_doubtful_pages_and_replies(target, shared, name, count):
 
 @every_target
 def test_the_parser_reports_what_it_does_on_cpython(target):
-    chosen = OWN_CASES[:3]
+    chosen = [it for it in OWN_CASES if it.name.startswith(("selectors", "broken", "references"))]
     expected = list(cases.read_all("cpython", chosen, "events"))
     assert (b"div", True) in expected[0]
     assert list(cases.read_all(target, chosen, "events")) == expected

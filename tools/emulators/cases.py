@@ -9,6 +9,7 @@ import json
 import math
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ import runtimes
 from .pico import probing
 from .pico.board import Crash
 
-# armv6m and frozen are the emulated Pico W. The others are runtimes.
-TARGETS = ("xtensawin", "rv32imc", "armv7emsp", "armv6m", "frozen")
+_ON_THE_PICO = ("armv6m", "frozen")
+TARGETS = ("xtensawin", "rv32imc", "armv7emsp", *_ON_THE_PICO)  # Any other runtime will do, too.
 
 _CHUNK = 256
 _SMALL_CHUNK = 7  # So that a small page, too, has every kind of thing cut in two.
@@ -89,21 +90,33 @@ def load(path: Path) -> list[Case]:
 
 
 def read_all(target: str, cases: Sequence[Case], function: str = "read") -> Iterator[Any]:
-    """What `call` gives for each case, or what went wrong."""
-    for case in cases:
-        try:
-            yield call(target, function, case)
-        except (Crash, runtimes.Raised, RuntimeError) as failure:
-            yield failure
+    """What a function of case_probe gives for each case, or what went wrong."""
+    with _started(target) as runtime:
+        for case in cases:
+            try:
+                yield _call(runtime, target, function, case)
+            except (Crash, runtimes.Raised, RuntimeError) as failure:
+                if runtime:
+                    runtime.close()  # Its memory may be corrupt.
+                yield failure
 
 
 def call(target: str, function: str, case: Case) -> Any:
-    """Run a function of case_probe in a new interpreter. `target` may be any runtime, too."""
+    """The same for one case, in a new interpreter. A failure is raised."""
+    with _started(target) as runtime:
+        return _call(runtime, target, function, case)
+
+
+def _started(target: str) -> AbstractContextManager[runtimes.Runtime | None]:
+    return nullcontext() if target in _ON_THE_PICO else runtimes.start(target)
+
+
+def _call(runtime: runtimes.Runtime | None, target: str, function: str, case: Case) -> Any:
     function = f"case_probe.{function}"
-    if target in ("armv6m", "frozen"):
+    if runtime is None:
         files = {f"/{name}": content for name, content in case.files.items()}
         return probing.call(target == "frozen", files, function, "", case.chunk_size)
-    with tempfile.TemporaryDirectory() as folder, runtimes.start(target) as runtime:
+    with tempfile.TemporaryDirectory() as folder:
         for name, content in case.files.items():
             Path(folder, name).write_bytes(content)
         return runtime.call(function, folder, case.chunk_size)

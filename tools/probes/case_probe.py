@@ -1,4 +1,4 @@
-"""The MicroPython side of emulators/cases.py. Each function gets a new interpreter."""
+"""The MicroPython side of emulators/cases.py. Measuring the heap needs a new interpreter."""
 
 import gc
 import json

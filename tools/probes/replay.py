@@ -68,6 +68,9 @@ class _Connection:
             buffer[: len(data)] = data
         return data and len(data)
 
+    def readline(self, size: int = -1) -> "Any":
+        return self.reply.readline(size)
+
     def close(self) -> None:
         if self.reply:
             self.reply.close()
