@@ -6,7 +6,6 @@ htmlparse_fields/_values/charsets.py reads what this packs.
 import struct
 
 import webencodings
-from webencodings.labels import LABELS
 
 from tables.layout import OTHER
 
@@ -25,7 +24,7 @@ _LONGEST_RUN = _NEXT_CODES - _OWN_CODES - 1
 def labels() -> dict[str, list[str]]:
     """Each charset's labels, without their punctuation."""
     found: dict[str, set[str]] = {}
-    for label, name in LABELS.items():
+    for label, name in webencodings.LABELS.items():  # type: ignore[attr-defined]
         if not name.startswith(tuple(_NOT_SINGLE_BYTE)):
             key = "".join(filter(str.isalnum, label))
             found.setdefault(_SAME_BYTES.get(name, name), set()).add(key)
