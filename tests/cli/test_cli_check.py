@@ -49,6 +49,50 @@ def test_the_budget_decides_the_status(check, tmp_path):
     assert over.status == 1 and "more heap than mine has" in over.err
 
 
+def test_past_the_safe_figure_it_warns(check, tmp_path):
+    needed = check("--json").json["total"]
+    assert check(board=board_file(tmp_path, safe_heap=needed)).err == ""
+    over = check(board=board_file(tmp_path, safe_heap=needed - 1))
+    assert over.status == 0 and "more heap than is safe on mine" in over.err
+
+
+def test_only_what_does_not_fit_is_swapped(check, tmp_path):
+    ample = check("--json").json
+    assert ample["swapped"] == [] and "Everything stays loaded" in check().out
+    board = board_file(tmp_path, safe_heap=ample["planned"] - 1)
+    assert check("--json", board=board).json["swapped"]
+    assert "Loaded only while in use" in check(board=board).out
+    assert check("--json", "--frozen", board=board).json["swapped"] == []
+
+
+HEAVY = {"table": "SNR", "key": "id", "fields": {"id": {"column": "ID"}}}
+MANY = {f"f{n}": f"table td#s{n}" for n in range(60)}
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"fields": {"model": "title", "rows": HEAVY}}, 'drop field "rows" of device "roof"'),
+        (
+            {"pages": [{}, {"path": "/b", "fields": {"a": HEAVY, "b": HEAVY}}]},
+            'drop page 2 of device "roof"',
+        ),
+        ({"name": "shed", "fields": {"a": HEAVY, "b": HEAVY}}, 'drop device "shed"'),
+        ({"fields": MANY}, 'drop the fields from "f'),
+    ],
+)
+def test_a_refusal_says_what_to_drop(check, tmp_path, change, advice):
+    board = board_file(tmp_path, heap_budget=check("--json").json["total"] + 2500)
+    devices = [DEVICE] * ("name" in change) + [{**DEVICE, **change}]
+    refused = check(board=board, devices=devices)
+    assert refused.status == 1 and advice in refused.err
+
+
+def test_a_slow_pattern_gets_a_warning(check):
+    done = check(devices=[{**DEVICE, "fields": {"a": {"css": "p", "match": r"((?:\w+ ?)+):"}}}])
+    assert done.status == 0 and 'device "roof": match' in done.err
+
+
 def test_the_figure_follows_the_config_and_the_limits(check, tmp_path):
     plain = check("--json").json
     table = {**DEVICE, "fields": {"model": "title", "rows": {"table": "SNR"}}}

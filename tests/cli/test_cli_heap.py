@@ -2,17 +2,17 @@
 
 import json
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 import soak
 from cli_support import htmlparse
-from gateway_heap import three_devices
-from gateway_support import WIFI, NotStarted, booted, write_config
+from gateway_heap import NAMES, runs_in, three_devices
+from gateway_support import WIFI, flash, powered_on, write_config
 from htmlparse_cli import heap
 from htmlparse_cli._mpy import compile_module, take_stock
 from machine_code import machine_code_size
-from runtimes import MPY_LIB, ROOT, Raised, built
+from runtimes import MPY_LIB, ROOT, built
 
 SITES = {
     "one field": lambda mqtt, devices: {
@@ -35,35 +35,52 @@ def config(request, tmp_path):
         yield SITES[request.param](site["mqtt"], site["devices"])
 
 
-def estimate(folder, config, board):
-    path = write_config(folder, name="attic", wifi=WIFI, **config)
-    return json.loads(htmlparse("check", path, "--board", board, "--json").out)
+def least(runtime, folder, config):
+    """Flash it to swap all that it can. Gives the figures that `check` has for that."""
+    return flash(runtime, folder, board=soak.BOARD, safe_heap=1, **config).planned
 
 
-def test_what_stays_in_use_is_estimated_within_a_tenth(compiled, tmp_path, config):
-    board = "RPI_PICO_W" if compiled.name == "arm" else "unix"
-    figures = estimate(tmp_path, config, board)
-    # With more room, the gateway may keep an only page's fields compiled.
-    size = figures["total"] - figures["machine_code"] - figures["gaps"] // 2
-    with booted(compiled, tmp_path, **config, board=board, heap=size, keep_log=False) as gateway:
+@pytest.mark.slow
+@pytest.mark.parametrize("safe_heap", [1, 2**20])
+def test_what_stays_in_use_is_estimated_within_a_tenth(compiled, tmp_path, config, safe_heap):
+    figures = flash(compiled, tmp_path, board=soak.BOARD, safe_heap=safe_heap, **config).planned
+    with powered_on(compiled, tmp_path, 2**19, keep_log=False) as gateway:
         measured = gateway.heap() - gateway.heap_before
-    estimated = figures["code"] + figures["data"]
+    estimated = figures.code + figures.data
     print(f"estimated {estimated}, measured {measured}: {estimated / measured:.3f}")
     # The table of names doubles when it is full, and the probe's own names may tip it.
     assert estimated == pytest.approx(measured, rel=0.1)
 
 
+@pytest.mark.slow
 def test_the_heap_needed_is_enough_and_not_far_too_much(arm, tmp_path, config):
-    figures = estimate(tmp_path, config, "RPI_PICO_W")
-    needed = figures["total"] - figures["machine_code"]  # which this port keeps elsewhere
-    with booted(arm, tmp_path, **config, heap=needed, keep_log=False) as gateway:
-        gateway.run(polls=2 * len(config["devices"]))
-        assert not gateway.own_faults()
-    # The other two are the probe's own lack of memory.
-    with suppress(NotStarted, Raised, RuntimeError):
-        with booted(arm, tmp_path, **config, heap=needed * 80 // 100, keep_log=False) as gateway:
-            gateway.run(polls=2 * len(config["devices"]))
-            assert gateway.own_faults()
+    needed = least(arm, tmp_path, config).total
+    polls = 2 * len(config["devices"])
+    assert runs_in(arm, tmp_path, needed, polls)
+    assert not runs_in(arm, tmp_path, needed * 85 // 100, polls)
+
+
+def test_an_interpreter_that_dies_is_not_taken_for_a_full_heap(compiled, tmp_path):
+    (tmp_path / "dies.py").write_text(
+        "import sys\nif sys.implementation.name == 'micropython':\n    raise SystemExit\n"
+    )
+    entry = {"name": "a", "url": "http://127.0.0.1:9", "fields": {"a": "td"}, "hook": "dies"}
+    least(compiled, tmp_path, {"devices": [entry]})
+    with pytest.raises(RuntimeError, match="died"):
+        runs_in(compiled, tmp_path, 2**19, 1)
+
+
+def estimate(folder, config, board):
+    path = write_config(folder, name="attic", wifi=WIFI, **config)
+    return json.loads(htmlparse("check", path, "--board", board, "--json").out)
+
+
+def test_three_devices_stay_loaded_on_a_pico_and_are_safe_on_an_esp32(tmp_path):
+    devices = [{"name": name, "url": "http://192.0.2.7", "profile": name} for name in NAMES]
+    config = {"mqtt": {"host": "192.0.2.2"}, "devices": devices}
+    assert estimate(tmp_path, config, "RPI_PICO_W")["swapped"] == []
+    figures = estimate(tmp_path, config, "ESP32_GENERIC")
+    assert figures["swapped"] and figures["total"] <= figures["safe"]
 
 
 def test_the_five_devices_of_the_soak_are_let_onto_an_esp32(tmp_path):

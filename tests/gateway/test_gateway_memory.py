@@ -7,7 +7,9 @@ from decimal import Decimal
 import every_locator
 import pytest
 import soak
+from gateway import _overlay
 from gateway_heap import (
+    BOARD,
     NAMES,
     POLLS,
     SMALL_HEAP,
@@ -16,16 +18,12 @@ from gateway_heap import (
     measure,
     three_devices,
 )
-from gateway_support import BOARDS, booted, exact
+from gateway_support import BOARDS, exact, flash, flashed, powered_on
 from standin_devices import Device
 
 BUDGETS = json.loads((BOARDS / "RPI_PICO_W.json").read_text())["budgets"]
-RESIDENT = {
-    *(f"gateway._{name}" for name in "system loop device extractors values mqtt totals".split()),
-    "htmlparse_http._base",
-    "htmlparse_http._session",
-}
-ENGINE = "htmlparse_fields._engine"
+ENGINE = "htmlparse_fields._engine.engine"
+AMPLE = 2**20
 
 
 @pytest.fixture
@@ -40,62 +38,88 @@ def small(compiled):
     return SMALL_HEAP if compiled.name == "arm" else SMALL_UNIX_HEAP
 
 
+@pytest.fixture
+def swapping(compiled, tmp_path, site, small):
+    """Starts an ESP32 that swaps every stage."""
+
+    def start(heap=small, keep_log=True, **config):
+        flash(compiled, tmp_path, board=BOARD, safe_heap=1, **{**site[1], **config})
+        return powered_on(compiled, tmp_path, heap, keep_log)
+
+    return start
+
+
 def states(broker, name):
     broker.settle()
     return [exact(message.payload) for message in broker.on(f"htmlparse/attic/{name}/state")]
 
 
-def test_a_small_heap_holds_no_code_that_is_not_in_use(compiled, tmp_path, site, small):
-    with booted(compiled, tmp_path, **site[1], heap=small) as gateway:
+def test_a_small_heap_holds_no_code_that_is_not_in_use(compiled, swapping):
+    with swapping() as gateway:
         gateway.run(polls=POLLS)
-        loaded = gateway.modules()
-    ours = ("gateway.", "htmlparse_http.", "umqtt.")
-    assert {name for name in loaded if name.startswith(ours)} == RESIDENT
-    kernels = {name for name, size in machine_code(compiled, loaded).items() if size}
-    assert {name for name in loaded if name.startswith("htmlparse_fields.")} <= kernels
+        loaded = {name for name, file in gateway.modules().items() if "__init__" not in file}
+        assert not gateway.own_faults()
+    assert {"gateway._app", "htmlparse_http._session"} <= loaded
+    swapped = [name for _, names in _overlay.MODULES for name in names]
+    gone = ("gateway._start.", "gateway._config.", "htmlparse_http._t", "umqtt.", *swapped)
+    assert [name for name in loaded if name.startswith(gone)] == []
+    of_fields = {name for name in loaded if name.startswith("htmlparse_fields.")}
+    assert of_fields and of_fields <= set(machine_code(compiled))
 
 
-def test_machine_code_is_loaded_once_and_before_wifi(compiled, tmp_path, site, small):
+def test_a_large_heap_unloads_nothing(compiled, tmp_path, site):
+    with flashed(compiled, tmp_path, **site[1], heap=AMPLE) as gateway:
+        early = gateway.addresses()
+        gateway.run(polls=POLLS)
+        assert ENGINE in early and early.items() <= gateway.addresses().items()
+
+
+def test_machine_code_is_loaded_once_and_before_wifi(compiled, swapping):
     """An ESP32 never frees it, and has the most room for it then."""
     with Device({"/": every_locator.PAGE}) as device:
         locators = [
             {"name": name, "url": device.url, "fields": {name: every_locator.FIELDS[name]}}
-            for name in ("typed", "table", "stride")
+            for name in every_locator.FIELDS
         ]
-        with booted(compiled, tmp_path, **{**site[1], "devices": locators}, heap=small) as gateway:
+        with swapping(heap=AMPLE, devices=locators) as gateway:
+            before_wifi = gateway.hardware()["modules_at_start"].split()
             early = gateway.addresses()
-            gateway.run(polls=6)
-            late, sizes = gateway.addresses(), machine_code(compiled, gateway.modules())
-    library = (compiled.library[0] / "htmlparse_fields").glob("*.mpy")
-    files = {f"htmlparse_fields.{path.stem}": str(path) for path in library}
-    kernels = {name for name, size in {**sizes, **machine_code(compiled, files)}.items() if size}
-    assert ENGINE not in late
+            gateway.run(polls=len(locators))
+            late = gateway.addresses()
+    kernels = set(machine_code(compiled)) & set(late)
+    assert ENGINE not in late and len(kernels) > 10
+    assert kernels <= set(before_wifi)
     assert {name: late[name] for name in kernels} == {name: early[name] for name in kernels}
 
 
-def test_a_large_heap_keeps_the_fields_and_gives_the_same_values(compiled, tmp_path, site, small):
+@pytest.mark.slow
+def test_whatever_is_swapped_the_values_are_the_same(compiled, tmp_path, site):
     broker, config = site
-    seen = []
-    for heap in (small, 2**20):
-        with booted(compiled, tmp_path, **config, heap=heap) as gateway:
+    seen, safe_heap = {}, AMPLE
+    while len(_overlay.STAGES) not in seen:
+        planned = flash(compiled, tmp_path, board=BOARD, safe_heap=safe_heap, **config).planned
+        with powered_on(compiled, tmp_path, planned.total) as gateway:
             gateway.run(polls=POLLS)
-            assert (ENGINE in gateway.modules()) == (heap != small)
-            seen.append({name: states(broker, name) for name in NAMES})
+            assert (tuple(gateway.swapped()), gateway.own_faults()) == (planned.swapped, 0)
+            assert (ENGINE in gateway.modules()) == ("fields" not in planned.swapped)
+        seen[len(planned.swapped)] = {name: states(broker, name) for name in NAMES}
         broker.messages.clear()
-    assert seen[0] == seen[1] and all(seen[0].values())
+        safe_heap = planned.total - 1
+    assert len(seen) > 3 and all(seen[0].values())
+    assert all(values == seen[0] for values in seen.values())
 
 
-@pytest.mark.parametrize(("percent", "stays"), [(100, True), (72, False)])
-def test_an_only_page_stays_compiled_if_it_can(compiled, tmp_path, site, small, percent, stays):
-    config = {**site[1], "devices": site[1]["devices"][:1]}
-    with booted(compiled, tmp_path, **config, heap=small * percent // 100) as gateway:
-        gateway.run(polls=2)
-        assert (ENGINE in gateway.modules()) == stays
-        assert not gateway.own_faults()
-
-
-def test_fields_that_are_compiled_again_keep_their_scale(compiled, tmp_path, site, small):
+def test_a_heap_that_is_smaller_than_planned_swaps_everything(compiled, tmp_path, site, small):
+    """As when boot.py keeps much for itself."""
     broker, config = site
+    flash(compiled, tmp_path, board=BOARD, safe_heap=AMPLE, **config)
+    with powered_on(compiled, tmp_path, small * 9 // 8) as gateway:
+        gateway.run(polls=2 * POLLS)
+        assert tuple(gateway.swapped()) == _overlay.STAGES
+    assert all(states(broker, name) for name in NAMES)
+
+
+def test_fields_that_are_linked_again_keep_their_scale(site, swapping):
     scales = ("0.07", "0.000277777778", "0.30000000000000004")
     with Device({"/": "<p>1000</p>"}) as device:
         field = {"css": "p", "type": "float"}
@@ -103,15 +127,13 @@ def test_fields_that_are_compiled_again_keep_their_scale(compiled, tmp_path, sit
             {"name": scale, "url": device.url, "fields": {"v": {**field, "scale": float(scale)}}}
             for scale in scales
         ]
-        seen = []
-        for heap, group in [(small, devices), *((small, [it]) for it in devices)]:
-            with booted(compiled, tmp_path, **{**config, "devices": group}, heap=heap) as gateway:
-                gateway.run(polls=2 * len(group))
-                seen += [states(broker, it["name"])[-1]["v"] for it in group]
-    assert seen[:3] == seen[3:] and seen[:2] == [70, Decimal("0.277777778")]
+        with swapping(devices=devices) as gateway:
+            gateway.run(polls=2 * len(devices))
+    for scale in scales:
+        assert states(site[0], scale) == [{"v": 1000 * Decimal(scale)}] * 2
 
 
-def test_a_hook_may_keep_an_extractor_of_its_own(compiled, tmp_path, site, small):
+def test_a_hook_may_keep_an_extractor_of_its_own(tmp_path, site, small, swapping):
     broker, config = site
     (tmp_path / "own.py").write_text("""from htmlparse_mp import Extractor, Limits
 OWN = Extractor({"n": {"css": "b", "type": "int"}}, Limits(value=16, depth=8))
@@ -119,18 +141,18 @@ def adjust(values, memory):
     values["own"] = OWN.read(b"<b>1 234 567</b>")["n"], OWN.read(b"<b>+5</b>")["n"]
 """)
     config["devices"][0]["hook"] = "own"
-    with booted(compiled, tmp_path, **config, heap=small * 5 // 4) as gateway:
+    with swapping(heap=2 * small) as gateway:
         gateway.run(polls=POLLS)
     assert [state["own"] for state in states(broker, NAMES[0])] == [[None, 5]] * 2
 
 
-def test_memory_may_run_out_at_any_point_of_a_poll(compiled, tmp_path, site, small):
-    broker, config = site
+@pytest.mark.slow
+def test_memory_may_run_out_at_any_point_of_a_poll(compiled, site, small, swapping):
+    broker = site[0]
     step = 900 if compiled.name == "arm" else 500
     with ExitStack() as stack:
         _, entries = soak._devices(stack)
-        settings = {**config, "devices": entries, "heap": small * 9 // 8, "keep_log": False}
-        gateway = stack.enter_context(booted(compiled, tmp_path, **settings))
+        gateway = stack.enter_context(swapping(small * 9 // 8, False, devices=entries))
         gateway.run(polls=10)
         before, loaded = gateway.heap_at_rest(), set(gateway.modules())
         for turn, free in enumerate(range(0, small // 4, step)):
@@ -149,7 +171,7 @@ def test_memory_may_run_out_at_any_point_of_a_poll(compiled, tmp_path, site, sma
 
 def test_no_block_over_4_kb_is_needed_after_start_up(arm, tmp_path, site):
     broker, config = site
-    with booted(arm, tmp_path, **config, heap=400 * 1024) as gateway:
+    with flashed(arm, tmp_path, **config, heap=400 * 1024) as gateway:
         assert gateway.fragment_heap(4096)
         gateway.run(polls=POLLS)
         assert not [line for line in gateway.take_log() if "emory" in line]

@@ -74,19 +74,7 @@ def become_board(folder):
     os.chdir(folder)
     sys.path[sys.path.index("../lib")] = "lib"
     sys.argv.clear()
-
-
-def largest_block():
-    gc.collect()
-    size = 0
-    for bit in range(16, 3, -1):
-        try:
-            bytearray(size + (1 << bit))
-            size += 1 << bit
-        except MemoryError:
-            pass
-        gc.collect()
-    return size
+    machine.soft_reset = lambda: logged.append("restart")
 
 
 def swapped():

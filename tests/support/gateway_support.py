@@ -108,7 +108,7 @@ def flash(runtime, folder, *, board="RPI_PICO_W", safe_heap, **config):
         "safe_heap": safe_heap,
         "heap_budget": safe_heap,
     }
-    (folder / "mine.json").write_text(json.dumps(keys))
+    (folder / "board-file.json").write_text(json.dumps(keys))
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
     files = {"/board.json": json.dumps(keys).encode(), "/config.json": path.read_bytes()}
     for name, source in load(str(path), keys, [str(PROFILES)])["files"].items():
@@ -116,7 +116,7 @@ def flash(runtime, folder, *, board="RPI_PICO_W", safe_heap, **config):
             files[f"/{name[:-3]}.mpy"] = compile_module(Path(source), name, keys["architecture"])
         else:
             files[f"/{name}"] = Path(source).read_bytes()
-    prepared = prepare(path, load_board(str(folder / "mine.json")), files, frozen=False)
+    prepared = prepare(path, load_board(str(folder / "board-file.json")), files, frozen=False)
     home = folder / "board"
     shutil.rmtree(home, ignore_errors=True)
     (home / "profiles").mkdir(parents=True)

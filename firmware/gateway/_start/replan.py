@@ -14,7 +14,7 @@ from .._config.lines import as_line
 from .._config.stamp import stamp
 from .._plan import Parts
 from .._system import const, log
-from .stages import load_all, load_stage
+from .stages import ROOM_FOR_POLL, load_all, load_stage
 from .stored import PLAN, RESTARTING, remove
 
 if False:
@@ -27,9 +27,7 @@ _COMPILER = (
     "gateway._config.device",
     "gateway._config.plan",
 )
-# In words. A poll's values and socket; and the most that a swapped stage takes while at work.
-_ROOM_FOR_POLL = const(3500)
-_ROOM_FOR_STAGE = const(5000)
+_ROOM_FOR_STAGE = const(5000)  # words: the most that a swapped stage takes while at work
 _GAPS_PERCENT = const(6)  # objects never move, so a heap cannot be filled to the brim
 
 
@@ -99,7 +97,7 @@ def _try_out(planned: "Settings", extractors: "Extractors", freed: int) -> "tupl
     load_all(planned, extractors)  # first, or what lasts of them would be strewn all over the heap
     for count in range(len(stages), 0, -1):
         _overlay.swapped = stages[: count - 1]
-        room = _ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
+        room = ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
         most = heap * 100 // (100 + _GAPS_PERCENT) - room * word + freed
         try:
             if _exceeds(most):

@@ -1,12 +1,19 @@
 """Load the overlay's stages before the first poll."""
 
+import gc
+import struct
+import sys
+
 from .. import _overlay
+from .._system import const
 
 if False:
     from collections.abc import Iterator
 
     from .._config.settings import Settings
     from .._device.extractors import Extractors
+
+ROOM_FOR_POLL = const(3500)  # words, for its values and its socket
 
 
 def load_all(planned: "Settings", extractors: "Extractors") -> None:
@@ -28,10 +35,17 @@ def load_all(planned: "Settings", extractors: "Extractors") -> None:
                     _overlay.drop_linker()
                 _overlay.release()
                 _overlay.collect()
-            return
+            if _has_room():
+                return
         except MemoryError:  # boot.py may have taken what the plan counted on
             if swapped == _overlay.STAGES:
                 raise
+
+
+def _has_room() -> bool:
+    """An ESP32 overstates what is free, so this can only show that the plan was wrong."""
+    is_board = sys.implementation.name == "micropython"
+    return not is_board or gc.mem_free() >= ROOM_FOR_POLL * struct.calcsize("P")
 
 
 def load_stage(stage: str, planned: "Settings", extractors: "Extractors") -> "Iterator[None]":
