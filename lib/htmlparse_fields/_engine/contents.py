@@ -8,7 +8,7 @@ from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .capture import end_clip, start_clip, text_source, value_of
+from .capture import Lane, end_clip, start_clip, text_source, value_of
 from .controls import input_type, input_value, read_select
 from .tasks import run
 
@@ -142,8 +142,7 @@ class Contents:
             raw = yield from read_select(engine, self.match, False)
             raw = Failure("empty", "the select has no options") if raw is None else raw
         elif w[_OPENED] == _TEXTAREA_TAG:
-            engine.lanes_wanted += all(lane.taps for lane in engine.all_lanes)
-            engine.add_lanes()  # too rare a need to keep a lane ready for
+            _spare_lane(engine)
             clip = start_clip(engine, text_source(engine))
             yield w[_TOP]
             raw = end_clip(engine, clip)
@@ -210,6 +209,14 @@ class Contents:
                 raw = raw[: max(start - offset, 0)] + text + raw[stop - offset :]
             raw = b" ".join(raw.split())
         return self.failure or raw
+
+
+def _spare_lane(engine: "Engine") -> None:
+    """A textarea's text needs a lane of its own: too rare a need to keep one ready for."""
+    lanes = engine.all_lanes
+    size = lanes[0].size - 1
+    if all(lane.taps for lane in lanes) and len(lanes) < engine.buffers.limits.capture // size:
+        lanes.append(Lane(size))
 
 
 def _has_digit(text: bytes) -> bool:

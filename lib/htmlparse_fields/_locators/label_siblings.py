@@ -1,4 +1,8 @@
-"""What follows a label that is no table cell. Loaded for the first such label."""
+"""What follows a label that is no table cell, and whether that is its value at all.
+
+A label with an empty value keeps its place as a failure. A label's word that may be a title, or
+part of a sentence, is a *doubtful* match. Loaded for the first label that is no plain cell.
+"""
 
 from htmlparse_core._viper import const
 
@@ -80,6 +84,9 @@ class _Line:
         self.has_inner_slot: bool = inner and (inner.has_slot or inner.has_inner_slot)
         self.has_colon = field.engine.trie[self.place - 1] == _COLON
 
+    def is_like(self, key: int, text: bytes) -> bool:
+        return key in self.keys and text.endswith(b":") and _is_word(text)
+
 
 def inner_label(field: "Label", frame: int) -> "Any":
     """The line of the child that holds all of this label's text, if there is one."""
@@ -99,7 +106,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
     element = passed = verdict = 0
     items = []
     while frame >= parent and passed != offset:
-        size, own, text = match.size, element, b""
+        size, own, text, next_label = match.size, element, b"", b""
         probe = start_clip(engine, _FOLDED_TEXT)
         start_value(field, match, _FOLDED_TEXT, None if own else trim)
         if own:
@@ -110,7 +117,9 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             yield frame + _NEXT_CHILD
             more = _end_probe(engine, probe).lstrip()
             text = text if _is_text(text) else more or text
-            if w[_TOP] == frame:
+            if w[_TOP] == frame > parent and line.is_like(w[frame + _NAME_KEY], more):
+                next_label, frame = more, 0
+            elif w[_TOP] == frame:
                 frame -= _FRAME_SIZE
             elif _is_text(text) and not w[w[_TOP]] & _BLOCK:
                 frame = w[_TOP]
@@ -134,6 +143,10 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             return fill(field, match, None)  # the cell is the label, and this a table or an icon
         if trim and not (own or field.pieces or field.attr):
             raw = trim(raw)
+        if next_label:
+            raw = _less_next_label(field, raw, next_label)
+        if is_inside and not field.covered:
+            run(engine, _cover(field, line))
         trim = None
         passed += 1
         if line.has_slot and (offset != 1 or not line.has_break or _is_word(text)):
@@ -165,11 +178,9 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
         if offset in (None, passed):
             items.append(raw)
             spend(engine, match, raw)
-            if is_inside:
-                run(engine, _cover(field, line))
         line.has_slot = False
 
-    layout = _CLEAR if line.has_colon or line.key == _DT_TAG else line.key
+    layout = _CLEAR if line.has_colon or line.key == _DT_TAG else line.keys[-1]
     if items:
         _report(field, match, items[0] if offset else items, layout, verdict == _DOUBTFUL)
     elif verdict == _MENU or _is_label(engine, parent, line) and frame < parent:
@@ -178,7 +189,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
         # It keeps its place, or a later label with the same text would give its value.
         is_title = line.is_heading or not (line.has_slot or line.has_inner_slot or layout == _CLEAR)
         is_title = is_title and not line.has_slot
-        _report(field, match, _empty(field), line.key if is_title else layout, is_title)
+        _report(field, match, _empty(field), line.keys[-1] if is_title else layout, is_title)
     else:
         fill(field, match, None)
 
@@ -317,6 +328,15 @@ def _with_rest(field: "Label", raw: "Any", text: bytes, rest: bytes) -> "Any":
     has_mark = joint[at - 1] in b".," or rest[0] in b".,:"
     goes_on = has_mark and (rest[1:2] if rest[0] in b".,:" else rest[:1]).isdigit()
     return raw + rest if goes_on and type(raw) is bytes else raw
+
+
+def _less_next_label(field: "Label", raw: "Any", label: bytes) -> "Any":
+    """Labels may share a line, as in <b>Rx:</b> 5 <b>Tx:</b> 6."""
+    if field.attr or type(raw) is Failure:
+        return raw
+    if field.pieces or not raw.endswith(label):
+        return Failure("structure", "the next label follows on its line: use `between`")
+    return raw[: -len(label)].rstrip()
 
 
 def _cover(field: "Label", line: _Line) -> "Task":
