@@ -4,8 +4,6 @@
 machine code must be loaded before Wi-Fi starts. Nor may it use this one, and so keep it loaded.
 """
 
-from htmlparse_core._modules import load
-
 if False:
     from ._engine import contents as contents
     from ._engine import script_escape as script_escape
@@ -37,7 +35,8 @@ _FOR_SHAPES = (
 def __getattr__(name: str) -> object:
     for path in (_FOR_VALUES + " " + _FOR_SHAPES).split():
         if path.endswith("." + name):
-            module = globals()[name] = load("htmlparse_fields." + path)
+            # Not through load(): here the stack has no room for one more call.
+            module = globals()[name] = __import__("htmlparse_fields." + path, None, None, (name,))
             return module
     raise AttributeError(name)
 

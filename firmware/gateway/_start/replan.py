@@ -27,6 +27,8 @@ _COMPILER = (
     "gateway._config.device",
     "gateway._config.plan",
 )
+# With these, a value is read so deep in the stack that its code must be loaded beforehand.
+DEEP_LOCATORS = ("htmlparse_fields._locators.any", "htmlparse_fields._locators.pieces")
 _ROOM_FOR_STAGE = const(5000)  # words: the most that a swapped stage takes while at work
 _GAPS_PERCENT = const(6)  # objects never move, so a heap cannot be filled to the brim
 
@@ -56,13 +58,15 @@ def finish_plan(path: str, planned: "Settings", parts: Parts, extractors: "Extra
     restarts = is_stored and not has_restarted
     freed = sum(map(len, parts.lines)) if restarts else 0
     swapped = _try_out(planned, extractors, freed)
-    if swapped and "fields" not in swapped and planned["beforehand"]:
-        # As the desktop does: do without that code, if then nothing need be swapped.
+    modules = [name for at in planned["readings"] for name in parts[at]["program"]["modules"]]
+    if len(swapped) > 1 and planned["beforehand"] and not set(modules) & set(DEEP_LOCATORS):
+        # As the desktop does: do without that code, if then a poll need load nothing.
         planned["beforehand"] = False
-        if _try_out(planned, extractors, freed):
+        without = _try_out(planned, extractors, freed)
+        if len(without) > 1:
             planned["beforehand"] = True
         else:
-            swapped = ()
+            swapped = without
     planned["swapped"] = swapped
     header = parts[-1]
     header["overlay"] = planned

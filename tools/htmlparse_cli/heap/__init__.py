@@ -16,6 +16,7 @@ from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
+from gateway._start.replan import DEEP_LOCATORS
 from htmlparse_fields import _late
 from htmlparse_mp import Buffers
 
@@ -94,8 +95,8 @@ def estimates(
     with without_hardware():
         sizes = _Sizes(config, header, parts, board, frozen)
         ways = [sizes.estimate(STAGES[:count], beforehand) for count in range(len(STAGES) + 1)]
-        if beforehand:  # it is worth less than having nothing to unload
-            ways.insert(1, sizes.estimate((), False))
+        if beforehand and not sizes.has_deep_calls:  # then polls that load nothing are worth more
+            ways[1:2] = [sizes.estimate((), False), ways[1], sizes.estimate(STAGES[:1], False)]
     return ways
 
 
@@ -122,6 +123,7 @@ class _Sizes:
         self._link(config, header, parts, board)
         self._stages["fields"] = set().union(*(page.modules for page in self._pages))
 
+        self.has_deep_calls = not self._stages["fields"].isdisjoint(DEEP_LOCATORS)
         files = {file for device in config["devices"] for file in device["files"].values()}
         hook_files = [Path(file) for file in sorted(files) if file.endswith(".py")]
         hooks = [take_stock(compile_module(it, it.name, board.architecture)) for it in hook_files]
@@ -182,6 +184,9 @@ class _Sizes:
         open_page = with_imports(_OPEN_PAGE)
         client = self._client * ("publishing" in swapped)
         publishing = beyond(self._stages["publishing"], self._stages["upkeep"]) + client
+        # Of the upkeep, only discovery runs while a poll's values are held.
+        discovery = self._stages["upkeep"] & with_imports(["gateway._mqtt.discovery"])
+        announcing = beyond(self._stages["publishing"], discovery) + client
         linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
         reading = [
             beyond(it.modules - _LINKER, late, open_page) + it.objects * relinks + it.values
@@ -191,7 +196,8 @@ class _Sizes:
             beyond(self._stages["requests"]),
             (max(linking) + beyond(open_page)) * relinks,
             *reading,
-            publishing + self._entities + max(it.values for it in self._pages),
+            publishing,
+            announcing + self._entities + max(it.values for it in self._pages),
         ]
         code = self._code.size(kept) + self._client - client
         data = self._all_objects * (not relinks)
