@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from runtimes import ROOT
 
 COMMAND = [sys.executable, "-m", "htmlparse_cli"]
+_LEFT_OUT = ("HTMLPARSE_", "PYTHONDONTWRITEBYTECODE")
 ENV = {
-    **{name: value for name, value in os.environ.items() if not name.startswith("HTMLPARSE_")},
+    **{name: value for name, value in os.environ.items() if not name.startswith(_LEFT_OUT)},
+    # Compiling the source anew would be most of each run's time.
+    "PYTHONPYCACHEPREFIX": str(ROOT / ".tools" / "pycache"),
     "PYTHONPATH": f"{ROOT / 'lib'}{os.pathsep}{ROOT / 'tools'}",
 }
 

@@ -1,6 +1,6 @@
 """JSON, or a script's literal, as a tree that knows where each value stands in the source.
 
-Python's `json` gives no offsets, and refuses what devices write: bare keys, single quotes, comments.
+Python's `json` gives no offsets, and refuses what devices write: bare keys, other quotes, comments.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""`htmlparse outline`: the nesting that selectors see, as the page arrives; or the paths of JSON."""
+"""`htmlparse outline`: the nesting that selectors see, as the page arrives; or JSON's paths."""
 
 import argparse
 import sys

@@ -75,7 +75,7 @@ def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
         warn(f"Left out, as they may be secrets: {', '.join(secrets)}")
     if survey.document.damage:
         warn(f"Not all of it could be decoded: {survey.document.damage}.")
-    elif not survey.document.board_knows_charset and not layout(profile).isascii():
+    elif not survey.document.board_reads(layout(profile)):
         warn(ONLY_ASCII_ON_A_BOARD)
     if not is_whole:
         warn("The page offers more than one profile holds: ask for the rest by VALUE.")

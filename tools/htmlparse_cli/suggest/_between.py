@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .._json_tree import FLAGS, STRING
 from ._anchors import Anchors
 from ._candidate import SOURCE, Anchor, Candidate, narrowed
 from ._cuts import cuts
@@ -20,6 +21,10 @@ _OPEN_CALL = re.compile(
 _KEY = re.compile(rb"""(?<![\w\x80-\xff])[A-Za-z\x80-\xff][\w\x80-\xff]*["']? ?[:=]["' ]?""")
 _OPENER = re.compile(rb"""(?:<\w+>|[>"'\n(\[,=])(?=[^>"'\n(\[,=]*\Z)""")
 _CLOSER = re.compile(rb"""</\w+>|-->|[<"'\r\n,;)\]}|\\]""")
+# In a text, a comma or a semicolon may come to be part of a number: 1,200 or &minus;5.
+_TEXT_OPENER = re.compile(rb"""(?:<\w+>|[>"'\n])(?=[^>"'\n]*\Z)""")
+_TEXT_CLOSER = re.compile(rb"""</\w+>|-->|[<"'\r\n|\\]""")
+_STRINGS = re.compile(STRING, FLAGS)
 _WORDS = re.compile(
     rb"""(?<=[>"'])\s*([A-Za-z][^<>"'\n=;()]{2,40}?)\s*(?=[<"'])|\b([A-Za-z]\w+)\s*[=(]"""
 )
@@ -32,10 +37,13 @@ class Between:
         self._anchors = anchors
         self._matches: dict[tuple[bytes, bytes], list[int]] = {}
 
-    def candidates(self, start: int, end: int) -> Iterator[Candidate]:
+    def candidates(self, start: int, end: int, is_text: bool = False) -> Iterator[Candidate]:
+        """`is_text` if it is an element's text. Otherwise quotes tell text from code."""
         data, decode = self._document.data, self._document.decode
+        line = data[max(0, start - _WINDOW) : start].rpartition(b"\n")[2]
+        is_text = is_text or bool(re.search(rb"[\"']", _STRINGS.sub(b"", line)))
         anchors = list(self._words_before(start))
-        for opener, first, closers, risk in self._openings(start):
+        for opener, first, closers, risk in self._openings(start, is_text):
             found = (c for c in closers.finditer(data, end, end + _WINDOW))
             closer = next((c for c in found if c[0] not in data[first:end]), None)
             if not closer:
@@ -45,14 +53,18 @@ class Between:
             locator = Candidate({"between": [decode(opener), decode(closer[0])]}, SOURCE + risk)
             matches = self._offsets(opener, closer[0])
             at = first - len(opener)
-            for cut in cuts(text, offset, offset + len(decode(data[start:end])))[:1]:
+            span = offset, offset + len(decode(data[start:end]))
+            for cut in cuts(text, *span, has_references=is_text)[:1]:
                 for way in narrowed(locator, matches, at, anchors, by_name=not risk):
                     yield way.plus(*cut)
 
-    def _openings(self, start: int) -> Iterator[tuple[bytes, int, re.Pattern[bytes], float]]:
+    def _openings(
+        self, start: int, is_text: bool
+    ) -> Iterator[tuple[bytes, int, re.Pattern[bytes], float]]:
         """Each opener, where it ends, what may close it, and its risk: none if it is a name."""
         data = self._document.data
         window = max(0, start - _WINDOW)
+        openers, closers = (_TEXT_OPENER, _TEXT_CLOSER) if is_text else (_OPENER, _CLOSER)
         if call := _OPEN_CALL.search(data, window, start):
             is_array = call[0].startswith((b"[", b"<"))
             first = data.rindex(b"[" if is_array else b"(", call.start(), start) + 1
@@ -68,9 +80,9 @@ class Between:
             )
         keys = list(_KEY.finditer(data, max(0, start - 60), start))
         if keys and not re.search(rb"[<>\[(\n]", data[keys[-1].end() : start]):
-            yield keys[-1][0], keys[-1].end(), _CLOSER, 0
-        if mark := _OPENER.search(data, window, start):
-            yield mark[0], mark.end(), _CLOSER, 0.3
+            yield keys[-1][0], keys[-1].end(), closers, 0
+        if mark := openers.search(data, window, start):
+            yield mark[0], mark.end(), closers, 0.3
 
     def _words_before(self, start: int) -> Iterator[Anchor]:
         data = self._document.data

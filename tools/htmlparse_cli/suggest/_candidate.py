@@ -54,11 +54,11 @@ def narrowed(
 ) -> Iterator[Candidate]:
     """The ways to single out the match at offset `at`, given the offsets of all of them.
 
-    The first match of a name needs nothing more. The first of many `td`s is a mere position.
+    The only match of a name needs nothing more. The first of many `td`s is a mere position.
     """
     index = bisect_left(matches, at)
     if by_name and not index:
-        yield locator.plus({}, 0.05 * (len(matches) > 1))
+        yield from _first_of_its_name(locator, matches, anchors)
         return
     if index:
         yield locator.plus({"index": index}, INDEX)
@@ -76,3 +76,16 @@ def narrowed(
             risk = anchor.risk + NEARBY_INDEX + min(skipped, 20) / 50
             ways.append(locator.plus(anchor.keys | {"index": skipped}, risk))
     yield from sorted(ways, key=lambda way: way.risk)[:2]
+
+
+def _first_of_its_name(
+    locator: Candidate, matches: Sequence[int], anchors: Iterable[Anchor]
+) -> Iterator[Candidate]:
+    """Another may come first one day, so what holds this one alone is worth saying."""
+    if len(matches) < 2:
+        yield locator
+        return
+    own = (a for a in anchors if a.opens <= matches[0] < a.closes <= matches[1] and a.risk < DOUBT)
+    if best := min(own, key=lambda anchor: anchor.risk, default=None):
+        yield locator.plus(best.keys, best.risk / 10)
+    yield locator.plus({}, 0.05 + (best.risk / 10 if best else 0))

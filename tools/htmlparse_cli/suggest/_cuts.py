@@ -7,7 +7,8 @@ from enum import IntEnum
 from htmlparse_mp import Limits
 
 from ._candidate import Candidate
-from ._patterns import best_pattern
+from ._later import Copy, later_copies, risk_of
+from ._patterns import best_pattern, by_position
 from ._wording import UNIT, is_state
 
 _LONGEST = Limits().value
@@ -60,24 +61,46 @@ def _joined(left: str, right: str) -> bool:
 
 
 def cuts(
-    text: str, start: int, end: int, folded: bool = False, may_split: bool = True
+    text: str,
+    start: int,
+    end: int,
+    folded: bool = False,
+    may_split: bool = True,
+    has_references: bool = False,
 ) -> list[Candidate]:
     """The keys that leave text[start:end], best first. The library trims `folded` pieces."""
-    ways = list(_matched(text, start, end))
-    if may_split and end - start < len(text):
-        ways += _split(text, start, end, folded)
+    if end - start == len(text):
+        return [Candidate({}, 0)]
+    is_fragment = fit(text, start, end) == Fit.FRAGMENT
+    copies = [] if is_fragment else later_copies(text, start, end, has_references)
+    ways = list(_matched(text, start, end, copies))
+    if may_split:
+        ways += _split(text, start, end, folded, copies)
+    if is_fragment and not ways:
+        ways.append(Candidate({"match": by_position(text, start, end)}, 5))
     return sorted(ways, key=lambda way: way.risk)[:2]
 
 
-def _matched(text: str, start: int, end: int) -> Iterator[Candidate]:
+def _matched(text: str, start: int, end: int, copies: list[Copy]) -> Iterator[Candidate]:
     if end - start == len(text):
         yield Candidate({}, 0)
-    elif len(text) <= _LONGEST and (found := best_pattern(text, start, end)):
+    elif len(text) <= _LONGEST and (found := best_pattern(text, start, end, copies)):
         # A text that is near the limit may pass it when its values grow.
         yield Candidate({"match": found[0]}, found[1] + (len(text) > 0.8 * _LONGEST))
 
 
-def _split(text: str, start: int, end: int, folded: bool) -> Iterator[Candidate]:
+def _pieces_of(copies: list[Copy], separator: str, part: int, folded: bool) -> list[Copy]:
+    """The same piece of each. It need no longer hold the value."""
+    pieces = []
+    for copy in copies:
+        piece = "".join(copy.text.split(separator)[part : part + 1])
+        pieces.append(copy._replace(text=piece.strip(" ") if folded else piece))
+    return pieces
+
+
+def _split(
+    text: str, start: int, end: int, folded: bool, copies: list[Copy]
+) -> Iterator[Candidate]:
     is_long = len(text) > 0.8 * _LONGEST
     separators = dict.fromkeys(_SEPARATORS, 0.4) | dict.fromkeys(_WEAK_SEPARATORS, 1.5)
     if is_long:
@@ -100,7 +123,10 @@ def _split(text: str, start: int, end: int, folded: bool) -> Iterator[Candidate]
         part = text.count(separator, 0, start)
         is_list = is_long or separator in _SEPARATORS and (part > 1 or separator == "|")
         if (first, last) == (start, end) or is_list:
-            for way in _matched(text[first:last], start - first, end - first):
+            pieces = _pieces_of(copies, separator, part, folded)
+            if (first, last) == (start, end):
+                risk += risk_of(lambda piece: piece or None, pieces)
+            for way in _matched(text[first:last], start - first, end - first, pieces):
                 keys = {"split": separator, "part": part} | way.field
                 yield Candidate(
                     keys, risk + way.risk + min(part, 50) / (25 if separator == "\n" else 500)

@@ -86,7 +86,7 @@ class Document:
         self.source = self.decode(self.data)
         self.damage = transcoder.damage
         charset = charset_name(transcoder.charset or "utf-8")
-        self.board_knows_charset = charset == "utf-8" or upper_half(charset) is not None
+        self._board_knows_charset = charset == "utf-8" or upper_half(charset) is not None
         self.json = read_json_body(self.data, self.decode) if is_json else None
         tree = _Tree(b"" if page.script or self.json else self.data, self.decode, self.is_xml)
         self.text = tree.text.getvalue()
@@ -95,6 +95,10 @@ class Document:
         self.is_too_deep = tree.is_too_deep  # so a board reads only its start
         self._edges, self._runs, self._owners = tree.edges, tree.runs, tree.owners
         self._nested_tables = tree.nested_tables
+
+    def board_reads(self, text: str) -> bool:
+        """Whether a board can find or give this text. A pattern's minus signs need not occur."""
+        return self._board_knows_charset or text.replace("−–]", "").isascii()
 
     def trimmed(self, start: int, end: int) -> tuple[int, int]:
         start += start < end and self.text[start] == " "

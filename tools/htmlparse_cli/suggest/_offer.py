@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ._candidate import Field
 from ._types import decimal_marks, shapings, si_unit
-from ._wording import MEASURE, is_secret
+from ._wording import MEASURE, is_address, is_secret
 
 LONGEST_VALUE = 120
 ROWS_SAMPLED = 200
@@ -43,6 +43,8 @@ def typed(texts: list[str], unit: str = "") -> Field:
     measures = [found for text in texts if (found := MEASURE.fullmatch(text))]
     written = [found["unit"] or "" for found in measures]
     units = {si_unit(each) or each or unit for each in written}
+    if any(map(is_address, texts)):  # 192.168.100.200 has the form of a number
+        return {}
     if len(measures) < len(texts) or len(units) != 1 or units & set("KMG"):
         return {}
     numbers = [found["number"] for found in measures]
@@ -56,7 +58,7 @@ def typed(texts: list[str], unit: str = "") -> Field:
     field: Field = {"type": "float"} | ({"decimal": marks.pop()} if marks else {})
     if all(map(si_unit, written)):
         field["si_unit"] = unit
-    return field | ({"publish": {"unit": re.sub("[°º] ?", "°", unit)}} if unit else {})
+    return field | ({"publish": {"unit": re.sub("[°º?] ?", "°", unit)}} if unit else {})
 
 
 def is_code(name: str) -> bool:
@@ -103,6 +105,8 @@ class Column(NamedTuple):
 def records(locator: Field, columns: Sequence[Column], rows: int, secrets: Secrets) -> Offer | None:
     """It has no name yet. A key column takes the place of any `key` that the locator has."""
     fields: Field = {}
+    if any(secrets.withholds(text) for c in columns if c.is_key for text in c.texts):
+        return None
     columns = [column for column in columns if not secrets.withholds(" ".join(column.names))]
     for name, column in zip(short_names([c.names for c in columns]), columns, strict=True):
         name = unused(identifier(name), fields)

@@ -94,7 +94,7 @@ class Search:
             yield place
 
     def _for_boards(self, candidate: Candidate) -> Candidate:
-        usable = self._document.board_knows_charset or str(candidate.field).isascii()
+        usable = self._document.board_reads(str(candidate.field))
         return candidate if usable else candidate.plus({}, 4 * DOUBT)
 
     def _place(
@@ -106,9 +106,10 @@ class Search:
         penalty: float,
         locators: Callable[[], Iterable[Candidate]],
         may_split: bool = True,
+        has_references: bool = False,
     ) -> Place:
         def find() -> Iterator[Candidate]:
-            return _with_cuts(locators(), cuts(text, *span, may_split=may_split))
+            return _with_cuts(locators(), cuts(text, *span, False, may_split, has_references))
 
         return Place(offset, kind, _context(text, *span), fit(text, *span), penalty, find)
 
@@ -148,7 +149,9 @@ class Search:
         kind, may_split = f"script, {literal.name}", literal.part is None
         if literal.path:
             kind = f"{kind}, {written(literal.path)}" if literal.name else written(literal.path)
-        return self._place(literal.start, kind, literal.text, span, 0, locators, may_split)
+        return self._place(
+            literal.start, kind, literal.text, span, 0, locators, may_split, bool(literal.name)
+        )
 
     def _attributes(self) -> Iterator[Place]:
         controls = {c.node for c in self._survey.controls.all if c.kind != "checkbox"}
@@ -268,7 +271,7 @@ class Search:
         at = node.inner - len(source)
         for _ in range(text.count(self._value, 0, start) + 1):
             at = document.data.find(source, at + len(source))
-        yield from self._survey.between.candidates(at, at + len(source))
+        yield from self._survey.between.candidates(at, at + len(source), True)
 
     def _code(self) -> Iterator[Place]:
         scripts = self._survey.scripts

@@ -42,7 +42,7 @@ def add_notes(survey: Survey, outcome: Outcome) -> None:
         warn(f"It is in {outcome.unshown} more place(s): --places N shows more.")
     if best.place.fit == Fit.FRAGMENT:
         warn("It is only part of a longer word or number there. Is that the value that you mean?")
-    if not survey.document.board_knows_charset and not f"{outcome.value}{best.texts[0]}".isascii():
+    if not survey.document.board_reads(f"{outcome.value}{best.texts[0]}"):
         warn(ONLY_ASCII_ON_A_BOARD)
     for hint in hints_on_source(survey):
         warn(hint)

@@ -3,7 +3,7 @@
 import re
 
 from ._candidate import Field
-from ._wording import MEASURE, is_state
+from ._wording import MEASURE, is_address, is_state
 
 _DURATION = re.compile(
     r"\d+:\d\d:\d\d|\d ?(?:d|h|(?:sec|second|min|minute|hr|hour|day|week)s?|Tage?|Std)\b", re.I
@@ -37,6 +37,8 @@ def shapings(text: str) -> list[Field]:
     """Likeliest first. The library has the last word, when they are run."""
     if _DURATION.search(text):
         return [{"type": "seconds"}]
+    if is_address(text):
+        return []
     if is_state(text):
         return [{"type": "bool"}]
     ways: list[Field] = [{"type": "int", "base": 16}] if _HEX.fullmatch(text) else []

@@ -8,7 +8,7 @@ from ._candidate import DOUBT
 NUMBER = r"(?:[-+−–] ?)?(?:\d+(?:[.,']\d+)*|\.\d+)"
 UNIT = (
     r"(?:[pnµumckKMGT]?(?:Wh?|VAr?|V|Ah?|Hz|i?B|bps|[Bb]it|b|Pa|bar|Ω|m|g|l|L|s)(?:/\w+|[²³23])?"
-    r"|dB\w*|[°º] ?[CF]?|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
+    r"|dB\w*|[°º] ?[CF]?|\?[CF]|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
     r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?)"
 )
 MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
