@@ -232,6 +232,7 @@ def test_a_bad_fields_file_gets_one_line(tmp_path, text, cause):
     assert cause in htmlparse("extract", "-", "f.json", page="<p>x", cwd=tmp_path).refusal
 
 
+@pytest.mark.slow
 def test_the_shared_pages(shared, tmp_path):
     for case in json.loads((shared / "cases/pages.json").read_bytes()):
         options = case.get("options", {})

@@ -58,10 +58,14 @@ PAGES = [
     ),
     (
         "<script>d = {lan: {rx: ⟨10¦11⟩}, wan: {tx: ⟨4¦5⟩, rx: ⟦20¦21⟧}}</script>",
-        {"js": "rx", "after": "wan"},
+        {"js": "d", "path": "wan.rx"},
     ),
     (
         '<script>p=[{"id":1,"rx":⟨5¦6⟩},{"id":2,"rx":⟦70¦8⟧}]</script>',
+        {"js": "p", "path": "[1].rx"},
+    ),
+    (
+        '<script>show([{"id":1,"rx":⟨5¦6⟩},{"id":2,"rx":⟦70¦8⟧}])</script>',
         {"js": "rx", "after": '"id":2,'},
     ),
     (
@@ -182,6 +186,7 @@ def test_the_first_field_keeps_working_when_the_page_changes(template, expected)
     assert read(later, first) == later_value, first
 
 
+@pytest.mark.slow
 def test_every_field_of_every_page_works_on_a_board(micropython):
     for template, _ in PAGES:
         now, _, value, _ = versions(template)
@@ -288,6 +293,7 @@ def test_typed_variants_follow_the_texts(value, typed):
     assert all(field["label"] == "Reading" for field in fields[count:])
 
 
+@pytest.mark.slow
 def test_every_text_value_of_the_saved_pages(shared):
     tried = 0
     for case in json.loads((shared / "cases" / "pages.json").read_text(encoding="utf-8")):

@@ -105,7 +105,7 @@ def test_a_draft_says_what_cannot_be_decoded(drafted):
 
 def test_a_draft_remembers_how_to_read_the_page(drafted):
     _, values, _ = drafted('{"lan": {"rx": 1}, "wan": {"rx": 2, "fields": "x"}}', name="a.json")
-    assert values == {"rx": 1, "wan_rx": 2, "fields": "x"}
+    assert values == {"lan_rx": 1, "wan_rx": 2, "fields": "x"}
     _, values, _ = drafted(table("Außen|kühl").encode("cp1252"), "--charset", "latin1")
     assert values == {"außen": "kühl"}
 
@@ -129,6 +129,7 @@ def test_a_page_of_frames_names_them(drafted):
     assert "data.htm" in notes
 
 
+@pytest.mark.slow
 def test_the_draft_of_each_saved_page_works(shared, drafted):
     cases = json.loads((shared / "cases" / "pages.json").read_text(encoding="utf-8"))
     pages = [shared / "pages" / case["page"] for case in cases]

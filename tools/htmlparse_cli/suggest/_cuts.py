@@ -71,13 +71,13 @@ def cuts(
     """The keys that leave text[start:end], best first. The library trims `folded` pieces."""
     if end - start == len(text):
         return [Candidate({}, 0)]
+    if re.search(r"\d\d", f"{text[start - 1 : start + 1]} {text[end - 1 : end + 1]}"):
+        return [Candidate({"match": by_position(text, start, end)}, 5)]
     is_fragment = fit(text, start, end) == Fit.FRAGMENT
     copies = [] if is_fragment else later_copies(text, start, end, has_references)
     ways = list(_matched(text, start, end, copies))
     if may_split:
         ways += _split(text, start, end, folded, copies)
-    if is_fragment and not ways:
-        ways.append(Candidate({"match": by_position(text, start, end)}, 5))
     return sorted(ways, key=lambda way: way.risk)[:2]
 
 

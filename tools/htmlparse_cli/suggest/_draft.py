@@ -36,7 +36,7 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     offers = list(islice(offered, _MOST_FIELDS + 1))
     is_whole = len(offers) <= _MOST_FIELDS
     del offers[_MOST_FIELDS:]
-    prover = Prover(page)
+    prover = Prover(document)
     prover.run(offer.field for offer in offers)
     # A text may look like a number, and yet be refused as one.
     offers = [o if prover.value(o.field, o.has_gaps) is not None else _as_text(o) for o in offers]

@@ -6,9 +6,9 @@ from typing import Any
 
 from htmlparse_mp import LimitError, SpecError
 
-from .._page_stream import Page
 from .._settings import is_field, without_comments
 from ._candidate import Field
+from ._document import Document
 
 _FIELDS_A_PASS = 128
 
@@ -16,8 +16,8 @@ _FIELDS_A_PASS = 128
 class Prover:
     """A pass is slow on CPython, so fields share one, and no field is run twice."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._values: dict[str, Any] = {}
         self._partial: set[str] = set()  # those of which only some items failed
         self.past_limits: dict[str, str] = {}  # the errors of that kind, by the field's JSON
@@ -38,18 +38,17 @@ class Prover:
             self._pass(batch[at : at + _FIELDS_A_PASS])
 
     def _pass(self, batch: list[tuple[str, Field]]) -> None:
-        page = self._page
         try:
-            extractor = page.extractor(dict(batch))
+            extractor = self._document.page.extractor(dict(batch))
         except SpecError:
             valid = [(name, field) for name, field in batch if is_field(field)]
             return self._pass(valid) if 0 < len(valid) < len(batch) else self._halve(batch)
         try:
-            values = extractor.read(page.data)
+            values = extractor.read(self._document.page.data)
         except LimitError as error:
             values = error.values or {}
             # The values share limits.results, but a page is too deep for every field alike.
-            if error.limit != "depth":
+            if not self._document.is_too_deep:
                 if len(batch) == 1:
                     self.past_limits[batch[0][0]] = str(error)
                 return self._halve(batch)

@@ -50,7 +50,7 @@ class Outcome:
 
 
 def suggest(survey: Survey, value: str, most: int) -> Outcome:
-    search, prover = Search(survey, value), Prover(survey.document.page)
+    search, prover = Search(survey, value), Prover(survey.document)
     places = search.places(most + _PLACES_WEIGHED)
     likely = [place for place in places if place.fit < Fit.FRAGMENT]
     found = _proved(prover, likely, value, most)

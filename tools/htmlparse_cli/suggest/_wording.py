@@ -8,8 +8,9 @@ from ._candidate import DOUBT
 NUMBER = r"(?:[-+−–] ?)?(?:\d+(?:[.,']\d+)*|\.\d+)"
 UNIT = (
     r"(?:[pnµumckKMGT]?(?:Wh?|VAr?|V|Ah?|Hz|i?B|bps|[Bb]it|b|Pa|bar|Ω|m|g|l|L|s)(?:/\w+|[²³23])?"
-    r"|dB\w*|[°º] ?[CF]?|\?[CF]|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
-    r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?)"
+    r"|dB\w*|[°º] ?[CF]?|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
+    r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?"
+    r"|\?[CF])"  # from a device that lacks the degree sign
 )
 MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
 
