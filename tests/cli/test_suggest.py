@@ -153,7 +153,28 @@ PAGES = [
         {"css": 'probe[name="b"]', "attr": "value"},
     ),
     ("<img src=logo.png><img id=ink src=k.png height=⟦13¦50⟧>", {"css": "#ink", "attr": "height"}),
-    (table("Fan|<img src=⟨a¦b⟩.gif>", "Link|<img src=⟦up.gif¦down.gif⟧>"), None),
+    (table("Fan|<img src=⟨a¦b⟩.gif>", "Link|<img src=⟦up.gif¦down.gif⟧>"), {"label": "Link", "attr": "src"}),
+    (
+        table("!Port|Link", "1|<img alt=⟨off¦on⟩>", "2|<a href=#><img alt=⟦green¦off⟧></a>"),
+        {"column": "Link", "row": "2", "attr": "alt"},
+    ),
+    (
+        "<dl><dt>Fan<dd><img src=⟨a¦b⟩.gif><dt>Link<dd><img src=⟦up.gif¦x⟧></dl>",
+        {"label": "Link", "attr": "src"},
+    ),
+    (table("Low|<input value=⟨1¦2⟩>", "High|<input value=⟦77¦8⟧>"), {"label": "High"}),
+    (
+        table("!Port|Limit", "1|<input name=n value=⟨1¦2⟩>", "2|<input name=n value=⟦77¦8⟧>"),
+        {"column": "Limit", "row": "2"},
+    ),
+    (
+        table("Fan|<select><option>⟨a¦b⟩</select>", "Mode|<select><option>⟦Eco¦Hot⟧</select>"),
+        None,
+    ),
+    (
+        "<p id=l>⟨08:15¦9:01⟩ up ⟦12 days, 21:40¦5 min⟧, ⟨0¦12⟩ users, load: ⟨0.10¦1.5⟩, 0.20",
+        None,
+    ),
     ("<div class=bar style='height:4px;width:⟦45¦100⟧%'></div>", None),
     ("<p><i>⟨1¦2⟩</i><i>⟨3¦4⟩</i><p><i>⟨5¦6⟩</i><i>⟦70¦8⟧</i>", None),
     ("<template><p class=v>1</p></template><p class=v>2<p class=v>⟦30¦4⟧", None),

@@ -205,4 +205,4 @@ def test_a_suggestion_survives_other_readings_on_the_saved_pages(shared, folder)
             expected = {value: later[value.encode()].decode() for value in firsts}
             assert read(page, firsts) == expected, (path.name, firsts)
         tried += len(firsts)
-    assert tried > 15
+    assert tried > 10

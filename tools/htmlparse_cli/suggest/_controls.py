@@ -8,6 +8,8 @@ from ._candidate import CONTROL, Anchor, Candidate, narrowed
 from ._document import Document, Node
 from ._wording import name_doubt
 
+CONTROLS = ("input", "select", "textarea", "button")
+
 _BUTTONS = ("submit", "reset", "button", "image")
 _MOST_CHOICES = 32
 
@@ -35,7 +37,7 @@ class Controls:
         for node in document.nodes:
             if node.tag == "form":
                 form = node
-            if node.tag not in ("input", "select", "textarea", "button"):
+            if node.tag not in CONTROLS:
                 continue
             kind = node.attrs.get("type", "text").lower() if node.tag == "input" else node.tag
             at = node.start

@@ -101,6 +101,28 @@ class Labels:
                     yield way, span
                 return
 
+    def of_element(
+        self, node: Node, anchors: Callable[[Node], Iterable[Anchor]]
+    ) -> Iterator[Candidate]:
+        """The fields whose value is this cell or sibling, which need have no text."""
+        assert node.parent
+        pieces = self.pieces(node.parent)
+        if node.tag in CELLS:
+            label = next((piece.label for piece in pieces if piece.node is node), None)
+        else:
+            before = (p for p in reversed(pieces) if p.end <= node.text_start)
+            label = next(before, None)
+        if not label or not label.is_label or not label.node or label.node.start >= node.start:
+            return
+        siblings = node.parent.children
+        offset = siblings.index(node) - siblings.index(label.node)
+        if offset == 1 or node.tag in CELLS:
+            field: Field = {"label": label.text.rstrip(": ")}
+            field |= {"offset": offset} if offset > 1 else {}
+            locator = Candidate(field, LABEL + label.risk + 0.3 * (offset > 1))
+            matches = sorted(it.end for it in self._document.by_label[label_key(label.text)])
+            yield from narrowed(locator, matches, label.node.end, anchors(label.node))
+
     def matches(self, text: str, offset: int) -> list[int]:
         key = label_key(text), offset
         if key not in self._matches:

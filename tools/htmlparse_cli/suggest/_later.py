@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ._candidate import DOUBT
-from ._wording import NUMBER, is_unit
+from ._wording import NUMBER, UNIT, is_unit
 
 _OWN_NUMBER = re.compile(NUMBER)
 _LEADING_NUMBER = re.compile(rf"({NUMBER})( ?)(.*)", re.DOTALL)
@@ -14,6 +14,8 @@ _READING = re.compile(r"(?<![\w.])(?<!\d[:,-])-?\d+(?:\.\d+)?(?![\d.]*[.:]\d|\d|
 _PREFIXED_UNIT = re.compile(r"(?<=\d)( ?)[mkM]?(?=(?:Wh?|V|A|Hz|B|bps)\b)")
 _UNIT_NEXT = re.compile(r"( ?)([mkM]?)(?=(?:Wh?|V|A|Hz|B|bps)\b)")
 _STARTS_WITH_A_NAME = re.compile(r" *[^\W\d][\w ]*?(?:[:=]| [-+]?\d)")
+_NAME_IN_LINES = re.compile(r"[^\W\d]\w*: ")
+_END_OF_LINE = re.compile(rf"((?: ?{UNIT})?)(?:$|(?: [^\W\d]\w*){{1,3}}: )")
 LIST_MARKS = ("\n", "; ", ";", "&", " | ", "|", ", ", ",")
 
 _WRONG = 2 * DOUBT  # for giving what is not the value
@@ -68,6 +70,8 @@ def _values(now: _Text, is_prose: bool, has_references: bool) -> Iterator[str]:
     if is_prose and has_references:
         numbers += ["&minus;7", "1&nbsp;200"]
     yield from (number + found[2] + found[3] for number in numbers)
+    if unit := _UNIT_NEXT.match(found[3]):
+        yield f"{found[1]}{found[2]}{'' if unit[2] else 'k'}{found[3][unit.end() :]}"
 
 
 def _with_other_neighbours(now: _Text, is_prose: bool) -> Iterator[_Text]:
@@ -93,3 +97,8 @@ def _in_other_orders(now: _Text) -> Iterator[_Text]:
             yield _Text(mark.join([*others, head]), now.value, tail)
             yield _Text(head, now.value, mark.join([tail, *others]))
             return
+    # Folded lines have only a space between them.
+    if len(_NAME_IN_LINES.findall(now.before + now.after)) > 1:
+        if end_of_line := _END_OF_LINE.match(now.after):
+            yield now._replace(after=end_of_line[1])
+            yield now._replace(after=f"{end_of_line[1]} Other: 1{now.after[end_of_line.end(1) :]}")

@@ -166,6 +166,10 @@ def _tails(text: str, start: int, end: int) -> Iterator[_Choice]:
         yield f"(.+?){_literal(key[0])}", 0.05
     if (number := _NUMBER.match(value)) and is_unit(value[number.end() :].strip()):
         yield f"({_NO_LETTER}+?{_literal(value[number.end() :].strip())})", 0.1
+        yield f"({_NO_LETTER}+[A-Za-z]+)", 0.1
+    if _NUMBER.fullmatch(value):
+        yield f"({_NO_LETTER}+)(?: |$)", 0.13
+    yield r"(.+?)(?: \w+:|$)", 0.14
     for ending, risk in _endings(after):
         yield f"(.+?){ending}", 0.15 + risk
     for group in r"(\S+)", r"(\w+)", r"([-+]?[\d.]+)", r"(\D+)", "([A-Za-z]+)":

@@ -4,12 +4,12 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from .._json_tree import written
 from .._parsing import folded
 from ._candidate import CONTROL, DOUBT, Candidate
-from ._controls import Control
+from ._controls import CONTROLS, Control
 from ._cuts import Fit, cuts, fit
 from ._document import CELLS, Node
 from ._scripts import Literal
@@ -30,6 +30,7 @@ _LAYOUT_ATTRIBUTES = frozenset(
 )
 _GAUGES = ("img", "div", "span", "rect")  # whose size may be a reading
 _CONTEXT = 40
+_DEEPEST_IN_A_VALUE = 4
 
 
 @dataclass
@@ -133,7 +134,8 @@ class Search:
     def _control_locators(self, control: Control) -> Iterator[Candidate]:
         survey, node = self._survey, control.node
         anchors = list(survey.anchors.before(node))
-        for locator in survey.controls.locators(control, anchors):
+        labelled = self._by_label(node, lambda other: other.tag in CONTROLS)
+        for locator in chain(survey.controls.locators(control, anchors), labelled):
             yield locator.plus({"type": "text"}) if control.kind == "checkbox" else locator
         if control.kind not in ("select", "checkbox", "radio"):
             attr = None if control.kind == "textarea" else "value"
@@ -168,7 +170,20 @@ class Search:
                     yield self._place(node.start, kind, text, span, penalty, locators)
 
     def _attribute_locators(self, node: Node, name: str) -> Iterator[Candidate]:
-        return self._survey.selectors.locators(node, list(self._survey.anchors.before(node)), name)
+        yield from self._survey.selectors.locators(node, list(self._survey.anchors.before(node)), name)
+        for way in self._by_label(node, lambda other: name in other.attrs):
+            yield way.plus({"attr": name})
+
+    def _by_label(self, node: Node, is_read: Callable[[Node], bool]) -> Iterator[Candidate]:
+        """The labels and columns of the values in which this is the first element to be read."""
+        survey = self._survey
+        for outer in islice(node.lineage(), _DEEPEST_IN_A_VALUE):
+            if next(filter(is_read, chain([outer], outer.descendants()))) is not node:
+                return
+            yield from survey.labels.of_element(outer, survey.anchors.before)
+            if outer.tag in CELLS:
+                yield from survey.tables.locators(outer, survey.anchors.before(outer))
+                return
 
     def _texts(self) -> Iterator[Place]:
         document = self._document
@@ -257,7 +272,7 @@ class Search:
         survey = self._survey
         text, first = self._document.text_of(option), self._document.span(option)[0]
         if control.choices and text == self._value:
-            for locator in survey.controls.locators(control, survey.anchors.before(control.node)):
+            for locator in self._control_locators(control):
                 yield locator.plus({"map": control.choices}, 0.2)
         if "selected" in option.attrs and (select := survey.selectors.unique(control.node)):
             chosen = Candidate({"css": f"{select} option[selected]"}, CONTROL + 0.3)
