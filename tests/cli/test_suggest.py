@@ -153,7 +153,10 @@ PAGES = [
         {"css": 'probe[name="b"]', "attr": "value"},
     ),
     ("<img src=logo.png><img id=ink src=k.png height=⟦13¦50⟧>", {"css": "#ink", "attr": "height"}),
-    (table("Fan|<img src=⟨a¦b⟩.gif>", "Link|<img src=⟦up.gif¦down.gif⟧>"), {"label": "Link", "attr": "src"}),
+    (
+        table("Fan|<img src=⟨a¦b⟩.gif>", "Link|<img src=⟦up.gif¦down.gif⟧>"),
+        {"label": "Link", "attr": "src"},
+    ),
     (
         table("!Port|Link", "1|<img alt=⟨off¦on⟩>", "2|<a href=#><img alt=⟦green¦off⟧></a>"),
         {"column": "Link", "row": "2", "attr": "alt"},
@@ -162,7 +165,7 @@ PAGES = [
         "<dl><dt>Fan<dd><img src=⟨a¦b⟩.gif><dt>Link<dd><img src=⟦up.gif¦x⟧></dl>",
         {"label": "Link", "attr": "src"},
     ),
-    (table("Low|<input value=⟨1¦2⟩>", "High|<input value=⟦77¦8⟧>"), {"label": "High"}),
+    (table("Floor|<input value=⟨1¦2⟩>", "Top|<input value=⟦77¦8⟧>"), {"label": "Top"}),
     (
         table("!Port|Limit", "1|<input name=n value=⟨1¦2⟩>", "2|<input name=n value=⟦77¦8⟧>"),
         {"column": "Limit", "row": "2"},

@@ -7,6 +7,7 @@ import pytest
 from gateway.build import Entities, build_device
 from gateway.config import check_device
 from htmlparse_cli._main import main
+from test_cli_xml_json import BARE, HOUSE, PLUG
 from test_suggest import PAGES, fields_for, read, table, versions
 
 PAGE = f"""<title>Boiler</title>
@@ -24,7 +25,7 @@ PAGE = f"""<title>Boiler</title>
 def drafted(tmp_path, capsys):
     """Draft a page, check it as the gateway does, and run it with `htmlparse extract`."""
 
-    def run(page, *options, name="page.html"):
+    def run(page, *options, name="page.html", gaps=""):
         source, profile = tmp_path / name, tmp_path / "mine.json"
         source.write_bytes(page.encode() if isinstance(page, str) else page)
         status = main(["suggest", str(source), *options])
@@ -37,7 +38,7 @@ def drafted(tmp_path, capsys):
         build_device(check_device(entry, str(tmp_path), [], "test"), entities=Entities())
         assert main(["extract", str(source), str(profile)]) == 0
         values, errors = capsys.readouterr()
-        assert errors == ""
+        assert errors.partition(":")[0] == gaps
         return text, json.loads(values), notes
 
     return run
@@ -146,3 +147,50 @@ def test_scrambled_pages_give_only_what_works(drafted):
         drafted(page)
         for field in fields_for(page, "30"):
             assert read(page, field) in ("30", 30), page
+
+
+def test_a_draft_of_xml(drafted):
+    text, values, notes = drafted(HOUSE)
+    assert values == {
+        "total": 12.5,
+        "zone": {
+            "1": {"id": "1", "mode": "eco", "temp": 21.5},
+            "2": {"id": "2", "mode": "off", "temp": 18},
+        },
+        "fan": 3,
+        "probe": {"Tank": {"name": "Tank", "level": 40}, "Well": {"name": "Well", "level": 7}},
+    }
+    profile = json.loads(text)
+    assert profile["fields"]["total"]["publish"] == {"unit": "kWh"} and "xml" not in profile
+    assert "hunter2" not in text and "psk" in notes
+
+
+def test_a_draft_carries_xml_where_the_reply_does_not_say_so(drafted):
+    text, values, _ = drafted(BARE, "--xml")
+    assert json.loads(text)["xml"] is True
+    assert values == {"trim": 4, "link": "up"}
+    assert "--xml" in drafted(BARE)[2]
+
+
+def test_a_draft_of_json(drafted):
+    text, values, _ = drafted(PLUG, gaps="channels")
+    for record in values["switch"].values():
+        record.pop("@name", None)
+    assert values == {
+        "switch": {"switch:0": {"volts": 230.1}, "switch:1": {"volts": 229}},
+        "uptime": 90,
+        "ip": "192.168.100.200",
+        "ok": True,
+        "power": 1500,
+        "channels": {"7": {"snr": 38.5, "channel_id": "7"}, "9": {"snr": None, "channel_id": "9"}},
+        "loads": [1, 2.5],
+    }
+    assert json.loads(text)["fields"]["power"]["publish"] == {"unit": "W"}
+    assert "hunter2" not in text
+
+
+def test_the_draft_of_each_saved_reply_works(shared, drafted):
+    replies = [p for p in (shared / "replies").iterdir() if p.suffix not in (".har", ".md")]
+    assert len(replies) > 8
+    for path in replies:
+        assert len(drafted(path.read_bytes(), name=path.name)[1]) > 2, path.name

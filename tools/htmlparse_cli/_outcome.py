@@ -26,8 +26,8 @@ class Outcome:
     def failed(self) -> bool:
         return any(
             self.values.get(name) is None
-            and (not self._has_default(name) or _CURE_IN_PYTHON.search(sentence))
-            for name, sentence in self.errors.items()
+            and (not self._has_default(name) or self.kinds.get(name) == "limit")
+            for name in self.errors
         )
 
     def json(self) -> str:

@@ -49,8 +49,9 @@ def poll(
     try:
         values, errors = device.poll()
     except DeviceError as error:
-        # The gateway says when it would try again.
-        raise UserError(str(error).partition("; next try")[0]) from error
+        # To a refused login the gateway adds when it would try again.
+        first = error.__context__
+        raise UserError(str(first if isinstance(first, DeviceError) else error)) from error
     fields = {name: spec for page in settings["pages"] for name, spec in page["fields"].items()}
     return Outcome(fields, values, errors, device.error_kinds)
 

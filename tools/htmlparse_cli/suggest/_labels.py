@@ -112,7 +112,10 @@ class Labels:
         else:
             before = (p for p in reversed(pieces) if p.end <= node.text_start)
             label = next(before, None)
-        if not label or not label.is_label or not label.node or label.node.start >= node.start:
+        if not label or not label.node or label.node.start >= node.start:
+            return
+        # With no text between them, the second of two labels was taken for the first one's value.
+        if not label.is_label and not (is_marked(label.node) and doubt(label.text, True) == 0):
             return
         siblings = node.parent.children
         offset = siblings.index(node) - siblings.index(label.node)

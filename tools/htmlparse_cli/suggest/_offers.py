@@ -169,7 +169,9 @@ class Offers:
             texts = [self._document.text[slice(*span)] for span, _ in labels.followers(node)]
             if len(texts) == len(values) and not typed(texts) and typed(texts[:1]):
                 for offset, text in enumerate(texts, 1):  # a number, and then other things
-                    yield single(name, best.field | ({"offset": offset} if offset > 1 else {}), text)
+                    yield single(
+                        name, best.field | ({"offset": offset} if offset > 1 else {}), text
+                    )
                 return
             if len(texts) == len(values):
                 yield Offer(name, best.field | {"offset": "all"} | typed(texts), ", ".join(texts))

@@ -170,7 +170,9 @@ class Search:
                     yield self._place(node.start, kind, text, span, penalty, locators)
 
     def _attribute_locators(self, node: Node, name: str) -> Iterator[Candidate]:
-        yield from self._survey.selectors.locators(node, list(self._survey.anchors.before(node)), name)
+        yield from self._survey.selectors.locators(
+            node, list(self._survey.anchors.before(node)), name
+        )
         for way in self._by_label(node, lambda other: name in other.attrs):
             yield way.plus({"attr": name})
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from htmlparse_mp import Limits
@@ -93,10 +93,12 @@ class Table:
         return 3 * sum(bool(cell and cell.text) for cell in over) >= 2 * len(over)
 
     def _possible_headings(self) -> list[int]:
-        wide = [number for number, row in enumerate(self.rows) if _written(row)[1:]]
-        marked = [number for number in wide if _is_set_as_headings(self.rows[number])]
+        wide = [number for number, row in enumerate(self.rows) if sum(map(_shows, row)) > 1]
+        titled = (number for number in wide if _written(self.rows[number])[1:])
+        marked = [number for number in titled if _is_set_as_headings(self.rows[number])]
         if marked and len(marked) < len(wide) and len(marked) <= max(3, len(wide) // 2):
             return [number for number in marked if _reads_as_headings(self.rows[number], True)]
+        wide = [number for number in wide if _written(self.rows[number])[1:]]
         rows = [self.rows[number] for number in wide[:20]]
         if len(rows) < 2 or not _reads_as_headings(rows[0], False) or _are_pairs(rows):
             return []
@@ -145,6 +147,12 @@ class Table:
                 repeats = sum(other.text == cell.text for other in row) > 1
                 ways.append(Candidate(field, COLUMN + (doubt(cell.text, True) or 0) + repeats / 20))
         return min(ways, key=lambda way: way.risk, default=None)
+
+
+def _shows(cell: Cell) -> bool:
+    """Whether it has a text, an icon or a control."""
+    inner = islice(cell.node.descendants(), 8)
+    return bool(cell.text) or any(node.tag in ("img", "input") for node in inner)
 
 
 def _written(row: Row) -> Row:
