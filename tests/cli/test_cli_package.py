@@ -39,6 +39,7 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.mark.slow
 def test_the_installed_package(wheel, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         assert all(name.startswith("htmlparse_") for name in archive.namelist())

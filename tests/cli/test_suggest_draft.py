@@ -25,7 +25,7 @@ PAGE = f"""<title>Boiler</title>
 def drafted(tmp_path, capsys):
     """Draft a page, check it as the gateway does, and run it with `htmlparse extract`."""
 
-    def run(page, *options, name="page.html", gaps=""):
+    def run(page, *options, name="page.html"):
         source, profile = tmp_path / name, tmp_path / "mine.json"
         source.write_bytes(page.encode() if isinstance(page, str) else page)
         status = main(["suggest", str(source), *options])
@@ -38,7 +38,7 @@ def drafted(tmp_path, capsys):
         build_device(check_device(entry, str(tmp_path), [], "test"), entities=Entities())
         assert main(["extract", str(source), str(profile)]) == 0
         values, errors = capsys.readouterr()
-        assert errors.partition(":")[0] == gaps
+        assert errors == ""
         return text, json.loads(values), notes
 
     return run
@@ -138,6 +138,7 @@ def test_the_draft_of_each_saved_page_works(shared, drafted):
     assert sum(map(bool, drafts)) >= len(drafts) - 1  # one is all frames
 
 
+@pytest.mark.slow
 def test_scrambled_pages_give_only_what_works(drafted):
     chance = random.Random(6)
     sources = [versions(template)[0] for template, _ in PAGES if len(template) < 400]
@@ -152,7 +153,7 @@ def test_scrambled_pages_give_only_what_works(drafted):
 def test_a_draft_of_xml(drafted):
     text, values, notes = drafted(HOUSE)
     assert values == {
-        "total": 12.5,
+        "house_total": 12.5,
         "zone": {
             "1": {"id": "1", "mode": "eco", "temp": 21.5},
             "2": {"id": "2", "mode": "off", "temp": 18},
@@ -161,7 +162,7 @@ def test_a_draft_of_xml(drafted):
         "probe": {"Tank": {"name": "Tank", "level": 40}, "Well": {"name": "Well", "level": 7}},
     }
     profile = json.loads(text)
-    assert profile["fields"]["total"]["publish"] == {"unit": "kWh"} and "xml" not in profile
+    assert profile["fields"]["house_total"]["publish"] == {"unit": "kWh"} and "xml" not in profile
     assert "hunter2" not in text and "psk" in notes
 
 
@@ -173,7 +174,7 @@ def test_a_draft_carries_xml_where_the_reply_does_not_say_so(drafted):
 
 
 def test_a_draft_of_json(drafted):
-    text, values, _ = drafted(PLUG, gaps="channels")
+    text, values, _ = drafted(PLUG)
     for record in values["switch"].values():
         record.pop("@name", None)
     assert values == {

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
             with closing(received):
                 start, chunks = first_bytes(transcoder.to_utf8(received), bytes.strip)
                 tree = None
-                if xml is None and starts_as_json(start):
+                if not xml and arguments.xml is None and starts_as_json(start):
                     data = b"".join(chunks)
                     tree, chunks = read_json_body(data, transcoder.text), iter([data])
                 if tree:

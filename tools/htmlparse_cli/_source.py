@@ -113,7 +113,9 @@ def xml_option(arguments: argparse.Namespace) -> bool | None:
     """The library's option `xml`."""
     given: bool | None = arguments.xml
     is_xml_file = arguments.source.lower().endswith(".xml") and not is_url(arguments.source)
-    return True if given is None and is_xml_file and not arguments.script else given
+    if arguments.script:
+        return False
+    return True if given is None and is_xml_file else given
 
 
 def open_source(arguments: argparse.Namespace) -> Source:
