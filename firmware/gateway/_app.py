@@ -15,6 +15,7 @@ if False:
 _NAP_MS = const(250)
 _LONGEST_REST_MS = const(60_000)
 _FAULTS_BEFORE_RESTART = const(12)
+_ABSENT = ("not_found", "empty", "shape", "structure")
 
 
 class Gateway:
@@ -79,13 +80,15 @@ class Gateway:
             problem = "the gateway failed with " + _cause(outcome)
         else:
             values, errors = outcome
+            # A value that is absent at night is no problem. In a list, each item takes the default.
+            for name, has_records in job.device.optional.items():
+                kind = job.device.error_kinds.get(name)
+                if kind in _ABSENT or kind == "partial" and not has_records:
+                    errors.pop(name, None)
             self._faults = 0
             self._has_worked = True
-        if job.totals:
-            if values is None:
-                job.totals.interrupt()
-            else:
-                job.totals.hold_back(values, errors)
+        if values is None and job.device.totals:
+            job.device.totals.interrupt()
         self.output.report(job, values, errors, problem)
 
     def _count_fault(self, lacks_memory: bool) -> int:

@@ -20,7 +20,7 @@ STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
 MODULES = (
     ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
     ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
-    ("requests", ("gateway._device.login", "gateway._device.requests")),
+    ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
 )
 
 swapped: "tuple[str, ...]" = ()

@@ -1,12 +1,14 @@
 """Arithmetic for a profile's hook. Each function gives None when it cannot know the answer."""
 
-from ._system import now
+from ._system import const, now
 from ._values import Number as Number
 from ._values import decimal_text
 
 if False:
     from collections.abc import Iterable
     from typing import Any
+
+_LONGEST_BLIP_MS = const(600_000)
 
 
 def total(numbers: "Iterable[int | Number | None]") -> "Number | None":
@@ -27,14 +29,30 @@ def rate(memory: "dict[str, Any]", name: str, counter: "int | Number | None") ->
     """A counter's growth per second since it was last given under this name, to three places."""
     if counter is None:
         return None
-    before, then = memory.get(name, (None, 0))
+    # `peak` is what it read before it fell, until it is back there.
+    before, then, peak = memory.get(name, (None, 0, None))
     time = now()
-    memory[name] = (counter, time)
+    memory[name] = (counter, time, peak)
     if before is None or time == then:
         return None
-    negated = str(before)[1:] if str(before)[0] == "-" else "-%s" % before
-    whole, _, fraction = str(total((counter, Number(negated)))).partition(".")
-    growth = int(whole + fraction)
-    if growth < 0:
-        return None  # the counter was reset
-    return Number(decimal_text(growth * 1_000_000 // ((time - then) * 10 ** len(fraction)), 3))
+    growth, places = _difference(counter, before)
+    if growth < 0:  # a reset, or a blip
+        memory[name] = (counter, time, before)
+        return None
+    if peak is not None and _difference(counter, peak)[0] >= 0:
+        memory[name] = (counter, time, None)
+        return None
+    if not _difference(before, 0)[0]:  # a device that is waking reads zero too
+        if growth:
+            return None
+        if peak is not None and time - then < _LONGEST_BLIP_MS:
+            memory[name] = (counter, then, peak)
+            return None
+    return Number(decimal_text(growth * 1_000_000 // ((time - then) * 10**places), 3))
+
+
+def _difference(number: "int | Number", less: "int | Number") -> "tuple[int, int]":
+    """Its digits, and how many of them follow the point."""
+    negated = str(less)[1:] if str(less)[0] == "-" else "-%s" % less
+    whole, _, fraction = str(total((number, Number(negated)))).partition(".")
+    return int(whole + fraction), len(fraction)

@@ -204,6 +204,8 @@ def test_escaped_characters_load_as_themselves(runtime, tmp_path, text):
         (b'{"mqtt": {\n"port": }}', "line 2: this is not JSON"),
         (b'{"name": "a,\n"ntp": "b,\n"devices": []}', "line 1: this is not JSON"),
         (b'{"a": {"b": 1}, "b": "{",\n"a" : 2}', 'line 2: the key "a" is there twice'),
+        (b'{"name": "a",\n"ntp" "devices": []}', "line 2: this is not JSON"),
+        (b'{"name": "a"\n"b"}', "line 2: this is not JSON"),
         (b"", "this is not JSON"),
         (b"[]", "must be an object"),
     ],
@@ -211,6 +213,34 @@ def test_escaped_characters_load_as_themselves(runtime, tmp_path, text):
 def test_a_file_that_is_no_config_says_why(runtime, tmp_path, content, expected):
     (tmp_path / "config.json").write_bytes(content)
     assert expected in refusal(runtime, tmp_path / "config.json")
+
+
+COMMAS = """{"name": "attic",
+ "devices": [{"name": "roof", "url": "http://127.0.0.1:9/",
+   "auth": ["a, ]", "\\", :"],
+   "fields": {"w": "p"}}]}"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ('"attic",', '"attic"', 1),
+        ('9/",', '9/",,', 2),
+        ('"a, ]", ', '"a, ]" ', 3),
+        (':"]', ':",]', 3),
+        ('"p"}}', '"p"},\n}', 4),
+        ('"w":', '"w"', 4),
+    ],
+)
+def test_a_comma_too_few_or_too_many_is_a_warning(runtime, tmp_path, right, wrong, line):
+    path = tmp_path / "config.json"
+    path.write_text(COMMAS)
+    clean = check(runtime, path)
+    assert runtime.call("device_probe.warnings", str(path)) == []
+    path.write_text(COMMAS.replace(right, wrong))
+    assert check(runtime, path) == clean
+    assert runtime.call("device_probe.warnings", str(path)) == [f"{path}, line {line}"]
+    assert json.loads(runtime.call("device_probe.reread", str(path))) == json.loads(COMMAS)
 
 
 def test_a_missing_file_is_named(runtime, tmp_path):

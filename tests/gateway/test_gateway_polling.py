@@ -6,11 +6,12 @@ from decimal import Decimal
 
 import pytest
 import standin_devices as standins
-from gateway_support import poller
+from gateway_support import booted, exact, poller
 from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device, Reply
 
 AUTH = [USER, PASSWORD]
 GOOD = {"values": {"power": 219, "total": Decimal("9876543.21")}, "errors": {}}
+TEMPERATURE = {"label": "Outside", "type": "float"}
 FORM_LOGIN = {
     "auth": AUTH,
     "login": [
@@ -398,13 +399,158 @@ def test_a_hook_adjusts_the_values_and_remembers(device_with, tmp_path):
         (False, [5, 0, 0, 0, 0, 1], ["5", "null", "null", "0", "0", "1"]),
         (False, [5, None, 0, 6], ["5", "null", "null", "6"]),
         (False, [5, 0, 0, "away", 0, 0, 6], ["5", "null", "null", "away", "null", "null", "6"]),
+        (False, [5, 0, *[None] * 9, 0, 5], ["5", *["null"] * 11, "5"]),
         (False, [0, 0, 100], ["0", "0", "100"]),
         (True, [0, "0.01"], ["null", "0.01"]),
     ],
-    ids=["a moment", "a reset", "across a failure", "across a sleep", "a counter", "a meter"],
+    ids=[
+        "a moment",
+        "a reset",
+        "across a failure",
+        "across a sleep",
+        "dashes",
+        "a counter",
+        "a meter",
+    ],
 )
 def test_a_total_that_drops_to_zero_is_held_back(runtime, meter, readings, published):
-    assert runtime.call("device_probe.hold_back", readings, meter, 2) == published
+    assert runtime.call("device_probe.hold_back", readings, meter, 120, 60) == published
+
+
+@pytest.mark.parametrize(
+    ("gaps", "published"),
+    [([0, 15, 584, 1], ["null"] * 3 + ["0"]), ([0, 15], ["null", "null", "0", "0"])],
+)
+def test_a_zero_is_held_for_seconds_and_not_for_polls(runtime, gaps, published):
+    assert runtime.call("device_probe.hold_back", [0] * 4, True, 600, 600, gaps) == published
+
+
+def test_a_pause_in_polling_is_no_time_spent_reading_zero(runtime):
+    published = runtime.call("device_probe.hold_back", [5, 0, 0], False, 600, 60, [0, 60, 40_000])
+    assert published == ["5", "null", "null"]
+
+
+def reports(gateway, capsys, seconds=0):
+    gateway.skip(seconds)
+    gateway.run(polls=1, settle=False)
+    return exact(capsys.readouterr().out.splitlines()[-1])
+
+
+@pytest.mark.parametrize("declared", [{}, {"publish": {"state_class": "total"}}], ids=str)
+def test_a_hooks_sum_is_null_while_a_part_blips(micropython, tmp_path, capsys, declared):
+    (tmp_path / "summing.py").write_text(
+        "from gateway.hooks import total\n"
+        "def adjust(values, memory):\n"
+        "    values['sum'] = total([values['a'], values['b']])\n"
+    )
+    fields = {name: {"css": "#" + name, "type": "int", **declared} for name in "ab"}
+    computed = {"sum": {"state_class": "total_increasing"}}
+    with Device() as device:
+        entry = {"name": "d", "url": device.url, "fields": fields, "interval": 300}
+        entry |= {"hook": "summing", "computed": computed}
+        sums = []
+        with booted(micropython, tmp_path, devices=[entry]) as gateway:
+            for a in (9000, 0, 9001, 0, 0, 0, 0, 0, 1):
+                device.pages["/"] = f"<p id=a>{a}<p id=b>500"
+                sums.append(reports(gateway, capsys, 300)["values"]["sum"])
+    assert sums == [9500, None, 9501, None, None, 500, 500, 500, 501]
+
+
+def test_a_default_that_stands_in_is_no_problem(micropython, tmp_path, capsys):
+    fields = {
+        "absent": {"css": "#no", "default": 0},
+        "dashes": {"css": "p", "type": "int", "default": None},
+        "items": {"css": "p", "all": True, "type": "int", "default": 0},
+        "too_long": {"css": "pre", "default": ""},
+        "needed": "#no",
+    }
+    with Device({"/": "<p>--<p>5<pre>" + "x" * 2000}) as device:
+        entry = {"name": "d", "url": device.url, "fields": fields}
+        with booted(micropython, tmp_path, devices=[entry]) as gateway:
+            report = reports(gateway, capsys)
+    assert sorted(report["errors"]) == ["needed", "too_long"]
+    assert (report["values"]["absent"], report["values"]["items"]) == (0, [0, 5])
+
+
+def test_plain_counters_and_split_ones_are_read(device_with):
+    page = "<table><tr><th>Port<th>Link Status<th>TxGoodBytes<th>RxGoodBytes"
+    page += "<tr><td>Port 1<td>Link Up<td>2423989663<td>1-5<tr><td>Port 2<td>Link Up<td>-5<td>-"
+    device = Device({"/port.cgi?page=stats": page})
+    _, poll = device_with(device, profile="port-cgi-switch", auth=AUTH)
+    ports = poll()["values"]["ports"].values()
+    assert [(it["sent"], it["received"]) for it in sorted(ports, key=lambda it: it["port"])] == [
+        (2423989663, 2**32 + 5),
+        (None, None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (None, "this firmware has no md5: install 1.27 or later"),
+        ("import hashlib\ndef salted_password(_): hashlib.sha512", "this firmware has no sha512"),
+        ("def salted_password(_):\n from hashlib import md5", "install 1.27 or later"),
+    ],
+)
+def test_a_hook_that_lacks_a_hash_is_told_the_cure(runtime, tmp_path, code, expected):
+    if code:
+        (tmp_path / "netgear_plus.py").write_text(code)
+    with standins.NetgearSwitch() as device, runtime.fresh() as fresh:
+        fresh.call("device_probe.lose_md5")
+        assert expected in poller(fresh, tmp_path, url=device.url, **NETGEAR)()["problem"]
+
+
+@pytest.mark.parametrize("text", [b"terms " * 300, b"Kennwort f\xfcr"], ids=["long", "undecodable"])
+@pytest.mark.parametrize("login_page", ["[name=loginform]", {"any": ["#x", {"css": "[method]"}]}])
+def test_a_login_page_is_known_whatever_its_text(guarded, text, login_page):
+    pages = [{"path": "/status", "fields": {**STATUS_FIELDS, "title": "title"}}]
+    device, poll = guarded("form", login_page=login_page, pages=pages)
+    plain = device.login_page
+    device.login_page = lambda: (
+        b"<title>Login</title>" + plain().encode().replace(b"<input type=submit>", text)
+    )
+    assert poll()["values"]["power"] == 219
+    device.sessions.clear()
+    assert (poll()["values"]["power"], device.attempts) == (219, 2)
+    device.sessions.clear()
+    device.password = "changed"
+    assert poll()["kind"] == "auth"
+
+
+def test_a_login_page_too_long_to_match_leads_to_a_new_login(guarded):
+    pages = [{"path": "/status", "fields": {**STATUS_FIELDS, "title": "title"}}]
+    device, poll = guarded("form", login_page={"css": "body", "match": "(Log in)"}, pages=pages)
+    device.pages["/status"] += "x" * 2000
+    plain = device.login_page
+    device.login_page = lambda: "<title>Login</title>Log in" + "x" * 2000 + plain()
+    assert (poll()["errors"], poll()["errors"], device.attempts) == ({}, {}, 1)
+    device.sessions.clear()
+    assert (poll()["values"]["power"], device.attempts) == (219, 2)
+
+
+def test_words_in_a_cell_are_not_taken_for_a_wrong_password(guarded):
+    device, poll = guarded("form", pages=[{"path": "/status", "fields": {"t": TEMPERATURE}}])
+    device.pages["/status"] = "<table><tr><td>Outside<td>Sensor not found</table>"
+    assert [poll()["values"] for _ in range(3)] == [{"t": None}] * 3
+    assert device.attempts == 1
+
+
+def test_a_page_of_defaults_may_be_empty_at_night(guarded):
+    fields = {"t": {**TEMPERATURE, "default": None}}
+    device, poll = guarded("form", pages=[{"path": "/status", "fields": fields}])
+    assert [poll()["values"] for _ in range(3)] == [{"t": None}] * 3
+    assert device.attempts == 1
+
+
+def test_a_cookie_that_is_not_ascii_goes_on_as_it_came(device_with):
+    class Latin(Device):
+        def answer(self, request):
+            return Reply(STATUS, 200, {"Set-Cookie": "t=\xe4"})
+
+    login = [{"path": "/"}, {"path": "/in?t=${cookie.t}", "data": {"t": "${cookie.t}"}}]
+    device, poll = device_with(Latin(), login=login, fields=STATUS_FIELDS)
+    assert poll() == GOOD
+    assert (device.requests[1].path, device.requests[1].body) == ("/in?t=%C3%A4", "t=%C3%A4")
 
 
 @pytest.mark.parametrize(
@@ -432,6 +578,23 @@ def test_rate(runtime):
     ]
     expected = ["null", "2.500", "null", "0.500", "null", "0.333"]
     assert runtime.call("device_probe.rates", readings) == expected
+
+
+@pytest.mark.parametrize(
+    ("counters", "expected"),
+    [
+        ([5000, 0, 5010, 5020], [None, None, None, 10]),
+        ([5000, 0, 0, 5010, 5020], [None, None, None, None, 10]),
+        ([9500, 500, 9510, 9520], [None, None, None, 10]),
+        ([0, 5000, 5010], [None, None, 10]),
+        ([5000, 0, 7, 9], [None, None, None, 2]),
+        ([0, 0], [None, 0]),
+    ],
+    ids=["a blip", "a long blip", "a part's blip", "waking", "a reset", "idle"],
+)
+def test_rate_is_null_across_a_blip(runtime, counters, expected):
+    readings = [(1000 * at, counter) for at, counter in enumerate(counters)]
+    assert list(map(exact, runtime.call("device_probe.rates", readings))) == expected
 
 
 def test_a_number_keeps_its_text(runtime):

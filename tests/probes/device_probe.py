@@ -23,6 +23,39 @@ def check(path, board, profiles):
     return as_json(config)
 
 
+def warnings(path):
+    """The places that reading a JSON file warns about."""
+    from gateway._config import json_file
+
+    log, places = json_file.log, []
+    json_file.log = lambda place, _: places.append(place)
+    try:
+        json_file.read_json(path)
+    finally:
+        json_file.log = log
+    return places
+
+
+def reread(path):
+    """As a start from a plan reads the config."""
+    from gateway._config.files import load_json
+
+    return as_json(load_json(path))
+
+
+def lose_md5():
+    """As on a Pico before 1.27."""
+    import hashlib
+
+    class WithoutMd5:
+        sha256 = hashlib.sha256
+
+    for name in ("gateway._start.link", "gateway._device.hook"):
+        __import__(name)
+        sys.modules[name].hashlib = WithoutMd5
+    sys.modules["hashlib"] = WithoutMd5
+
+
 def prepare(entry, folder, profiles):
     global device
     device = build_device(check_device(json.loads(entry), folder, [profiles], "device"))
@@ -37,13 +70,17 @@ def poll(after_seconds=0):
     return as_json({"values": values, "errors": errors})
 
 
-def hold_back(readings, meter, polls):
-    """Pass readings of one total through Totals. "away" is a failed poll."""
+def hold_back(readings, meter, hold_seconds, interval, gaps=()):
+    """Pass readings of one total through Totals. "away" is a failed poll.
+
+    `gaps` are the seconds before each, where that is not the interval.
+    """
     from gateway._device.totals import Totals
 
-    totals = Totals(["total"], ["total"] if meter else [], polls)
+    totals = Totals(["total"], ["total"] if meter else [], hold_seconds * 1000, interval * 1000)
     published = []
-    for reading in readings:
+    for at, reading in enumerate(readings):
+        _system._elapsed += 1000 * (gaps[at] if at < len(gaps) else interval)
         if reading == "away":
             totals.interrupt()
             published.append(reading)

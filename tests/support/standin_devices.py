@@ -44,7 +44,8 @@ def modem_page(channels=32):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         device = self.server.device
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = body.decode(errors="surrogateescape")
         pairs = (pair.partition("=") for pair in self.headers.get("Cookie", "").split("; "))
         cookies = {name: value for name, _, value in pairs if name}
         form = parse_qsl(body, keep_blank_values=True)

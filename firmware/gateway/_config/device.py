@@ -2,6 +2,7 @@
 
 from htmlparse_core import SpecError
 from htmlparse_fields._compile.program import compile_fields
+from htmlparse_fields._compile.submission import compile_submission
 
 from .._device.poll import LOGIN_PAGE
 from . import ConfigError
@@ -20,12 +21,14 @@ if False:
 
     Add = Callable[[Any], int]
 
+VARIABLES = "user password origin form"  # which no field of a login may hide
+
 
 def compile_device(
     settings: "Settings", limits: "Limits", entities: "Entities", add: "Add"
 ) -> "Settings":
     """`add` takes a request's reading, its compiled fields and options, and gives it a number."""
-    compiler = _Compiler(settings, limits, entities, add)
+    compiler = Compiler(settings, limits, entities, add)
     login = compiler.requests("login")
     pages = compiler.requests("pages")
     logout = compiler.requests("logout") if login else []
@@ -43,12 +46,40 @@ def compile_device(
         device.update(login=login, logout=logout, keep_session=keep_session)
     if login or not all(isinstance(target, str) for target, _ in pages):
         device.update(url=settings["url"], origin=settings["origin"])
+    if compiler.has_forms:
+        device["forms"] = True
     if "hook" in settings:
         device.update(hook=settings["hook"], functions=compiler.hook, where=settings["where"])
+    if "login_page" in settings:
+        found_anyway = _needs_no_text(settings["login_page"])
+        device["login_page"] = ("limit", "charset") if found_anyway else ()
+    for page in settings["pages"]:
+        for name, spec in page["fields"].items():
+            if isinstance(spec, dict) and "default" in spec:
+                device.setdefault("optional", {})[name] = "fields" in spec
     return device
 
 
-class _Compiler:
+def specs_of(fields: "Settings", reserved: str, where: str) -> "Settings":
+    """A request's fields, as the library takes them."""
+    for name in fields:
+        if name in [LOGIN_PAGE, ""] + reserved.split():
+            raise ConfigError('%s: a field cannot be named "%s"' % (where, name))
+    return {name: for_library(fields[name], '%s, field "%s"' % (where, name)) for name in fields}
+
+
+def _needs_no_text(spec: "Any") -> bool:
+    """Whether a field has a value wherever it finds its place, whatever is written there."""
+    if not isinstance(spec, dict):
+        return True
+    if "match" in spec or "map" in spec or "type" in spec:
+        return False
+    return any(_needs_no_text(choice) for choice in spec.get("any", [""]))
+
+
+class Compiler:
+    has_forms = False
+
     def __init__(
         self, settings: "Settings", limits: "Limits", entities: "Entities", add: "Add"
     ) -> None:
@@ -72,39 +103,29 @@ class _Compiler:
             if "form" in request:
                 if key == "pages":
                     raise ConfigError(where + ': "form" is for "login" and "logout"')
-                selector = request["form"]
-                form = {
-                    "form": {"form": selector},
-                    "form_action": {"css": selector, "attr": "action"},
-                }
-                fetch = {"path": request.get("path", ""), "headers": request.get("headers", {})}
-                reader = self._reading(form, request, where, passwords=True)
-                compiled.append((self._target(fetch, where), reader))
-            target = self._target(request, where)
+                compiled.append(self.form_fetch(request, {}, where))
+            target = self.target(request, where)
             fields = request.get("fields", {})
-            specs = {
-                name: for_library(fields[name], '%s, field "%s"' % (where, name)) for name in fields
-            }
-            for name in fields:
-                if (
-                    name in (LOGIN_PAGE, "")
-                    or key != "pages"
-                    and name in ("user", "password", "origin", "form")
-                ):
-                    raise ConfigError('%s: a field cannot be named "%s"' % (where, name))
+            specs = specs_of(fields, "" if key == "pages" else VARIABLES, where)
             if key == "pages" and "login_page" in settings:
                 specs[LOGIN_PAGE] = settings["login_page"]
-            compiled.append((target, self._reading(specs, request, where, passwords=False)))
+            compiled.append((target, self.reading(specs, request, where)))
             self.known += list(fields)
             for name in fields if key == "pages" else ():
                 if not name.startswith("_"):
                     self.entities.add_field(name, fields[name], '%s, field "%s"' % (where, name))
         return compiled
 
-    def _reading(
-        self, fields: "Settings", given: "Settings", where: str, passwords: bool
+    def form_fetch(self, request: "Settings", fields: "Settings", where: str) -> "Request":
+        """The request that reads a form, and `fields` besides."""
+        self.has_forms = True
+        fetch = {"path": request.get("path", ""), "headers": request.get("headers", {})}
+        return self.target(fetch, where), self.reading(fields, request, where, request["form"])
+
+    def reading(
+        self, fields: "Settings", given: "Settings", where: str, form: "str | None" = None
     ) -> "int | None":
-        if not fields:
+        if not fields and form is None:
             return None
         options = {}
         for key in ("charset", "script", "xml"):
@@ -113,12 +134,15 @@ class _Compiler:
         if options.get("xml") and options.get("script"):
             raise ConfigError(where + ': "xml" and "script" cannot both be true')
         try:
-            program = compile_fields(fields, self.limits, passwords)
+            if form is None:
+                program = compile_fields(fields, self.limits, False)
+            else:
+                program = compile_submission(form, fields, self.limits)
         except SpecError as error:
             raise ConfigError("%s: %s" % (where, error))
         return self.add({"program": program, "options": options})
 
-    def _target(self, request: "Settings", where: str) -> "Any":
+    def target(self, request: "Settings", where: str) -> "Any":
         """A URL if that says it all, or else what _device/requests.py takes."""
         settings = self.settings
         submits = "form" in request
@@ -129,10 +153,8 @@ class _Compiler:
         path = settings["origin"] + path if path.startswith("/") else path
         path = compile_template(path, known, self.hook, where + ', "path"') or settings["url"]
         data = request.get("data")
-        post = (
-            request.get("method", "POST" if submits or data is not None else "GET").upper()
-            == "POST"
-        )
+        method = request.get("method", "POST" if submits or data is not None else "GET").upper()
+        post = method != "GET"
         if isinstance(data, str):
             if submits or not post:
                 raise ConfigError(where + ': this "data" must be an object of names and values')
@@ -146,7 +168,7 @@ class _Compiler:
             sent.append(self._pairs(given, known, '%s, "%s"' % (where, key)))
         if isinstance(path, str) and not (post or submits or data["pairs"] or sent[0] or sent[1]):
             return path
-        return path, post, data, sent[0], sent[1], submits
+        return path, method, data, sent[0], sent[1], submits
 
     def _pairs(self, given: "Any", known: "list[str]", where: str) -> "list[tuple[str, Any]]":
         pairs = []

@@ -1,12 +1,17 @@
 """Find files, and read them as editors save them."""
 
-import json
 import os
 import re
 import struct
+import sys
 
 from .._system import const
 from . import ConfigError
+
+if sys.implementation.name == "micropython":
+    from json import loads
+else:
+    from ._cpython import loads  # type: ignore[assignment]
 
 if False:
     from typing import Any
@@ -41,7 +46,7 @@ def read_bytes(path: str) -> bytes:
 
 def load_json(path: str) -> "Any":
     """A file that json_file.py has passed. Starting from a plan needs no more than this."""
-    return json.loads(text_of(read_bytes(path), path)[1])
+    return loads(text_of(read_bytes(path), path)[1])
 
 
 def text_of(data: bytes, path: str) -> "tuple[bytes, str]":

@@ -3,8 +3,10 @@
 import io
 import json
 
+from .._system import log
 from . import ConfigError
 from .files import read_bytes, text_of
+from .separators import mend
 
 if False:
     from typing import Any
@@ -12,16 +14,22 @@ if False:
 
 def read_json(path: str) -> "Any":
     data, text = text_of(read_bytes(path), path)
+    mended, slip, unpaired = mend(data[3:] if data.startswith(b"\xef\xbb\xbf") else data)
+    if slip:
+        text = text_of(mended, path)[1]
+    del mended
     stream = io.StringIO(text)
     try:
         content = json.load(stream)
-        line = _misread_line(data, path)
+        line = _misread_line(data, path) or unpaired
         if not line:
+            if slip:
+                log("%s, line %d" % (path, slip), "warning: a comma or colon is missing or extra")
             return content
     except ValueError as error:
         # MicroPython names no line, but has read no further than the mistake.
         line = getattr(error, "lineno", 0) or text.encode()[: stream.tell() - 1].count(b"\n") + 1
-        line = min(line, _misread_line(data, None) or line)
+        line = min(unpaired or line, _misread_line(data, None) or unpaired or line)
     raise ConfigError(
         "%s, line %d: this is not JSON; look for a comment, curly or single quotes, a backslash"
         " that is not doubled, or a missing or extra quote, value, comma or bracket" % (path, line)

@@ -129,7 +129,7 @@ def _add_job(
     interval_ms = device["interval_ms"] = max(1, int(settings.get("interval", 60) * 1000))
     hold_ms = settings.get("hold_zero", 600) * 1000
     if entities.totals and hold_ms:
-        device["totals"] = entities.totals, entities.meters, -(-hold_ms // interval_ms)
+        device["totals"] = entities.totals, entities.meters, hold_ms, interval_ms
     about = {"configuration_url": settings["origin"]}
     for key in ("name", "manufacturer", "model"):
         if key in settings:
@@ -189,4 +189,6 @@ def _modules(header: "Settings") -> "dict[str, list[str]]":
         requests.append("gateway._device.login")
     if any("url" in device for device in header["devices"]):
         requests.append("gateway._device.requests")
+    if any("forms" in device for device in header["devices"]):
+        requests.append("gateway._device.forms")
     return {"upkeep": upkeep, "publishing": publishing, "requests": requests}

@@ -5,11 +5,10 @@ if False:
 
     from .._plan import Parts
     from .poll import Device
-    from .totals import Totals
 
 
 class Job:
-    totals: "Totals | None" = None
+    actions: "int | None" = None  # the part that lists those that are allowed, if any are
     hurried = False  # the last poll announced entities
 
     def __init__(
@@ -21,9 +20,9 @@ class Job:
         self.due = 0
         self.reported = self.announced = b""  # fingerprints of what the broker holds
         self.shape = 0  # of the values that were last looked through for new entities
-        self._parts = parts
+        self.parts = parts
         self._entities = entities
 
     def entities(self) -> "Any":
         """What `Entities.as_data` gave. It takes no heap until it is asked for."""
-        return self._parts[self._entities]
+        return self.parts[self._entities]

@@ -12,6 +12,7 @@ if False:
 
     from .._values import Values
     from .extractors import Extractors
+    from .totals import Totals
 
     Errors = dict[str, str]
     # A URL or what requests.py takes, and the number of its Extractor if it has fields.
@@ -38,6 +39,10 @@ class DeviceError(Exception):
 class Device:
     on_wait: "Callable[[], None] | None" = None
     adjust: "Callable[[Values], None] | None" = None
+    totals: "Totals | None" = None
+    optional: "dict[str, bool]" = {}  # the fields with a default, and whether they have records
+    # If there is a `login_page`: the kinds of failure which show that it was found all the same.
+    login_page: "Sequence[str] | None" = None
     # For login.py:
     login: "Sequence[Request]" = ()
     logout: "Sequence[Request]" = ()
@@ -107,6 +112,8 @@ class Device:
         self._bar_ms = 0
         if self.adjust:
             self.adjust(values)
+        if self.totals:
+            self.totals.hold_back(values, errors)
         for name in list(values):
             if name.startswith("_"):
                 del values[name]
@@ -139,9 +146,11 @@ class Device:
         if isinstance(outcome, BaseException):
             raise outcome
         found, failed, kinds = outcome
-        if found.pop(LOGIN_PAGE, None) not in (None, False):
+        kind = kinds.pop(LOGIN_PAGE, None)
+        if found.pop(LOGIN_PAGE, None) not in (None, False) or kind in (self.login_page or ()):
             raise DeviceError("auth", "the device shows its login page: check auth")
-        failed.pop(LOGIN_PAGE, None)
+        if kind not in ("limit", "charset") or "not_found" not in kinds.values():
+            failed.pop(LOGIN_PAGE, None)
         values.update(found)
         errors.update(failed)
         self.error_kinds.update(kinds)
@@ -166,7 +175,7 @@ class Device:
                 return task[0], extractor.errors, extractor.error_kinds
             except LimitError as error:
                 found = error.values or {}
-                failed = [name for name in found if found[name] is None]
+                failed = [name for name in found if found[name] is None and name != LOGIN_PAGE]
                 return found, dict.fromkeys(failed, str(error)), dict.fromkeys(failed, "limit")
             finally:
                 extractor.reset()  # or it would hold the values until its next turn
@@ -177,10 +186,9 @@ class Device:
             if isinstance(target, str):
                 page = self.session.get(target)
             else:
-                send, arguments = _overlay.call(
-                    "gateway._device.requests", "fill_in", self, target, known
+                page = self.session.request(
+                    *_overlay.call("gateway._device.requests", "fill_in", self, target, known)
                 )
-                page = send(*arguments)
         finally:
             _overlay.release()
         if self.url:

@@ -6,75 +6,94 @@ import json
 
 import htmlparse_http as http  # a name imported from it would keep its module on the heap
 
+from .. import _overlay
+from .._system import const
 from .poll import DeviceError
 
 if False:
-    from collections.abc import Callable
     from typing import Any
 
     from .._values import Values
     from .poll import Device
 
+_FORMS = const("gateway._device.forms")
+_IN_URL = const("!#$%&'()*+,/:;=?@[]^{|}")
+
 
 def fill_in(
-    device: "Device", target: "Any", values: "Values"
-) -> "tuple[Callable[..., Any], tuple[Any, ...]]":
-    """The session's method and its arguments, to be called once this module is unloaded."""
-    path, post, data, headers, cookies, submits = target
-    session = device.session
+    device: "Device", target: "Any", values: "Values", acts: bool = False
+) -> "tuple[str, str, Any, dict[str, Any]]":
+    """The arguments of the session's `request`, to be called once this module is unloaded."""
+    path, method, data, headers, cookies, submits = target
     known = dict(device.variables)
     known.update(values)
     if submits:  # the form that the request before has read
-        form = _lookup(known, "form")
-        for name in form:
-            known["form." + name] = form[name]
-        path = known["form_action"] or ""
+        form = known["form"]
+        known["form"] = _overlay.call(_FORMS, "texts_of", form)
+        for name, value in known["form"].items():
+            known["form." + name] = value
 
-    def expand(template: "Any", in_url: bool = False) -> str:
+    def expand(template: "Any", in_url: bool = False) -> "Any":
         return _expand(template, known, device, in_url)
 
-    url = http.join_url(device.last_url or device.url, expand(path, True))
-    if _origin(url) != _origin(device.url):
-        raise DeviceError("url", "the page leads to %s, not to the device's url" % _origin(url))
-    for name, value in cookies:
-        session.cookies[name] = expand(value)
+    url = device.last_url or device.url
     headers = {name: expand(value) for name, value in headers}
     if isinstance(data, dict):
         data = [(name, expand(value)) for name, value in data["pairs"]]
-        if submits:
-            typed = dict(data)
-            data = [pair for pair in form.items() if pair[0] not in typed] + data
     else:
-        data = expand(data)
-    if post:
-        return session.post, (url, data, headers)
-    if data:
-        url = url.partition("#")[0]
-        if submits:
-            url = url.partition("?")[0]  # as in a browser
+        data = expand(data) or b""
+    if submits:
+        given = [name.lower() for name in headers]
+        if "referer" not in given:
+            headers["Referer"] = url
+        url, own_method, enctype, data = _overlay.call(_FORMS, "submit", form, data, url, acts)
+        method = method or ("POST" if own_method == b"post" else "GET")
+        data, kind = _overlay.call(_FORMS, "body_of", data, enctype * (method == "POST"))
+        if kind and "content-type" not in given:
+            headers["Content-Type"] = kind
+    else:
+        url = http.join_url(url, http.quote(expand(path, True).strip(), _IN_URL))
+    if origin_of(url) != origin_of(device.url):
+        raise DeviceError("url", "the page leads to %s, not to the device's url" % origin_of(url))
+    for name, value in cookies:
+        value = expand(value) or b""
+        device.session.cookies[name] = value if max(value + b" ") > 127 else value.decode()
+    if method != "GET":
+        return method, url, data, headers
+    url = url.partition("#")[0]
+    if submits:
+        url = url.partition("?")[0] + "?" + data.decode()  # as in a browser
+    elif data:
         url += ("&" if "?" in url else "?") + http.encode_form(data)
-    return session.get, (url, headers)
+    return method, url, None, headers
 
 
-def _expand(template: "Any", known: "Values", device: "Device", in_url: bool) -> str:
-    """Fill in what _config/templates.py compiled. In a URL, a value cannot change the structure."""
+def _expand(template: "Any", known: "Values", device: "Device", in_url: bool) -> "Any":
+    """Fill in what _config/templates.py compiled. In a URL, a value cannot change the structure.
+
+    It gives bytes, since a cookie need not be text; or None for a command that sends nothing.
+    """
+    if template is True:  # a form's control that stays as it is
+        return True
     if isinstance(template, str):
-        return template
-    text = ""
+        return template.encode()
+    text = b""
     for part in template:
         if not isinstance(part, str):
             function, argument = part
             if function == "hook":
-                part = str(device.hook[argument](known))
+                part = device.hook[argument](known)
             elif function:
-                part = _apply(function, _expand(argument, known, device, False))
+                part = _apply(function, _expand(argument, known, device, False) or b"")
             elif argument.startswith("cookie."):
-                part = str(_lookup(device.session.cookies, argument[7:]))
-            else:
-                part = str(_lookup(known, argument))
+                part = _lookup(device.session.cookies, argument[7:])
+            elif (part := _lookup(known, argument)) == () and argument == "value":
+                if len(template) == 1:
+                    return None
+                part = ""
             if in_url and function not in ("raw", "url"):
                 part = http.quote(part)
-        text += part
+        text += part if isinstance(part, bytes) else str(part).encode()
     return text
 
 
@@ -84,25 +103,28 @@ def _lookup(known: "Values", name: str) -> "Any":
     return known[name]
 
 
-def _apply(function: str, text: str) -> str:
+def _apply(function: str, data: bytes) -> "str | bytes":
     if function == "raw":
-        return text
-    if function == "upper":
-        return text.upper()
+        return data
     if function == "url":
-        return http.quote(text)
-    if function == "json":
-        return json.dumps(text)
+        return http.quote(data)
     if function == "base64":
-        return binascii.b2a_base64(text.encode()).decode().strip()
+        return binascii.b2a_base64(data).strip()
+    if function == "upper":
+        return data.upper()
+    if function == "json":
+        try:
+            return json.dumps(data.decode())
+        except UnicodeError:
+            raise DeviceError("protocol", "${json:...} was given a cookie that is not UTF-8")
     if not hasattr(hashlib, function):
         raise DeviceError(
             "unsupported", "this firmware has no %s: install 1.27 or later" % function
         )
-    return binascii.hexlify(getattr(hashlib, function)(text.encode()).digest()).decode()
+    return binascii.hexlify(getattr(hashlib, function)(data).digest())
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     parts = http.split_url(url)
     if not parts.host:
         return "a %s: link" % parts.scheme

@@ -1,5 +1,6 @@
 """Build a device, and its job, from what the plan holds for it."""
 
+import hashlib
 import sys
 
 from htmlparse_http import Session
@@ -20,8 +21,11 @@ if False:
 def link_job(planned: "Settings", extractors: "Extractors", parts: "Parts") -> Job:
     device = link_device(planned, extractors)
     job = Job(planned["name"], device, planned["interval_ms"], parts, planned["entities"])
-    if "totals" in planned:
-        job.totals = _overlay.load("gateway._device.totals").Totals(*planned["totals"])
+    if "totals" in planned and device.adjust:
+        hooked = _overlay.load("gateway._device.hook").HookedTotals
+        device.totals, device.adjust = hooked(device.adjust, *planned["totals"]), None
+    elif "totals" in planned:
+        device.totals = _overlay.load("gateway._device.totals").Totals(*planned["totals"])
     return job
 
 
@@ -29,6 +33,10 @@ def link_device(planned: "Settings", extractors: "Extractors") -> Device:
     auth = planned["auth"]
     session = Session(auth, timeout=planned["timeout"], deadline=None, ssl=planned["ssl"])
     device = Device(session, extractors, planned["pages"], planned["deadline_ms"])
+    if "optional" in planned:
+        device.optional = planned["optional"]
+    if "login_page" in planned:
+        device.login_page = planned["login_page"]
     if "login" in planned:
         device.login = planned["login"]
         device.logout = planned["logout"]
@@ -44,7 +52,10 @@ def link_device(planned: "Settings", extractors: "Extractors") -> Device:
 
 def _link_hook(device: Device, planned: "Settings") -> None:
     hook = _import_hook(planned["hook"], planned["where"])
-    guarded = _overlay.load("gateway._device.hook").guarded
+    guards = _overlay.load("gateway._device.hook")
+    guarded = guards.guarded
+    if getattr(hook, "hashlib", None) is hashlib:
+        hook.hashlib = guards.Hashes()
     device.hook = {}
     for name, where in planned["functions"].items():
         if not callable(getattr(hook, name, None)):
@@ -64,7 +75,8 @@ def _import_hook(location: "tuple[str, str]", where: str) -> "Any":
     except MemoryError:
         raise
     except Exception as error:
-        raise ConfigError('%s: the "hook" %s does not load: %r' % (where, name, error))
+        advice = _overlay.load("gateway._device.hook").md5_advice(error)
+        raise ConfigError('%s: the "hook" %s does not load: %r%s' % (where, name, error, advice))
     finally:
         sys.path.pop(0)
         sys.modules.pop(name, None)
