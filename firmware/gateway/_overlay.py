@@ -21,6 +21,7 @@ MODULES = (
     ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
     ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
     ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
+    ("requests", ("gateway._device.commands", "gateway._device.acting", "gateway._device.writing")),
 )
 
 swapped: "tuple[str, ...]" = ()

@@ -47,6 +47,7 @@ class BaseSession:
     """The options of both Sessions, and what a device expects them to remember."""
 
     _requests = 0  # in progress, in all sessions together
+    _follows = True  # or else a redirect is the page, as the gateway needs for a write
 
     def __init__(
         self,

@@ -66,7 +66,7 @@ def exchange(
                 refusal = "rejected the user name or password"
                 break
             challenges += 1
-        elif status in (301, 302, 303, 307, 308):
+        elif status in (301, 302, 303, 307, 308) and session._follows:
             target, method = htmlparse_http._redirect.follow(
                 target, method, body is not None, status, head, redirects
             )

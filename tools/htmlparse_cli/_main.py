@@ -25,10 +25,11 @@ _COMMANDS = {
     "outline": ("._outline", "show how a page nests"),
     "url": ("._url", "show the parts of a URL"),
     "check": ("._check", "check a gateway's config, and the heap that it needs"),
+    "act": ("._act", "carry out one of a device's actions, or show what it would send"),
     "traceback": ("._traceback", "put the source's names back into a board's traceback"),
 }
 _TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
-_WITHOUT_SOURCE = ("url", "check", "traceback")
+_WITHOUT_SOURCE = ("url", "check", "act", "traceback")
 
 _HELP = f"""\
 usage: htmlparse suggest SOURCE [VALUE]
@@ -36,6 +37,7 @@ usage: htmlparse suggest SOURCE [VALUE]
        htmlparse outline SOURCE
        htmlparse url URL
        htmlparse check CONFIG --board BOARD
+       htmlparse act CONFIG DEVICE ACTION [VALUE] [--dry-run]
        htmlparse traceback [FILE]
        htmlparse SOURCE -tag NAME [-attr NAME] [-o FILE]
 

@@ -142,7 +142,7 @@ class Compiler:
             raise ConfigError("%s: %s" % (where, error))
         return self.add({"program": program, "options": options})
 
-    def target(self, request: "Settings", where: str) -> "Any":
+    def target(self, request: "Settings", where: str, acts: bool = False) -> "Any":
         """A URL if that says it all, or else what _device/requests.py takes."""
         settings = self.settings
         submits = "form" in request
@@ -155,22 +155,25 @@ class Compiler:
         data = request.get("data")
         method = request.get("method", "POST" if submits or data is not None else "GET").upper()
         post = method != "GET"
+        if acts and submits and "method" not in request:
+            method = ""  # the form's own
         if isinstance(data, str):
             if submits or not post:
                 raise ConfigError(where + ': this "data" must be an object of names and values')
             data = compile_template(data, known, self.hook, where + ', "data"')
         else:
-            data = {"pairs": self._pairs(data or (), known, where + ', "data"')}
+            data = {"pairs": self._pairs(data or (), known, where + ', "data"', acts and submits)}
         sent = []
         for key in ("headers", "cookies"):
             given = dict(settings.get(key, {}))
             given.update(request.get(key, {}))
             sent.append(self._pairs(given, known, '%s, "%s"' % (where, key)))
-        if isinstance(path, str) and not (post or submits or data["pairs"] or sent[0] or sent[1]):
+        if isinstance(path, str) and not (acts or post or submits or data["pairs"] or any(sent)):
             return path
-        return path, method, data, sent[0], sent[1], submits
+        return [path, method, data, sent[0], sent[1], submits]
 
-    def _pairs(self, given: "Any", known: "list[str]", where: str) -> "list[tuple[str, Any]]":
+    def _pairs(self, given: "Any", known: "list[str]", where: str, keeps: bool = False) -> "list[tuple[str, Any]]":
+        """With `keeps`, a null is a control that stays as it is."""
         pairs = []
         for pair in given.items() if isinstance(given, dict) else given:
             if not (
@@ -183,4 +186,6 @@ class Compiler:
             if value is not None:
                 template = compile_template(str(value), known, self.hook, '%s "%s"' % (where, name))
                 pairs.append((name, template))
+            elif keeps:
+                pairs.append((name, True))
         return pairs

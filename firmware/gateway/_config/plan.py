@@ -21,6 +21,7 @@ from htmlparse_core import SpecError
 from htmlparse_core._limits import Limits
 
 from .._system import const
+from .. import _overlay
 from . import ConfigError, passwords
 from .device import compile_device
 from .entities import Entities
@@ -76,6 +77,9 @@ def compile_plan(
     for settings in config["devices"]:
         entities = Entities()
         device = compile_device(settings, limits, entities, add)
+        if settings["actions"]:
+            compile_actions = _overlay.load("gateway._config.actions").compile_actions
+            _add_actions(device, compile_actions(settings, device, limits, entities, add), lines)
         _add_job(device, settings, entities, lines)
         header["devices"].append(device)
     header["overlay"] = {
@@ -119,6 +123,14 @@ def _board(config: "Settings", pinned: "Settings") -> "Settings":
     if any(path in trusted for path in config["files"].values()):
         board["ntp"] = config.get("ntp", "pool.ntp.org")
     return board
+
+
+def _add_actions(device: "Settings", actions: "list[Settings]", lines: "list[bytes]") -> None:
+    for action in actions:
+        lines.append(as_line(action["steps"]))
+        action["steps"] = len(lines) - 1
+    device["actions"] = len(lines)
+    lines.append(as_line(actions))
 
 
 def _add_job(
@@ -189,6 +201,9 @@ def _modules(header: "Settings") -> "dict[str, list[str]]":
         requests.append("gateway._device.login")
     if any("url" in device for device in header["devices"]):
         requests.append("gateway._device.requests")
+    if any("actions" in device for device in header["devices"]):
+        acting = "commands acting writing login".split()
+        requests += ["gateway._device." + name for name in acting]
     if any("forms" in device for device in header["devices"]):
         requests.append("gateway._device.forms")
     return {"upkeep": upkeep, "publishing": publishing, "requests": requests}

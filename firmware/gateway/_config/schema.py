@@ -17,6 +17,7 @@ _TYPES = {
     "flag": (bool, "true or false"),
     "count": (int, "a whole number from 0 to 65535, without quotes"),
     "seconds": ((int, float), "a number of seconds above 0 and up to a week, without quotes"),
+    "number": ((int, float), "a number"),
     "list": (list, "a list in [ ]"),
     "object": (dict, "an object in { }"),
     "name": (str, "text of 1 to 64 printable characters, without / \\ + # or a space at an end"),

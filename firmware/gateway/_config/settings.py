@@ -22,12 +22,16 @@ _PROFILE = const("""
     description:text manufacturer:text model:text
     fields:object pages:list login:list logout:list login_page:text|object keep_session:flag
     headers:object cookies:object charset:text script:flag xml:flag hook:name computed:object
-    interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag
+    interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag actions:object
 """)
-_DEVICE = const("name:name! url:text! auth:list profile:name")  # and those of a profile
+_DEVICE = const("name:name! url:text! auth:list profile:name allow:list|flag")  # and those of a profile
 _REQUEST = const("""
     path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
     form:text fields:object charset:text script:flag xml:flag
+""")
+_ACTION = const("""
+    type:=button|=switch|=number|=select! requests:list! state:text publish:object|flag
+    values:object|list min:number|text max:number|text step:number|text each:count|list
 """)
 
 
@@ -75,6 +79,7 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
         name = own["profile"] if own["profile"].endswith(".json") else own["profile"] + ".json"
         path = files["profiles/" + name] = _find_profile(name, folders, where)
         profile = _check_requests(check(read_json(path), _PROFILE, path), path)
+    actions = _allowed_actions(profile.pop("actions", {}), own, where)
     for layer in (profile, own):
         for key, value in layer.items():
             if key in ("headers", "cookies", "computed") and key in device:
@@ -82,6 +87,7 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
             else:
                 device[key] = value
         _place_fields(device, where)
+    device["actions"] = actions
     if not any(page["fields"] for page in device["pages"]):
         raise ConfigError(where + ': there is nothing to read; give "fields" or a "profile"')
     if device["logout"] and not device["login"] and "login" not in own:
@@ -100,7 +106,53 @@ def _check_requests(device: "Settings", where: str) -> "Settings":
     for key in ("login", "pages", "logout"):
         for index, request in enumerate(device.get(key, ())):
             device[key][index] = check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
+    for name, action in device.get("actions", {}).items():
+        if action is not None:
+            device["actions"][name] = _check_action(name, action, '%s, action "%s"' % (where, name))
     return device
+
+
+def _check_action(name: str, given: "Any", where: str) -> "Settings":
+    """Leaves `each` as a list of texts."""
+    action = check(given, _ACTION, where)
+    action["requests"] = [
+        check(request, _REQUEST + "expect:text|object", '%s, "requests" %d' % (where, index + 1))
+        for index, request in enumerate(action["requests"])
+    ]
+    names = [name]
+    if "each" in action:
+        items = action["each"]
+        items = range(1, min(items, 100) + 1) if isinstance(items, int) else items
+        if not items or any(type(item) not in (str, int) or "$" in str(item) for item in items):
+            raise ConfigError(where + ': "each" must be a count, or a list of numbers or names')
+        action["each"] = [str(item) for item in items]
+        names += ["%s_%s" % (name, item) for item in items]
+    for name in names:
+        check({"name": name}, "name:name", where)
+    if action.get("publish") is True:
+        del action["publish"]
+    return action
+
+
+def _allowed_actions(offered: "Settings", own: "Settings", where: str) -> "Settings":
+    """The device's own actions, and those of its profile that it allows."""
+    actions = own.pop("actions", {})
+    allow = own.pop("allow", False) or []
+    names = list(actions)
+    for name, action in offered.items():
+        if action is None:
+            continue
+        items = {"%s_%s" % (name, item): item for item in action.get("each", ())}
+        names += [name] + list(items)
+        if allow is not True and name not in allow:
+            action["each"] = [items[it] for it in allow if isinstance(it, str) and it in items]
+        if action.get("each", True):
+            actions.setdefault(name, action)
+    for name in () if allow is True else allow:
+        if name not in names:
+            advice = suggest(str(name), names)
+            raise ConfigError('%s: "allow" names no action "%s"; %s' % (where, name, advice))
+    return {name: action for name, action in actions.items() if action is not None}
 
 
 def _place_fields(device: "Settings", where: str) -> None:

@@ -15,7 +15,7 @@ if False:
     from .totals import Totals
 
     Errors = dict[str, str]
-    # A URL or what requests.py takes, and the number of its Extractor if it has fields.
+    # A URL, what requests.py takes or what opens the page; and its Extractor's number, if any.
     Request = tuple[Any, int | None]
     # A function and its argument. What it gives or raises is to be put in the function's place.
     Task = list[Any]
@@ -53,7 +53,7 @@ class Device:
     url = last_url = ""  # the last is what a form's action, or a link, is relative to
     variables: "Values"  # the credentials, and the fields of the login
     hook: "dict[str, Callable[[Values], Any]]"  # the functions that templates name
-    _barred_until = _bar_ms = 0
+    _barred_until = _bar_ms = _commands_barred_until = 0
     _refusal = ""
 
     def __init__(
@@ -67,27 +67,32 @@ class Device:
         self.error_kinds: "Errors" = {}  # of the last poll's errors, for code to test
         session.on_wait = self._waiting
 
-    def poll(self) -> "tuple[Values, Errors]":
+    def poll(self, command: "Any" = None) -> "tuple[Values, Errors]":
         """The values, and why any of them failed. Raises DeviceError if there are none."""
         values: "Values" = {}
         errors: "Errors" = {}
-        for task in self.tasks(values, errors):
+        for task in self.tasks(values, errors, command):
             try:
                 task[0] = task[0](task[1])
             except BaseException as error:
                 task[0] = error
         return values, errors
 
-    def tasks(self, values: "Values", errors: "Errors") -> "Iterator[Task]":
+    def tasks(self, values: "Values", errors: "Errors", command: "Any" = None) -> "Iterator[Task]":
         """Poll into `values` and `errors`, but leave reading each page to the caller.
 
         That takes nearly all of an RP2040's stack, and a generator that waits takes none.
+        A `command`, from commands.py, is carried out first.
         """
         if self._refusal and now() < self._barred_until:
             raise DeviceError("auth", self._refusal)
         self._ends_at = now() + self._deadline_ms
         self.error_kinds = {}
-        if self.login:
+        if command:
+            steps = _overlay.call(
+                "gateway._device.acting", "carry_out", self, values, errors, command
+            )
+        elif self.login:
             steps = _overlay.call("gateway._device.login", "read_pages", self, values, errors)
         else:
             steps = self.read_pages(values, errors)
@@ -185,6 +190,8 @@ class Device:
         try:
             if isinstance(target, str):
                 page = self.session.get(target)
+            elif callable(target):
+                page = target()
             else:
                 page = self.session.request(
                     *_overlay.call("gateway._device.requests", "fill_in", self, target, known)

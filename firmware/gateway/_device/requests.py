@@ -112,9 +112,14 @@ def _apply(function: str, data: bytes) -> "str | bytes":
         return binascii.b2a_base64(data).strip()
     if function == "upper":
         return data.upper()
-    if function == "json":
+    if function == "in_xml":
+        for mark in "&<>\"'":
+            data = data.replace(mark.encode(), b"&#%d;" % ord(mark))
+        return data
+    if function.endswith("json"):
         try:
-            return json.dumps(data.decode())
+            quoted = json.dumps(data.decode())
+            return quoted if function == "json" else quoted[1:-1]
         except UnicodeError:
             raise DeviceError("protocol", "${json:...} was given a cookie that is not UTF-8")
     if not hasattr(hashlib, function):

@@ -21,6 +21,8 @@ if False:
 def link_job(planned: "Settings", extractors: "Extractors", parts: "Parts") -> Job:
     device = link_device(planned, extractors)
     job = Job(planned["name"], device, planned["interval_ms"], parts, planned["entities"])
+    if "actions" in planned:
+        job.actions = planned["actions"]
     if "totals" in planned and device.adjust:
         hooked = _overlay.load("gateway._device.hook").HookedTotals
         device.totals, device.adjust = hooked(device.adjust, *planned["totals"]), None

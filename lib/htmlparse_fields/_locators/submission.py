@@ -3,6 +3,7 @@
 The value is (controls, target, base, accept-charset, the page's charset). A control is
 [name, type, values, whether it is sent, target], and a target is (action, method, enctype).
 Every text is raw, or None if it is absent, or a Failure if it could not be read whole.
+An input's value may be as long as limits.results allows.
 """
 
 from htmlparse_core._attributes import attribute
@@ -10,26 +11,44 @@ from htmlparse_core._viper import const
 
 from .. import Failure
 from .._engine.capture import value_of
-from .._engine.field import Match, fill, spend
+from .._engine.controls import input_type
+from .._engine.field import Match, spend
 from .._engine.tasks import run
-from .controls import input_type
 from .form import Form
 
 if False:
+    from collections.abc import Callable
     from typing import Any
 
-    from .._engine.tasks import Task
+    from .._engine.field import Field
 
 # Shared constants, written by `make generate` from tools/tables/.
+_TOKEN_START = const(13)
 _OPENED = const(26)  # the entry of the element just opened
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
 
+class _LongValue:
+    """Gathers what spill.py passes on, where other fields have their Pieces."""
+
+    spilled: "tuple[int, Any]" = -1, None
+
+    def splitter(self, field: "Field", match: Match) -> "Callable[[bytes], None]":
+        self.parts: list[bytes] = []
+        self.room = field.engine.room
+        return self.add
+
+    def add(self, part: bytes) -> None:
+        self.room -= len(part)
+        if self.room >= 0:
+            self.parts.append(part)
+
+
 class Submission(Form):
     def reset(self) -> None:
         super().reset()
-        self.controls: list[Any] = []  # each with its owner first
+        self.pieces = _LongValue()
         self.about: Any = None
         self.base: Any = None
 
@@ -59,42 +78,40 @@ class Submission(Form):
     def note(self, kind: bytes) -> None:
         engine = self.engine
         self.deliver(False)
-        owner = not self.outcome and self.owner_of_control()
-        name = value_of(engine, b"name")
+        entries: Any = None if self.outcome else self.entries_of_owner()
+        name = value_of(engine, b"name") or b""
         submits = kind in (b"submit", b"image")
-        if not owner or not (name or submits) or kind in (b"reset", b"button"):
+        if entries is None or not (name or submits) or kind in (b"reset", b"button"):
             return
         disabled = value_of(engine, b"disabled")
-        sent = disabled is None and not self.disabled
-        if kind in (b"checkbox", b"radio") and not attribute(engine, b"checked"):
-            sent = False
-        elif kind == b"radio":
-            for other in self.controls:
-                if other[:3] == [owner, name, kind]:
-                    other[4] = False
-        control = [owner, name or b"", kind, (), sent, submits and self.target(b"form")]
-        self.controls.append(control)
-        if Failure in (type(disabled), type(owner)):  # what it lacks may have been dropped
-            control[3:5] = [disabled or owner], True
-        else:
-            run(engine, self.read_values(control))
-
-    def read_values(self, control: "list[Any]") -> "Task":
+        checked = kind not in (b"checkbox", b"radio") or attribute(engine, b"checked") > 0
+        enabled = disabled is None and not self.disabled
         held = Match()
-        spend(self.engine, held, control[1])
-        yield from self.read_control(held, control[2])
-        control[3] = held.raw if type(held.raw) is list else [] if held.raw is None else [held.raw]
+        self.controls += 1
+        target = submits and self.target(b"form")
+        spend(engine, held, name)
+        if type(disabled) is Failure:  # the tag has lost attributes, and any may matter
+            held.raw, checked, enabled = disabled, True, True
+        else:
+            run(engine, self.read_control(held, kind))
+        entries.append((self.controls, name, kind, held, checked, enabled, target))
 
-    def deliver(self, final: bool) -> None:
-        engine = self.engine
-        for form in self.found:
-            is_open = form.frame or (engine.form and form.number == engine.forms)
-            if not self.outcome and (final or not (is_open or form.id)):
-                own = [
-                    it[1:]
-                    for it in self.controls
-                    if it[0] is form or it[0] == form.id or type(it[0]) is Failure
-                ]
-                form.match.shaped = True
-                value = own, self.about[0], self.base, self.about[1], engine.page_charset()
-                fill(self, form.match, value)
+    def read_input(self, kind: bytes) -> "Any":
+        raw, long = super().read_input(kind), self.pieces
+        if type(raw) is Failure and long.spilled[0] == self.engine.words[_TOKEN_START]:
+            if long.room < 0:
+                return Failure("limit", "it is longer than limits.results allows")
+            raw, long.parts = b"".join(long.parts), []
+        return raw
+
+    def sent(self, form: "Any") -> "list[Any]":
+        return sorted(form.entries + self.by_id.pop(form.id, []))
+
+    def submission(self, match: Match, entries: "list[Any]") -> "Any":
+        last_radios = {it[1]: it[3] for it in entries if it[2] == b"radio" and it[4]}
+        controls = []
+        for _, name, kind, held, checked, enabled, target in entries:
+            values = held.raw if type(held.raw) is list else [] if held.raw is None else [held.raw]
+            sent = checked and enabled and (kind != b"radio" or last_radios[name] is held)
+            controls.append([name, kind, values, sent, target])
+        return controls, self.about[0], self.base, self.about[1], self.engine.page_charset()

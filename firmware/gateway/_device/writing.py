@@ -1,0 +1,62 @@
+"""Send a request that changes something, and never send it again.
+
+The session answers a 401 by itself, which is safe: the device has refused the request. Redirects
+are followed here, since the session would repeat a request after a 307, or for a GET that leads
+to itself.
+"""
+
+import htmlparse_http as http  # a name imported from it would keep its module on the heap
+from htmlparse_http import HttpError
+
+from .._system import const
+from .poll import DeviceError
+from .requests import fill_in, origin_of
+
+if False:
+    from typing import Any
+
+    from .._values import Values
+    from .commands import Command
+    from .poll import Device
+
+_MOST_REDIRECTS = const(10)
+
+
+def send(device: "Device", command: "Command", target: "Any", known: "Values") -> "Any":
+    """The page that answers it."""
+    method, url, body, headers = fill_in(device, target, known, True)
+    session = device.session
+    command.update(kind="unknown", problem="the gateway failed", sent=command["sent"] + 1)
+    try:
+        session._follows, session.reply_headers = False, ("Location",)
+        try:
+            page = session.request(method, url, body, headers)
+        except HttpError as error:
+            if error.kind == "connect" or 400 <= (error.status or 0) < 500:
+                command.update(kind="failed", sent=command["sent"] - 1)
+            raise
+        written = page.url
+        for _ in range(_MOST_REDIRECTS):
+            if page.status not in (301, 302, 303, 307, 308):
+                return page
+            page.close()
+            location = page.headers["Location"] or ""
+            url = http.join_url(page.url, http.quote(location, "!#$%&'()*+,/:;=?@[]^{|}"))
+            if origin_of(url) != origin_of(device.url):
+                raise DeviceError("doubt", "the answer leads to " + origin_of(url))
+            if method != "GET" and page.status > 303 or not body and _may_repeat(written, url):
+                raise DeviceError("doubt", "the answer asks for the request again")
+            method = "GET"
+            page = session.request(method, url, None, headers)
+        page.close()
+        raise DeviceError("doubt", "the answer is a loop of redirects")
+    finally:
+        session._follows, session.reply_headers = True, ()
+
+
+def _may_repeat(written: str, url: str) -> bool:
+    """Whether fetching `url` may do what a request with no body did."""
+    first, second = http.split_url(written), http.split_url(url)
+    if first.query and first.query in (second.query or ""):
+        return True
+    return first.path == second.path and bool(second.query or not first.query)

@@ -1,0 +1,165 @@
+"""`htmlparse act`: carry out one action with the gateway's own code, or show what it would send."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_plus
+
+from gateway._config.actions import compile_actions
+from gateway._config.device import compile_device
+from gateway._config.entities import Entities
+from gateway._config.schema import suggest
+from gateway._device import commands
+from gateway._device.extractors import Extractors
+from gateway._device.forms import text_of
+from gateway._device.job import Job
+from gateway._device.poll import Device, DeviceError
+from gateway._device.requests import fill_in
+from gateway._start.link import link_device
+from gateway.config import load
+from htmlparse_mp import Buffers, Limits
+
+from ._errors import UserError
+from ._project import PROFILES
+from ._terminal import printable, to_json
+
+_HIDDEN = "HIDDEN"
+_SECRET_NAME = re.compile("pass|pwd|psk|secret|key$|authorization|cookie", re.IGNORECASE)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", type=Path, help="the gateway's config.json")
+    parser.add_argument("device", metavar="DEVICE", help="a device's name")
+    parser.add_argument("action", metavar="ACTION", help="one of its actions")
+    parser.add_argument("value", metavar="VALUE", nargs="?", help="ON, OFF, a number or an option")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="log in and read, but only show each write"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    job = _job(arguments)
+    command = commands.check(job, arguments.action, arguments.value or "PRESS")
+    if command["problem"]:
+        raise UserError(f"{arguments.action}: {command['problem']}")
+    if arguments.dry_run:
+        command["preview"] = lambda request, known: _preview(job, request, known)
+    outcome: Any
+    try:
+        outcome = job.device.poll(command)
+    except DeviceError as error:
+        outcome = error
+    if arguments.dry_run and command["kind"] == "done":
+        print("Nothing was changed.")
+        return 0
+    result = commands.result_of(command, outcome)
+    print(to_json(result))
+    return int(not result["ok"])
+
+
+def _job(arguments: argparse.Namespace) -> Job:
+    config = load(arguments.config.as_posix(), {}, [PROFILES.as_posix()])
+    devices = {device["name"]: device for device in config["devices"]}
+    if arguments.device not in devices:
+        advice = suggest(arguments.device, list(devices))
+        raise UserError(f'there is no device "{arguments.device}"; {advice}')
+    settings = devices[arguments.device]
+    parts: Any = []
+
+    def add(part: Any) -> int:
+        parts.append(part)
+        return len(parts) - 1
+
+    limits, entities = Limits(), Entities()
+    planned = compile_device(settings, limits, entities, add)
+    actions = compile_actions(settings, planned, limits, entities, add)
+    if arguments.action not in (names := [action["name"] for action in actions]):
+        advice = suggest(arguments.action, names)
+        raise UserError(f'there is no action "{arguments.action}" that "allow" permits; {advice}')
+    job = Job(settings["name"], link_device(planned, Extractors(Buffers(limits), parts)), 0, parts, 0)
+    job.actions = add([{**action, "steps": add(action["steps"])} for action in actions])
+    return job
+
+
+def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
+    (path, method, data, headers, cookies, submits), reading = request
+    device = job.device
+    secret_names: set[str] = set()
+    notes = []
+    if submits:
+        controls, *about = known["form"]
+        names = [text_of(control[0], about[-1]) or "" for control in controls]
+        secret_names = {name for name, it in zip(names, controls, strict=True) if it[1] == b"password"}
+        for name, control in zip(names, controls, strict=True):
+            is_text = control[1] not in (b"checkbox", b"radio", b"select", b"submit")
+            if is_text and (name in secret_names or _SECRET_NAME.search(name)):
+                control[2] = [_HIDDEN.encode() if isinstance(it, bytes) and it else it for it in control[2]]
+        notes = _notes(controls, names, [name for name, _ in data["pairs"]])
+
+    def hidden(pairs: Any) -> list[tuple[str, Any]]:
+        return [
+            (name, _without_secrets(it, name in secret_names or bool(_SECRET_NAME.search(name))))
+            for name, it in pairs
+        ]
+
+    data = {"pairs": hidden(data["pairs"])} if isinstance(data, dict) else _without_secrets(data)
+    target = _without_secrets(path), method, data, hidden(headers), (), submits
+    method, url, body, headers = fill_in(device, target, known, True)
+    lines = [f"{method} {url}", *(f"{name}: {_text(it)}" for name, it in headers.items())]
+    if isinstance(body, list):
+        lines += ["", *(f"{name}={_text(it)}" for name, it in body if it is not None)]
+    elif body:
+        is_form = submits and not any(name.lower() == "content-type" for name in headers)
+        pieces = map(unquote_plus, _text(body).split("&")) if is_form else _text(body).splitlines()
+        lines += ["", *pieces]
+    for line in [*lines, "", *notes]:
+        print(printable(_scrubbed(line, device)))
+    for name in device.extractors.names(reading):
+        if name not in ("password", "login_page", "expect"):
+            known[name] = f"{name.upper()}_FROM_THE_ANSWER"
+
+
+def _notes(controls: list[Any], names: list[str], given: list[str]) -> list[str]:
+    notes = [
+        f'Note: the form has no control "{name}", which is sent all the same; '
+        + suggest(name, sorted(set(names) - {""}))
+        for name in dict.fromkeys(given)
+        if name not in names
+    ]
+    buttons = [name for name, it in zip(names, controls, strict=True) if it[4] and it[3]]
+    if buttons[1:] and any(buttons) and not set(buttons) & set(given):
+        listed = ", ".join(dict.fromkeys(filter(None, buttons)))
+        notes.append(f'Note: no button is pressed; name one in "data" if it is needed: {listed}')
+    return notes
+
+
+def _without_secrets(template: Any, is_secret: bool = False) -> Any:
+    """The template, with a word in place of all that a password may have gone into."""
+    if isinstance(template, str):
+        return _HIDDEN if is_secret and template else template
+    if template is True:
+        return template
+    return [
+        _HIDDEN if is_secret and part != ("", "value") or _has_secret(part) else part
+        for part in template
+    ]
+
+
+def _has_secret(part: Any) -> bool:
+    if isinstance(part, str):
+        return False
+    function, argument = part
+    if function in ("", "hook"):
+        return bool(function or _SECRET_NAME.search(argument))
+    return not isinstance(argument, str) and any(map(_has_secret, argument))
+
+
+def _scrubbed(line: str, device: Device) -> str:
+    """A page may repeat the password under any name."""
+    password = device.variables.get("password", "")
+    return line.replace(password, _HIDDEN) if len(password) > 3 else line
+
+
+def _text(value: Any) -> str:
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
