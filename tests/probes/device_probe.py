@@ -9,7 +9,7 @@ from gateway._values import Number
 from gateway.build import DeviceError, build_device
 from gateway.config import check_device, load
 
-device = None
+device = job = None
 
 
 def as_json(value):
@@ -59,6 +59,40 @@ def lose_md5():
 def prepare(entry, folder, profiles):
     global device
     device = build_device(check_device(json.loads(entry), folder, [profiles], "device"))
+
+
+def prepare_from_plan(path, board_path, profiles):
+    """The config's first device, as a gateway builds it. Gives its actions."""
+    global device, job
+    from gateway._config import passwords, plan
+    from gateway._config.files import load_json
+    from gateway._config.lines import as_line
+    from gateway._device.extractors import Extractors
+    from gateway._plan import Parts
+    from gateway._start.link import link_job
+    from htmlparse_mp import Buffers
+
+    config, board, limits = plan.read_files(path, board_path, profiles)
+    header, lines = plan.compile_plan(config, board, limits)
+    parts = Parts(lines + [as_line(header)])
+    header = parts[-1]
+    passwords.put_back(header, load_json(path))
+    job = link_job(header["devices"][0], Extractors(Buffers(limits), parts), parts)
+    device = job.device
+    return as_json([] if job.actions is None else parts[job.actions])
+
+
+def act(name, text, after_seconds=0):
+    from gateway._device import commands
+
+    _system._elapsed += after_seconds * 1000
+    command, outcome = commands.check(job, name, text), None
+    if not command["problem"]:
+        try:
+            outcome = device.poll(command)
+        except DeviceError as error:
+            outcome = error
+    return as_json(commands.result_of(command, outcome))
 
 
 def poll(after_seconds=0):

@@ -35,6 +35,22 @@ def poller(runtime, folder, **entry):
     return lambda after=0: exact(runtime.call("device_probe.poll", after))
 
 
+class Commanded:
+    """A device that is built from a plan, with its `actions`."""
+
+    def __init__(self, runtime, folder, **entry):
+        self._runtime = runtime
+        paths = write_config(folder, devices=[{"name": "device", **entry}]), BOARDS / "unix.json"
+        listed = runtime.call("device_probe.prepare_from_plan", *map(str, (*paths, PROFILES)))
+        self.actions = {action["name"]: action for action in exact(listed)}
+
+    def poll(self, after=0):
+        return exact(self._runtime.call("device_probe.poll", after))
+
+    def act(self, name, text="PRESS", after=0):
+        return exact(self._runtime.call("device_probe.act", name, text, after))
+
+
 def write_config(folder, **config):
     path = folder / "config.json"
     path.write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")

@@ -74,10 +74,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + bytes(range(256)) * 4)
         else:
             reply = Reply("busy", 503) if fault == "busy" else device.answer(request)
+            if isinstance(reply, str) and reply in FAULTS:  # once the request has been acted on
+                return self._respond(device, request, reply)
             reply = reply if isinstance(reply, Reply) else Reply(reply)
             body = reply.body.encode() if isinstance(reply.body, str) else reply.body
             headers = {"Content-Type": "text/html", "Content-Length": len(body), **reply.headers}
-            head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+            head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value is not None)
             self.wfile.write(f"HTTP/1.0 {reply.status} X\r\n{head}\r\n".encode() + body)
 
 
@@ -233,3 +235,76 @@ class CookieSwitch(Guarded):
         if correct and request.headers.get("Referer") == self.url + "/menu.cgi":
             return super().answer(request)
         return "<form><input type=password name=password></form>"
+
+
+class Heater(FormDevice):
+    """Has a relay that a GET switches, and a limit in a form. `writes` are those carried out.
+
+    Set `then` to a Reply or to one of FAULTS, for what follows a write in place of its answer.
+    """
+
+    def __init__(self, guards=()):
+        """`guards` are the starts of the paths that need a login."""
+        super().__init__({"/status": ""})
+        self.guards = tuple(guards)
+        self.relay, self.limit = "off", "100"
+        self.writes = []
+        self.then = None
+
+    def answer(self, request):
+        path, _, query = request.path.partition("?")
+        if path == "/goform/Login":
+            return super().answer(request)
+        if path == "/" or (
+            path.startswith(self.guards) and request.cookies.get("session") not in self.sessions
+        ):
+            return self.login_page()
+        if path == "/status":
+            return f"<p id=relay>{self.relay}<p id=limit>{self.limit} W<p id=token>t0ken"
+        if (request.method, path) == ("GET", "/power.htm"):
+            return f"""<form id=f method=post><input type=hidden name=token value=t0ken>
+                <input name=limit value={self.limit}><input type=password name=key value=wifi-key>
+                </form>"""
+        if path == "/relay":
+            self.relay = dict(parse_qsl(query)).get("to", self.relay)
+        elif path == "/power.htm":
+            self.limit = request.form["limit"]
+        elif path != "/reboot.cgi":
+            return Reply("no such page", 404)
+        self.writes.append(request)
+        return "<p>OK" if self.then is None else self.then
+
+
+HEATER = {
+    "pages": [
+        {"path": "/status", "fields": {"relay": "#relay", "limit": {"css": "#limit", "type": "float"}}}
+    ],
+    "actions": {
+        "reboot": {"type": "button", "requests": [{"path": "/reboot.cgi", "method": "POST"}]},
+        "relay": {
+            "type": "switch",
+            "state": "relay",
+            "values": {"ON": "on", "OFF": "off"},
+            "requests": [{"path": "/relay?to=${value}"}],
+        },
+        "limit": {
+            "type": "number",
+            "min": -10,
+            "max": 800,
+            "step": 0.1,
+            "state": "limit",
+            "requests": [{"path": "/power.htm", "form": "#f", "data": {"limit": "${value}"}}],
+        },
+    },
+}
+HEATER_LOGIN = {
+    "auth": [USER, PASSWORD],
+    "login": [
+        {
+            "path": "/",
+            "form": "[name=loginform]",
+            "data": {"loginName": "${user}", "loginPassword": "${password}"},
+        }
+    ],
+    "login_page": "input[name=loginPassword]",
+}

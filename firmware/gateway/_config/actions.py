@@ -28,14 +28,13 @@ def compile_actions(
     settings: "Settings", device: "Settings", limits: "Limits", entities: "Entities", add: "Add"
 ) -> "list[Settings]":
     """Each with its requests under "steps". `device`, from compile_device, gains what they need."""
-    readings: "list[tuple[Any, int]]" = []
+    numbers: "dict[str, int]" = {}
 
     def add_once(reading: "Any") -> int:
-        for earlier, number in readings:
-            if earlier == reading:
-                return number
-        readings.append((reading, add(reading)))
-        return readings[-1][1]
+        text = repr(reading)
+        if text not in numbers:
+            numbers[text] = add(reading)
+        return numbers[text]
 
     compiler = Compiler(settings, limits, entities, add_once)
     compiler.hook = device.get("functions")

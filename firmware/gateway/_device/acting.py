@@ -70,6 +70,7 @@ def _act(device: "Device", command: "Command") -> "Steps":
         if device.login and (locked_out or not device.logout):
             device.logged_in = False
         if locked_out and device.login and not fresh and not command["sent"]:
+            _restart_deadline(device)
             command.update(kind="refused", problem=None)
             continue
         if locked_out and not command["sent"] and (device.login or device.session.auth):
@@ -95,15 +96,8 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
         yield from device.read((send, request[1]), known, errors)
     except DeviceError as error:
         if error.kind == "auth" and command["sent"] > sent_before:  # it shows its login page
-            if device.login:
-                try:
-                    yield from device.read_pages({}, {})
-                except DeviceError:
-                    device.logged_in = False
-                    raise DeviceError("doubt", "the device answered with its login page")
-                finally:
-                    _restart_deadline(device)
-            # The pages need no login, so they had not shown that there was one.
+            if device.login and not (yield from _pages_are_public(device)):
+                raise DeviceError("doubt", "the device answered with its login page")
             command.update(kind="failed", sent=sent_before)
         raise error
     form = known.pop("form", None) if request[0][5] else None
@@ -117,6 +111,21 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
     if asks_for_password and not (form and any(it[1] == b"password" for it in form[0])):
         raise DeviceError("doubt", "the answer asks for a password; set login_page or expect")
     command.update(kind="failed", problem="it was cut short")  # unless all its requests follow
+
+
+def _pages_are_public(device: "Device") -> "Any":
+    """Steps that give whether they read with no session, and so had not shown that it was alive."""
+    session, cookies = device.session, device.session.cookies
+    if not cookies or not all(isinstance(page[0], str) for page in device.pages):
+        return False  # the session may lie in our address, or in a request's variables
+    session.cookies = {}
+    try:
+        yield from device.read_pages({}, {})
+        return True
+    except DeviceError:
+        return False
+    finally:
+        session.cookies = cookies
 
 
 def _restart_deadline(device: "Device") -> None:
