@@ -232,28 +232,19 @@ class _Linker:
         from ._locators.form import Form
 
         kind = Form
-        if "pairs" in row:
-            from ._locators.form_pairs import FormPairs
+        if "base" in row:
+            from ._locators.submission import Submission
 
-            kind = FormPairs
+            kind = Submission
         field = self.make(kind, row, parent, in_record)
+        if "base" in row:
+            self.on_match(row["button"], field.button)
+            self.on_match(row["base"], field.based)
         field.passwords = row["passwords"]
         self.engine.on_reset += (field.forget,)
         self.on_match(row["target"], field.selected, field)
         self.on_match(row["control"], field.control)
         self.on_match(row["fieldset"], field.fieldset)
-        return field
-
-    def submission(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.submission import Submission
-
-        field = self.make(Submission, row, parent, in_record)
-        self.engine.on_reset += (field.forget,)
-        self.on_match(row["target"], field.selected, field)
-        self.on_match(row["control"], field.control)
-        self.on_match(row["fieldset"], field.fieldset)
-        self.on_match(row["button"], field.button)
-        self.on_match(row["base"], field.based)
         return field
 
     def js(self, row: "Row", parent: "Any", in_record: bool) -> "Any":

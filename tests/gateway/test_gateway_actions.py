@@ -44,7 +44,14 @@ def test_each_kind_changes_the_device_once(heater, guards):
 
 def test_a_number_is_checked_in_decimal_and_sent_in_its_shortest_form(heater):
     device, gateway = heater()
-    texts = {"0.3": "0.3", "800.0": "800", "-10": "-10", " +07.50\n": "7.5", "1e2": "100", "-0": "0"}
+    texts = {
+        "0.3": "0.3",
+        "800.0": "800",
+        "-10": "-10",
+        " +07.50\n": "7.5",
+        "1e2": "100",
+        "-0": "0",
+    }
     for text, sent in texts.items():
         assert (gateway.act("limit", text)["ok"], device.limit) == (True, sent)
 
@@ -86,7 +93,9 @@ def test_values_may_be_json_literals_or_nothing(heater):
     assert gateway.act("it", "ON")["ok"] and gateway.act("it", "OFF")["ok"]
     assert [it.body for it in device.writes] == ['{"on": true}', '{"on": 0}']
     requests = [{"path": "/reboot.cgi", "data": [["a", "1"], ["box", "${value}"]]}]
-    device, gateway = heater(**one(type="switch", values={"ON": "y", "OFF": None}, requests=requests))
+    device, gateway = heater(
+        **one(type="switch", values={"ON": "y", "OFF": None}, requests=requests)
+    )
     assert gateway.act("it", "ON")["ok"] and gateway.act("it", "OFF")["ok"]
     assert [it.body for it in device.writes] == ["a=1&box=y", "a=1"]
 
@@ -220,8 +229,8 @@ def test_an_absent_device_has_not_had_the_command(runtime, tmp_path):
 @pytest.mark.parametrize(
     ("expect", "answer", "kind"),
     [
-        ({"css": "p", "match": "OK"}, "<p>OK", "done"),
-        ({"css": "p", "match": "OK"}, "<p>Busy", "failed"),
+        ({"css": "p", "match": "(OK)"}, "<p>OK", "done"),
+        ({"css": "p", "match": "(OK)"}, "<p>Busy", "failed"),
         ({"json": "ok", "type": "bool"}, '{"ok": true}', "done"),
         ({"json": "ok", "type": "bool"}, '{"ok": false}', "failed"),
         ("#saved", "<p>OK", "failed"),

@@ -146,7 +146,10 @@ def test_a_form_that_was_not_read_whole_is_not_sent(send, use, page, cause):
 @pytest.mark.parametrize(
     ("page", "path"),
     [
-        (b"<base target=x><base href=/cgi/><base href=/no/><form method=post action=go>", "/cgi/go"),
+        (
+            b"<base target=x><base href=/cgi/><base href=/no/><form method=post action=go>",
+            "/cgi/go",
+        ),
         (b"<base href=/cgi/><form method=post>", "/in/form"),
         (LATIN + b"<form method=post action=' \xe4?\xe4\n'>", "/in/%C3%A4?%E4"),
         (FORM + b"<button formaction=/other>", "/other"),

@@ -69,7 +69,7 @@ def prepare_from_plan(path, board_path, profiles):
     from gateway._config.lines import as_line
     from gateway._device.extractors import Extractors
     from gateway._plan import Parts
-    from gateway._start.link import link_job
+    from gateway._start.assemble import assemble
     from htmlparse_mp import Buffers
 
     config, board, limits = plan.read_files(path, board_path, profiles)
@@ -77,7 +77,7 @@ def prepare_from_plan(path, board_path, profiles):
     parts = Parts(lines + [as_line(header)])
     header = parts[-1]
     passwords.put_back(header, load_json(path))
-    job = link_job(header["devices"][0], Extractors(Buffers(limits), parts), parts)
+    job = assemble(header, parts, Extractors(Buffers(limits), parts), "id").jobs[0]
     device = job.device
     return as_json([] if job.actions is None else parts[job.actions])
 

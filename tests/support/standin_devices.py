@@ -79,7 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
             reply = reply if isinstance(reply, Reply) else Reply(reply)
             body = reply.body.encode() if isinstance(reply.body, str) else reply.body
             headers = {"Content-Type": "text/html", "Content-Length": len(body), **reply.headers}
-            head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value is not None)
+            head = "".join(
+                f"{name}: {value}\r\n" for name, value in headers.items() if value is not None
+            )
             self.wfile.write(f"HTTP/1.0 {reply.status} X\r\n{head}\r\n".encode() + body)
 
 
@@ -277,7 +279,10 @@ class Heater(FormDevice):
 
 HEATER = {
     "pages": [
-        {"path": "/status", "fields": {"relay": "#relay", "limit": {"css": "#limit", "type": "float"}}}
+        {
+            "path": "/status",
+            "fields": {"relay": "#relay", "limit": {"css": "#limit", "type": "float"}},
+        }
     ],
     "actions": {
         "reboot": {"type": "button", "requests": [{"path": "/reboot.cgi", "method": "POST"}]},

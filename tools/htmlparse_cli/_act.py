@@ -25,6 +25,7 @@ from ._project import PROFILES
 from ._terminal import printable, to_json
 
 _HIDDEN = "HIDDEN"
+_CHOSEN = (b"checkbox", b"radio", b"select", b"submit")
 _SECRET_NAME = re.compile("pass|pwd|psk|secret|key$|authorization|cookie", re.IGNORECASE)
 
 
@@ -77,29 +78,27 @@ def _job(arguments: argparse.Namespace) -> Job:
     if arguments.action not in (names := [action["name"] for action in actions]):
         advice = suggest(arguments.action, names)
         raise UserError(f'there is no action "{arguments.action}" that "allow" permits; {advice}')
-    job = Job(settings["name"], link_device(planned, Extractors(Buffers(limits), parts)), 0, parts, 0)
+    job = Job(
+        settings["name"], link_device(planned, Extractors(Buffers(limits), parts)), 0, parts, 0
+    )
     job.actions = add([{**action, "steps": add(action["steps"])} for action in actions])
     return job
 
 
 def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
-    (path, method, data, headers, cookies, submits), reading = request
+    (path, method, data, headers, _, submits), reading = request
     device = job.device
-    secret_names: set[str] = set()
+    secrets: dict[str, bool] = {}  # by a control's name
     notes = []
     if submits:
-        controls, *about = known["form"]
-        names = [text_of(control[0], about[-1]) or "" for control in controls]
-        secret_names = {name for name, it in zip(names, controls, strict=True) if it[1] == b"password"}
-        for name, control in zip(names, controls, strict=True):
-            is_text = control[1] not in (b"checkbox", b"radio", b"select", b"submit")
-            if is_text and (name in secret_names or _SECRET_NAME.search(name)):
-                control[2] = [_HIDDEN.encode() if isinstance(it, bytes) and it else it for it in control[2]]
+        controls, charset = known["form"][0], known["form"][-1]
+        names = [text_of(control[0], charset) or "" for control in controls]
+        secrets = _hide_controls(controls, names)
         notes = _notes(controls, names, [name for name, _ in data["pairs"]])
 
     def hidden(pairs: Any) -> list[tuple[str, Any]]:
         return [
-            (name, _without_secrets(it, name in secret_names or bool(_SECRET_NAME.search(name))))
+            (name, _without_secrets(it, secrets.get(name, bool(_SECRET_NAME.search(name)))))
             for name, it in pairs
         ]
 
@@ -118,6 +117,16 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
     for name in device.extractors.names(reading):
         if name not in ("password", "login_page", "expect"):
             known[name] = f"{name.upper()}_FROM_THE_ANSWER"
+
+
+def _hide_controls(controls: list[Any], names: list[str]) -> dict[str, bool]:
+    """Replace the values of those that hold a secret, and tell which they are."""
+    secrets = dict.fromkeys(names, False)
+    for name, (_, kind, values, *_) in zip(names, controls, strict=True):
+        if kind == b"password" or kind not in _CHOSEN and _SECRET_NAME.search(name):
+            secrets[name] = True
+            values[:] = [_HIDDEN.encode() if it and isinstance(it, bytes) else it for it in values]
+    return secrets
 
 
 def _notes(controls: list[Any], names: list[str], given: list[str]) -> list[str]:

@@ -66,7 +66,9 @@ def _spelt_out(settings: "Settings") -> "Any":
         for item in action.get("each", ()):
             own = _with_item(action, item)
             publish = own.get("publish")
-            if isinstance(publish, dict) and publish.get("name", 0) == action["publish"].get("name"):
+            if isinstance(publish, dict) and publish.get("name", 0) == action["publish"].get(
+                "name"
+            ):
                 publish["name"] = "%s %s" % (publish["name"], item)
             yield "%s_%s" % (name, item), own
 
@@ -184,7 +186,7 @@ def _steps(compiler: Compiler, action: "Settings", values: "Any", where: str) ->
             specs[EXPECT] = for_library(request["expect"], here + ', "expect"')
             if isinstance(specs[EXPECT], dict) and "default" in specs[EXPECT]:
                 raise ConfigError(here + ': "expect" cannot have a "default"')
-        elif not guard:
+        elif not guard and (not fields or request is action["requests"][-1]):
             specs[PASSWORD_BOX] = {"css": "input[type=password i]"}
         requests.append(((target, compiler.reading(specs, request, here)), True))
         compiler.known = [name for name in compiler.known if name != "value"] + list(fields)

@@ -172,7 +172,9 @@ class Compiler:
             return path
         return [path, method, data, sent[0], sent[1], submits]
 
-    def _pairs(self, given: "Any", known: "list[str]", where: str, keeps: bool = False) -> "list[tuple[str, Any]]":
+    def _pairs(
+        self, given: "Any", known: "list[str]", where: str, keeps: bool = False
+    ) -> "list[tuple[str, Any]]":
         """With `keeps`, a null is a control that stays as it is."""
         pairs = []
         for pair in given.items() if isinstance(given, dict) else given:

@@ -24,7 +24,9 @@ _PROFILE = const("""
     headers:object cookies:object charset:text script:flag xml:flag hook:name computed:object
     interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag actions:object
 """)
-_DEVICE = const("name:name! url:text! auth:list profile:name allow:list|flag")  # and those of a profile
+_DEVICE = const(
+    "name:name! url:text! auth:list profile:name allow:list|flag"
+)  # and those of a profile
 _REQUEST = const("""
     path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
     form:text fields:object charset:text script:flag xml:flag

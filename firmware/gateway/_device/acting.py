@@ -67,12 +67,14 @@ def _act(device: "Device", command: "Command") -> "Steps":
         except DeviceError as error:
             failure = error
         locked_out = failure.kind == "auth" or failure.status == 403
-        if device.login and (locked_out or not device.logout):
-            device.logged_in = False
-        if locked_out and device.login and not fresh and not command["sent"]:
-            _restart_deadline(device)
-            command.update(kind="refused", problem=None)
-            continue
+        if device.login and not fresh:
+            # Where there is a logout, the session may be alive and the only one.
+            if locked_out or failure.kind in ("missing", "doubt") and not device.logout:
+                device.logged_in = False
+            if locked_out and not command["sent"]:
+                _restart_deadline(device)
+                command.update(kind="refused", problem=None)
+                continue
         if locked_out and not command["sent"] and (device.login or device.session.auth):
             device._commands_barred_until = now() + _BAR_MS  # trying again could lock the account
         if command["kind"] == "refused":

@@ -19,7 +19,7 @@ LOCATORS = {
     "column": ("attr", "row", "offset") + _PIECES,
     "table": _RECORDS,
     "input": _PIECES,
-    "form": ("_pairs",),  # private: see _locators/form_pairs.py
+    "form": (),
     "js": ("path",) + _PIECES,
     "json": _PIECES,
     "between": _PIECES,
@@ -44,7 +44,7 @@ def locator_of(spec: "dict[str, Any]", implied: "str | None") -> str:
     for key in spec:
         if key in _PUBLISHING.split():
             raise SpecError(f'{key!r} belongs inside `publish`: "publish": {{"{key}": ...}}')
-        if key not in known and key != "_pairs":
+        if key not in known:
             guess = _OTHER_NAMES.get(str(key).strip().lower()) or nearest(str(key), known)
             hint = f"did you mean {guess!r}?" if guess else "docs/fields.md lists the keys"
             raise SpecError(f"{key!r} is no key of a field; {hint}")

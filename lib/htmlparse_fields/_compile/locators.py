@@ -235,11 +235,6 @@ class Rows:
         self.follow_controls(" name form")
         add = self.selectors.add
         row["passwords"] = bool(self.passwords)
-        if spec.get("_pairs"):
-            self.uses("_locators.form_pairs")
-            self.uses("_locators.spill")
-            self.selectors.need(self.owner, _WANT_SPILL)
-            row["pairs"], row["spill"] = True, "value"
         row["target"] = add(spec["form"], self.owner, ["id"])
         row["control"] = add(element("input select textarea"), self.owner)
         row["fieldset"] = add(element("fieldset", (_PRESENT, "disabled", "")), self.owner)
