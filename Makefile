@@ -12,6 +12,7 @@ make build [BOARD=...]       compile into build/BOARD/, for every board unless o
 make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
 make test-slow               the same, for the tests that are marked as slow
 make test-boards             run what is flashed on the boards' processors, emulated
+make test-ha                 test with the real Home Assistant, which takes 1 GB
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff, mypy, and a check for what the oldest firmware lacks
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
@@ -33,6 +34,8 @@ PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PYTHON) -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal
 WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests/support
 FUZZ_SECONDS := 60
+# These need large installations, so each has a target of its own.
+SKIP_HEAVY := --ignore=tests/boards --ignore=tests/home_assistant --ignore=tests/browser
 
 # A mark is written once its installation is whole, so one that was interrupted starts again.
 VENV := $(TOOLS)/venv/installed
@@ -43,6 +46,7 @@ MOSQUITTO := $(TOOLS)/mosquitto/installed
 OLDER_UNIX := $(TOOLS)/micropython-1.28/installed
 ARM := $(TOOLS)/arm/installed
 PEER := $(TOOLS)/peer/installed
+HOME_ASSISTANT := $(TOOLS)/home-assistant/installed
 ifndef MICROPYTHON
 MICROPYTHON := $(CURDIR)/$(TOOLS)/micropython/bin/micropython
 UNIX := $(TOOLS)/micropython/installed
@@ -50,7 +54,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
 
-.PHONY: help demo run flash install firmware build test test-slow test-boards test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install firmware build test test-slow test-boards test-ha test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -78,17 +82,20 @@ build: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/build.py --url="$$URL" $${BOARD:+"$$BOARD"}
 
 test: $(GATEWAY)
-	$(PYTEST) --ignore=tests/boards -m "not slow" $(PYTEST_ARGS)
+	$(PYTEST) $(SKIP_HEAVY) -m "not slow" $(PYTEST_ARGS)
 
 test-slow: $(GATEWAY)
-	$(PYTEST) --ignore=tests/boards -m slow $(PYTEST_ARGS)
+	$(PYTEST) $(SKIP_HEAVY) -m slow $(PYTEST_ARGS)
 
 test-boards: $(GATEWAY) $(ARM)
 	$(WITH_SOURCES) $(PYTHON) -m emulators install
 	$(PYTEST) tests/boards $(PYTEST_ARGS)
 
+test-ha: $(GATEWAY) $(HOME_ASSISTANT)
+	$(PYTHON) tools/loopback_only.py $(PYTEST) tests/home_assistant $(PYTEST_ARGS)
+
 test-arm: $(GATEWAY) runtimes
-	RUNTIMES="arm mpy-1.28" $(PYTEST) --ignore=tests/boards -m runtimes $(PYTEST_ARGS)
+	RUNTIMES="arm mpy-1.28" $(PYTEST) $(SKIP_HEAVY) -m runtimes $(PYTEST_ARGS)
 
 # Code for boards is checked against MicroPython's stubs, and the rest against CPython's.
 STAND_INS = $(shell find lib firmware -name _cpython.py -o -name _standin.py)
@@ -142,6 +149,12 @@ $(VENV): requirements-dev.txt
 
 $(ATHERIS): $(VENV)
 	@$(PIP_INSTALL) "atheris>=2.3,<4"
+	@touch $@
+
+$(HOME_ASSISTANT): tests/home_assistant/requirements.txt | $(VENV)
+	@echo "Installing $(@D)" >&2
+	@$(PYTHON) tools/conda_install.py $(@D) python=3.14 pip
+	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	@touch $@
 
 # The ESP32's stubs hold all that the project uses of the other ports, and umqtt.

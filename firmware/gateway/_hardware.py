@@ -4,9 +4,8 @@ import os
 import socket
 import time
 
-import machine
-
 import htmlparse_http
+import machine
 
 from ._system import const, log, now
 

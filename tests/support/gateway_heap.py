@@ -50,7 +50,9 @@ def three_devices(folder):
 
 
 def measure(runtime, folder, config):
-    with flashed(runtime, folder, **config, board=BOARD, heap=SMALL_HEAP, keep_log=False) as gateway:
+    with flashed(
+        runtime, folder, **config, board=BOARD, heap=SMALL_HEAP, keep_log=False
+    ) as gateway:
         busiest = gateway.busiest_heap(POLLS) - gateway.heap_before
         at_rest = gateway.heap_at_rest()
         names = gateway.names()

@@ -15,6 +15,7 @@ from htmlparse_fields._compile.shapes import warnings_for
 
 from . import _build
 from ._boards import Board
+from ._home_assistant import home_assistant_warnings
 from ._project import PROFILES
 from ._settings import read_json
 from .heap import Estimate, estimates, readings_of
@@ -61,7 +62,8 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
             config, lambda it: min(way.total for way in _ways_to_run(it, board, frozen)), room
         )
 
-    warnings, refusal = list(_warnings(config, header, Parts(lines))), None
+    warnings = [*_warnings(config, header, Parts(lines)), *home_assistant_warnings(config)]
+    refusal = None
     if heap.total > board.heap_budget:
         refusal = (
             f"{path} needs {kb(heap.total - board.heap_budget)} more heap than {board.name} has:"

@@ -20,8 +20,8 @@ import htmlparse_http
 from htmlparse_core import SpecError
 from htmlparse_core._limits import Limits
 
-from .._system import const
 from .. import _overlay
+from .._system import const
 from . import ConfigError, passwords
 from .device import compile_device
 from .entities import Entities

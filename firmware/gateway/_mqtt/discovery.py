@@ -68,7 +68,9 @@ def announce(
     values = values or {}
     for name in declared:
         if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
-            publish(publisher, _topic(publisher, "sensor", _identity(publisher, (job.name, name))), b"")
+            publish(
+                publisher, _topic(publisher, "sensor", _identity(publisher, (job.name, name))), b""
+            )
     for tree in ({name: "" for name in declared if values.get(name) is None}, values):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
