@@ -17,6 +17,11 @@ from ._transcode import codec_for
 PASSWORD_VARIABLE = "HTMLPARSE_PASSWORD"
 LARGEST_PAGE = 60_000_000  # Limits.value goes up to 64 MiB
 
+# A device's own log may start with {"log": too.
+RECORDING_START = re.compile(
+    rb'(?s)(\xef\xbb\xbf)?\s*\{\s*"log"\s*:\s*\{.*?("creator"\s*:\s*\{|"request"\s*:\s*\{)'
+)
+
 _CHUNK = 1 << 16
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _URL_WITH_LOGIN = re.compile(r"[^/]*//[^/]*@")
