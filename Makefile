@@ -52,7 +52,7 @@ MICROPYTHON := $(CURDIR)/$(TOOLS)/micropython/bin/micropython
 UNIX := $(TOOLS)/micropython/installed
 export MICROPYTHON
 endif
-GATEWAY := $(VENV) $(UNIX) $(UMQTT) $(MOSQUITTO)
+GATEWAY := $(VENV) $(UNIX) $(MOSQUITTO)
 
 .PHONY: help demo run flash install firmware build test test-slow test-boards test-ha test-arm lint bench emulate soak fuzz generate runtimes clean
 
@@ -63,11 +63,11 @@ demo: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) examples/demo.py
 
 # BOARD, CONFIG and the like reach the shell as variables, so that a path may hold any character.
-run: $(UNIX) $(UMQTT)
+run: $(UNIX)
 	@test -n "$$CONFIG" || { echo "Name the config: make run CONFIG=config.json" >&2; exit 2; }
-	@MICROPYPATH=lib:firmware:.frozen:$(TOOLS)/mpy-lib "$$MICROPYTHON" firmware/main.py "$$CONFIG"
+	@MICROPYPATH=lib:firmware:.frozen "$$MICROPYTHON" firmware/main.py "$$CONFIG"
 
-flash: $(VENV) $(UMQTT)
+flash: $(VENV)
 	@test -n "$$BOARD" -a -n "$$CONFIG" || \
 		{ echo "Name both: make flash BOARD=RPI_PICO_W CONFIG=config.json" >&2; exit 2; }
 	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT" --config="$$CONFIG"
@@ -157,7 +157,7 @@ $(HOME_ASSISTANT): tests/home_assistant/requirements.txt | $(VENV)
 	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	@touch $@
 
-# The ESP32's stubs hold all that the project uses of the other ports, and umqtt.
+# The ESP32's stubs hold all that the project uses of the other ports.
 $(STUBS): | $(VENV)
 	@$(PIP_INSTALL) --upgrade --target=$(@D) \
 		micropython-esp32-stubs==1.29.0.post1 micropython-stdlib-stubs==1.29.0.post2

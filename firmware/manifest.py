@@ -1,6 +1,6 @@
 """Freezes the library and the gateway into MicroPython firmware of your own: see docs/flashing.md.
 
-MicroPython's build runs this in its own folder, and provides `options`, `module` and `require`.
+MicroPython's build runs this in its own folder, and provides `options` and `module`.
 """
 
 import os
@@ -28,9 +28,6 @@ texts = {joined.file: joined.text for joined in code.joined.values()}
 texts["htmlparse_core/_frozen_tables.py"] = f"TABLE = {code.data['htmlparse_core/tables.bin']!r}\n"
 
 # main.py stays a file: a frozen one would run in place of any other, and could not be removed.
-if options.gateway:
-    require("umqtt.simple")
-
 generated = Path("../build/frozen")
 for name, text in texts.items():
     if options.gateway or not name.startswith("gateway/"):

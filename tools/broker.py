@@ -99,6 +99,13 @@ class Broker:
         self._publish("test/settle")
         assert self._heard.wait(30), "mosquitto_sub hears nothing"
 
+    def send(self, topic: str, *payloads: str, retain: bool = False) -> None:
+        """Publish each payload, and wait until the broker has passed them on."""
+        source = ["-l"] if len(payloads) > 1 else ["-s"] if payloads[0] else ["-n"]
+        command = self._client("mosquitto_pub", "-q", "1", "-t", topic, *source, *["-r"] * retain)
+        subprocess.run(command, input="\n".join(payloads).encode(), check=True)
+        self.settle()
+
     def on(self, topic: str) -> list[Message]:
         return [message for message in list(self.messages) if message.topic == topic]
 

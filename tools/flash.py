@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flashing.board_files import BoardFiles
-from flashing.contents import GATEWAY, LIBRARY, UMQTT, gateway_files, library_files
+from flashing.contents import GATEWAY, LIBRARY, gateway_files, library_files
 from flashing.link import Firmware, Link, LinkError, connect, digest
 from flashing.packs import packed
 from gateway.config import ConfigError
@@ -96,11 +96,6 @@ def install(link: Link, delivery: Delivery) -> None:
                 "The board runs a gateway of another version, which cannot use this library."
                 " Run make flash, which updates both. Nothing was changed."
             )
-    if UMQTT in wanted and (
-        link.is_frozen("umqtt.simple")
-        or on_board.has_foreign(UMQTT, "/lib/umqtt/simple.py", "/umqtt")
-    ):
-        wanted = _without(wanted, UMQTT)
     in_use = [*frozen.get(LIBRARY, ()), *(frozen.get(GATEWAY, ()) if delivery.plans else ())]
     on_board.update(wanted, "/" if delivery.plans else LIBRARY, in_use)
 

@@ -1,4 +1,7 @@
-"""Unpack umqtt.simple into a folder for MICROPYPATH: umqtt_install.py FOLDER"""
+"""Unpack umqtt.simple into a folder for MICROPYPATH: umqtt_install.py FOLDER
+
+Tests of upgrading run the first release of the gateway, which needs it.
+"""
 
 import sys
 from pathlib import Path

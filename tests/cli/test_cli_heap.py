@@ -1,7 +1,6 @@
 """The figures of `htmlparse check`, held against the gateway on real MicroPython."""
 
 import json
-import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -9,10 +8,9 @@ import soak
 from cli_support import htmlparse
 from gateway_heap import NAMES, runs_in, three_devices
 from gateway_support import WIFI, flash, powered_on, write_config
-from htmlparse_cli import heap
 from htmlparse_cli._mpy import compile_module, take_stock
 from machine_code import machine_code_size
-from runtimes import MPY_LIB, ROOT, built
+from runtimes import ROOT, built
 
 SITES = {
     "one field": lambda mqtt, devices: {
@@ -94,17 +92,3 @@ def test_machine_code_is_counted_as_it_is_built():
     compiled = take_stock(compile_module(ROOT / "lib/htmlparse_core/_tokenizer.py", "x", "armv6m"))
     on_board = built("RPI_PICO_W") / "lib/htmlparse_core/_tokenizer.mpy"
     assert sum(compiled.machine_code) == machine_code_size(on_board) > 0
-
-
-def test_the_mqtt_client_is_as_large_as_it_is_taken_to_be(arm, tmp_path):
-    source = MPY_LIB / "umqtt/simple.py"
-    compiled = compile_module(source, "umqtt/simple.py", "armv6m")
-    assert len(take_stock(compiled).names) == heap._MQTT_CLIENT_NAMES
-    (tmp_path / "simple.mpy").write_bytes(compiled)
-    program = """import gc
-gc.collect(); before = gc.mem_alloc()
-import simple
-gc.collect(); print(gc.mem_alloc() - before)"""
-    env = {"MICROPYPATH": f"{tmp_path}:.frozen"}
-    measured = int(subprocess.check_output([*arm.command, "-c", program], env=env))
-    assert 4 * heap._MQTT_CLIENT_WORDS == pytest.approx(measured, rel=0.1)

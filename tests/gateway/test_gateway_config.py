@@ -291,4 +291,4 @@ def test_checking_needs_no_board_and_no_broker(runtime):
     assert "gateway.build" in loaded
     source = ROOT / "firmware/gateway"
     assert (source / "_mqtt").is_dir() and (source / "_hardware.py").is_file()
-    assert not {"machine", "network", "umqtt", "gateway._mqtt", "gateway._hardware"} & set(loaded)
+    assert not {"machine", "network", "gateway._mqtt", "gateway._hardware"} & set(loaded)

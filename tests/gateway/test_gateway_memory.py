@@ -61,7 +61,7 @@ def test_a_small_heap_holds_no_code_that_is_not_in_use(compiled, swapping):
         assert not gateway.own_faults()
     assert {"gateway._app", "htmlparse_http._session"} <= loaded
     swapped = [name for _, names in _overlay.MODULES for name in names]
-    gone = ("gateway._start.", "gateway._config.", "htmlparse_http._t", "umqtt.", *swapped)
+    gone = ("gateway._start.", "gateway._config.", "htmlparse_http._t", *swapped)
     assert [name for name in loaded if name.startswith(gone)] == []
     of_fields = {name for name in loaded if name.startswith("htmlparse_fields.")}
     assert of_fields and of_fields <= set(machine_code(compiled))

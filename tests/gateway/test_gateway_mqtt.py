@@ -1,15 +1,17 @@
-"""The whole gateway, with the real umqtt.simple and the real Mosquitto."""
+"""The whole gateway, with the real Mosquitto."""
 
+import itertools
 import json
 import re
 import signal
+import socket
 import ssl
 import subprocess
 from decimal import Decimal
 
 import pytest
 from broker import Broker, free_port
-from gateway_support import booted, exact
+from gateway_support import WIFI, NotStarted, booted, exact
 from runtimes import MOSQUITTO
 from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, Device
 
@@ -92,7 +94,7 @@ def test_an_offline_device_says_why_and_publishes_no_state(micropython, tmp_path
 
 
 def test_a_total_at_zero_is_null_until_that_has_lasted(micropython, tmp_path, broker, roof):
-    with booted(micropython, tmp_path, **settings(broker, roof, hold_zero=120)) as gateway:
+    with booted(micropython, tmp_path, **settings(broker, roof, hold_zero=100)) as gateway:
         gateway.run(polls=1)
         roof.pages["/"] = STATUS.replace("9876543.21", "0.00").replace("219", "0")
         gateway.run(polls=3)
@@ -313,14 +315,137 @@ def test_wifi_loss_is_survived_with_back_off(micropython, tmp_path, broker, roof
         assert "wifi-secret" not in str(gateway.take_log())
 
 
+def with_network(**settings):
+    return lambda gateway: gateway.firmware("set_network", **settings)
+
+
+@pytest.mark.parametrize("radio", ["Pico", "ESP32"])
+def test_a_stuck_radio_is_switched_off_and_on(micropython, tmp_path, broker, roof, radio):
+    stuck = with_network(radio=radio, stuck=True)
+    with booted(micropython, tmp_path, **settings(broker, roof), before=stuck) as gateway:
+        assert gateway.run(seconds=15) == 0
+        assert gateway.run(seconds=10) > 0
+
+
+@pytest.mark.parametrize(
+    ("radio", "more", "joins", "said"),
+    [
+        ("Pico", {}, False, 'set "security": "wpa3"'),
+        ("Pico", {"security": "WPA3"}, True, "joined"),
+        ("Pico before 1.25", {"security": "wpa3"}, False, "needs MicroPython 1.25"),
+        ("ESP32", {"security": "wpa3"}, True, "joined"),
+        ("ESP32", {"country": "DE"}, True, 'an ESP32 ignores "country"'),
+    ],
+)
+def test_a_network_that_takes_only_wpa3(
+    micropython, tmp_path, broker, roof, radio, more, joins, said
+):
+    config = {**settings(broker, roof), "wifi": {**WIFI, **more}}
+    network = with_network(radio=radio, only_wpa3=True)
+    with booted(micropython, tmp_path, **config, before=network) as gateway:
+        assert bool(gateway.run(seconds=25)) == joins
+        assert said in "\n".join(gateway.take_log())
+
+
+def test_an_unknown_security_is_refused(micropython, tmp_path, broker, roof):
+    config = {**settings(broker, roof), "wifi": {**WIFI, "security": "wep"}}
+    with (
+        pytest.raises(NotStarted, match='"wpa2" or "wpa3"'),
+        booted(micropython, tmp_path, **config),
+    ):
+        pass
+
+
+def test_slow_look_ups_feed_the_watchdog(micropython, tmp_path, broker, roof):
+    certificate(tmp_path, "own")
+    config = settings(broker, roof, {"host": "broker.invalid"}, ssl="own.pem")
+    config.update(ntp="clock.invalid", before=lambda it: it.firmware("slow_down_look_ups"))
+    with booted(micropython, tmp_path, **config) as gateway:
+        assert gateway.firmware("join_with_no_date") == ["clock.invalid"]
+        gateway.run(polls=1)
+        assert exact(latest(broker, "roof/state").payload) == GOOD
+        assert gateway.hardware()["longest_gap"] < 4000
+
+
+@pytest.mark.slow
+def test_a_silent_tls_handshake_feeds_the_watchdog(micropython, tmp_path, broker, roof):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        mqtt = {"port": silent.getsockname()[1], "tls": {"verify": False}}
+        with booted(micropython, tmp_path, **settings(broker, roof, mqtt)) as gateway:
+            gateway.run(seconds=1)
+            assert "was silent for 5 s" in gateway.take_log()[-1]
+            assert gateway.hardware()["longest_gap"] < 4000
+
+
+def test_free_heap_leaves_out_what_an_esp32s_wifi_needs(arm, tmp_path, broker, roof):
+    config = settings(broker, roof)
+    with booted(arm, tmp_path, **config, board="ESP32_GENERIC", heap=400_000) as gateway:
+        gateway.run(seconds=61)
+        free = json.loads(latest(broker, "health").payload)["free_heap"]
+        assert free == pytest.approx(max(112_000 - gateway.heap(), 0), abs=15_000)
+
+
+def test_every_broker_must_accept_the_client_id(micropython, tmp_path, broker, roof):
+    for name in ("Küche " * 10 + "1", "Küche " * 10 + "2", "Küche " * 10 + "1"):
+        with booted(micropython, tmp_path, **settings(broker, roof), name=name) as gateway:
+            gateway.run(polls=1)
+    first, second, again = re.findall(r" as (htmlparse\S*) ", broker.log.read_text())
+    assert re.fullmatch("[0-9A-Za-z]{1,23}", first) and first == again != second
+
+
+def test_the_last_will_of_an_earlier_connection_is_corrected(micropython, tmp_path, broker, roof):
+    with booted(micropython, tmp_path, **settings(broker, roof)) as gateway:
+        gateway.run(polls=1)
+        broker.send(f"{ROOT_TOPIC}/status", "offline", retain=True)
+        gateway.run(seconds=1)
+        assert latest(broker, "status")[1:] == ("online", True)
+
+
+def test_keys_that_keep_changing_keep_the_interval_and_the_limit(
+    micropython, tmp_path, broker, roof
+):
+    columns = {"id": {"column": "Id", "publish": False}, "rate": {"column": "Rate", "type": "int"}}
+    fields = {"title": "title", "flow": {"table": "Rate", "key": "id", "fields": columns}}
+    keys = itertools.count()
+
+    def page(_):
+        rows = "".join(f"<tr><td>{next(keys)}<td>5" for _ in range(60))
+        return f"<title>Flows</title><table><tr><th>Id<th>Rate{rows}</table>"
+
+    roof.answer = page
+    config = settings(broker, roof, fields=fields, interval=600)
+    with booted(micropython, tmp_path, **config) as gateway:
+        assert gateway.run(seconds=1300) == 4  # at the start, for Home Assistant, and twice more
+        assert not json.loads(latest(broker, "roof/errors").payload)["errors"]
+        gateway.run(polls=2)
+        count = len(entities(broker, "roof"))
+        gateway.run(polls=2)
+        assert 256 <= len(entities(broker, "roof")) == count <= 512
+        assert "512 different values" in latest(broker, "roof/errors").payload
+        assert len(exact(latest(broker, "roof/state").payload)["flow"]) == 60
+
+
+def test_a_text_too_long_for_a_state_is_its_fields_error(micropython, tmp_path, broker, roof):
+    fields = {"note": "p", "whole": {"css": "p", "publish": False}}
+    with booted(micropython, tmp_path, **settings(broker, roof, fields=fields)) as gateway:
+        for length in (255, 256, 256, 3):
+            text = "é" * length
+            roof.pages["/"] = f"<p>{text}</p>"
+            gateway.run(polls=1)
+            state = json.loads(latest(broker, "roof/state").payload)
+            assert state == {"note": text if length < 256 else None, "whole": text}
+            errors = broker.json(f"{ROOT_TOPIC}/roof/errors")["errors"]
+            assert list(errors) == ["note"] * (length > 255)
+
+
 @pytest.mark.parametrize("step", ["WLAN", "active"])
 def test_a_radio_that_fails_to_start_is_tried_again(micropython, tmp_path, broker, roof, step):
     config = settings(broker, roof)
-    with booted(micropython, tmp_path, **config, failing_radio=step) as gateway:
+    with booted(micropython, tmp_path, **config, before=with_network(failing=step)) as gateway:
         assert gateway.run(seconds=10) == 0
         assert "0x0101" in str(gateway.take_log())
         assert gateway.hardware()["watchdog"]
-        gateway.break_radio(None)
+        gateway.firmware("set_network", failing=None)
         gateway.run(polls=1)
         assert latest(broker, "roof/availability").payload == "online"
 
@@ -404,9 +529,9 @@ def test_user_and_password(micropython, tmp_path, roof):
             assert exact(latest(broker, "roof/state").payload) == GOOD
 
 
-def certificate(folder, name):
-    """A self-signed certificate for localhost, as NAME.pem with NAME.key."""
-    command = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1"
+def certificate(folder, name, kind="ec -pkeyopt ec_paramgen_curve:prime256v1"):
+    """A self-signed certificate for localhost, as NAME.pem with NAME.key, which is PKCS#8."""
+    command = f"req -x509 -nodes -days 2 -newkey {kind}"
     files = f"-subj /CN=localhost/O={name} -out {name}.pem -keyout {name}.key"
     openssl = MOSQUITTO / "bin/openssl"
     subprocess.run(
@@ -437,6 +562,28 @@ def test_tls_to_the_broker(micropython, tmp_path, roof, tls, demands_client, con
             broker.settle()
             assert bool(broker.on(f"{ROOT_TOPIC}/roof/state")) == connects
             assert any("no connection" in line for line in gateway.take_log()) != connects
+
+
+@pytest.mark.parametrize(
+    ("kind", "as_1_23"),
+    [
+        ("ec -pkeyopt ec_paramgen_curve:prime256v1", True),
+        ("ec -pkeyopt ec_paramgen_curve:secp384r1", True),
+        ("rsa:2048", False),  # today's mbed TLS, unlike 1.23's, minds a zero after any RSA key
+    ],
+)
+def test_a_key_as_openssl_writes_it(micropython, tmp_path, roof, kind, as_1_23):
+    options = "certfile {}\nkeyfile {}".format(*certificate(tmp_path, "broker")).split("\n")
+    own, key = certificate(tmp_path, "own", kind)
+    (tmp_path / "both.pem").write_text(key.read_text() + own.read_text())
+    tls = {"verify": False, "certificate": "both.pem", "key": "both.pem"}
+    with Broker(
+        tmp_path, options=[*options, f"cafile {own}", "require_certificate true"]
+    ) as broker:
+        config = settings(broker, roof, {"tls": tls})
+        config["before"] = as_1_23 and (lambda gateway: gateway.firmware("read_keys_as_1_23"))
+        with booted(micropython, tmp_path, **config) as gateway:
+            assert gateway.run(seconds=2)
 
 
 def test_tls_to_a_device(micropython, tmp_path, broker):

@@ -142,10 +142,6 @@ def wifi(in_range):
     network.in_range = in_range
 
 
-def break_radio(step):
-    network.failing = step
-
-
 def join_with_no_date():
     """Gives the servers that a board which has just woken asks for the date."""
     asked = []

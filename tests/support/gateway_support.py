@@ -14,7 +14,7 @@ from gateway.config import load
 from htmlparse_cli._boards import load_board
 from htmlparse_cli._mpy import compile_module
 from htmlparse_cli._plan import prepare
-from runtimes import MPY_LIB, ROOT
+from runtimes import ROOT
 
 PROFILES = ROOT / "firmware" / "profiles"
 BOARDS = ROOT / "boards"
@@ -98,6 +98,9 @@ class Running:
         count, letters, size = map(int, found.groups())
         return Names(count, letters, size - letters)
 
+    def firmware(self, habit, **options):
+        return self._runtime.call(f"firmware_probe.{habit}", **options)
+
     def __getattr__(self, name):
         return lambda *args, **options: self._runtime.call(
             f"gateway_probe.{name}", *args, **options
@@ -106,12 +109,16 @@ class Running:
 
 @contextmanager
 def booted(
-    runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, failing_radio=None, **config
+    runtime, folder, *, board="RPI_PICO_W", heap=2**20, keep_log=True, before=None, **config
 ):
-    """The gateway as `make run` starts it, on the stand-in board, with `heap` bytes to itself."""
+    """The gateway as `make run` starts it, on the stand-in board, with `heap` bytes to itself.
+
+    `before` is called with it before it starts.
+    """
     path = write_config(folder, **{"name": "attic", "wifi": WIFI, **config})
-    with _process(runtime, folder, heap) as gateway:
-        gateway.break_radio(failing_radio)
+    with _process(runtime, heap) as gateway:
+        if before:
+            before(gateway)
         yield gateway.started([str(path), str(BOARDS / f"{board}.json")], keep_log)
 
 
@@ -146,7 +153,7 @@ def flash(runtime, folder, *, board="RPI_PICO_W", safe_heap, **config):
 @contextmanager
 def powered_on(runtime, folder, heap, keep_log=True):
     """The board that `flash` has laid out."""
-    with _process(runtime, folder, heap) as gateway:
+    with _process(runtime, heap) as gateway:
         gateway.become_board(str(folder / "board"))
         yield gateway.started([], keep_log)
 
@@ -160,19 +167,9 @@ def flashed(runtime, folder, *, heap, keep_log=True, **config):
 
 
 @contextmanager
-def _process(runtime, folder, heap):
+def _process(runtime, heap):
     with runtime.fresh("-X", f"heapsize={_heapsize(runtime, heap)}") as process:
-        if runtime.name != "micropython":
-            _add_compiled_umqtt(process, folder)
         yield Running(process)
-
-
-def _add_compiled_umqtt(process, folder):
-    """A board never compiles it, which would take heap."""
-    compiled = compile_module(MPY_LIB / "umqtt/simple.py", "umqtt/simple.py", "host")
-    (folder / "umqtt").mkdir(exist_ok=True)
-    (folder / "umqtt/simple.mpy").write_bytes(compiled)
-    process.env = {**process.env, "MICROPYPATH": f"{folder}:{process.env['MICROPYPATH']}"}
 
 
 def _heapsize(runtime, free):

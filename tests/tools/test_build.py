@@ -192,7 +192,6 @@ def freeze(folder, monkeypatch, gateway=True):
     """Run the manifest on a copy of the source, and gather its modules in folder/frozen."""
     for name in ("lib", "firmware"):
         shutil.copytree(ROOT / name, folder / name)
-    required = []
 
     def module(name, base_path="."):
         (folder / "frozen" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -202,8 +201,8 @@ def freeze(folder, monkeypatch, gateway=True):
     monkeypatch.chdir(folder / "firmware")
     monkeypatch.setattr(sys, "path", sys.path[:])
     manifest = Path("manifest.py").read_text()
-    exec(manifest, {"module": module, "require": required.append, "options": options})
-    return folder / "frozen", required
+    exec(manifest, {"module": module, "options": options})
+    return folder / "frozen"
 
 
 @pytest.mark.parametrize("gateway", [True, False])
@@ -213,9 +212,8 @@ def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gate
     wanted.add("htmlparse_core/_frozen_tables.mpy")
     if gateway:
         wanted |= {name for name in names_in(output / "firmware") if name.startswith("gateway/")}
-    frozen, required = freeze(tmp_path, monkeypatch, gateway)
+    frozen = freeze(tmp_path, monkeypatch, gateway)
     assert {name.replace(".py", ".mpy") for name in names_in(frozen)} == wanted
-    assert required == ["umqtt.simple"] * gateway
     assert f'BUILD = "{stamp()}"' in (frozen / "htmlparse_core/__init__.py").read_text()
 
 

@@ -141,8 +141,7 @@ def test_make_flash_checks_the_config_and_copies_only_what_differs(home, flashed
 
 
 def test_somebody_elses_umqtt_stays(home, flashed):
-    (flashed / "lib/umqtt/simple.mpy").unlink()
-    theirs = (runtimes.MPY_LIB / "umqtt/simple.py").read_bytes() + b"# patched\n"
+    theirs = b"class MQTTClient: pass\n"
     put(flashed, {"lib/umqtt/simple.py": theirs})
     with SimulatedBoard(flashed) as board:
         flash_script(board.port, home.config)
@@ -159,7 +158,7 @@ def freeze(monkeypatch):
     """Puts modules into a folder that flashing then takes for the firmware's."""
     monkeypatch.setattr(link_module, "_SET_UP", link_module._SET_UP.replace(".frozen", "/rom"))
 
-    def freeze(folder, stamp, others=("gateway", "umqtt/simple")):
+    def freeze(folder, stamp, others=("gateway",)):
         core = f"BUILD = {stamp!r}".encode() if stamp else b""
         put(folder / "rom", {"htmlparse_core.py": core, **{f"{it}.py": b"" for it in others}})
 

@@ -65,7 +65,7 @@ def test_it_refuses(source, lack):
         "try:\n from hashlib import md5\nexcept ImportError:\n md5 = None",
         "import hashlib\nmd5 = hashlib.md5 if hasattr(hashlib, 'md5') else None",
         "import sys\nif sys.implementation.name == 'micropython':\n pass\nelse:\n import zlib",
-        "import b\nfrom . import c\nfrom umqtt.simple import MQTTClient",
+        "import b\nfrom . import c",
     ],
 )
 def test_it_allows(source):

@@ -23,10 +23,6 @@ class BoardFiles:
         self._link = link
         self._installed = self._read_record()
 
-    def has_foreign(self, *paths: str) -> bool:
-        """Whether any of these is on the board, other than by an earlier `update`."""
-        return any(self._is_foreign(*file) for file in self._link.digests(*paths).items())
-
     def has_unchanged(self, path: str) -> bool:
         """Whether this file is on the board as an earlier `update` left it."""
         return self._link.digests(path) == {path: self._installed.get(path)}

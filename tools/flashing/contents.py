@@ -5,15 +5,12 @@ from pathlib import Path
 from gateway.config import load
 from htmlparse_cli._boards import Board
 from htmlparse_cli._build import Code
-from htmlparse_cli._mpy import compile_module
 from htmlparse_cli._project import FIRMWARE, PROFILES
 
-from build import ROOT, code_files, profile_file
+from build import code_files, profile_file
 
 LIBRARY = "/lib/htmlparse_"  # how the paths of each start
 GATEWAY = "/gateway/"
-UMQTT = "/lib/umqtt/simple.mpy"
-_UMQTT_SOURCE = ROOT / ".tools/mpy-lib/umqtt/simple.py"
 
 
 def library_files(code: Code, board: Board) -> dict[str, bytes]:
@@ -29,8 +26,6 @@ def gateway_files(code: Code, board: Board, config_path: Path) -> dict[str, byte
             files.update([profile_file(Path(source), name, board)])
         else:
             files[f"/{name}"] = Path(source).read_bytes()
-    if "mqtt" in config:
-        files[UMQTT] = compile_module(_UMQTT_SOURCE, "umqtt/simple.py", board.architecture)
     return {
         **files,
         "/main.py": (FIRMWARE / "main.py").read_bytes(),

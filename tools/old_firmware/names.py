@@ -85,7 +85,6 @@ MODULES = {
     """),
     "tls": _words(_TLS),
     "uctypes": _words("addressof bytearray_at bytes_at sizeof struct"),
-    "umqtt": _words("simple"),  # `make flash` adds it where the firmware has none.
 }
 
 _METHODS = _words("""

@@ -16,6 +16,7 @@ if False:
 _MQTT_PORT = 1883
 _POLLIN, _POLLOUT = 1, 4
 _PING, _PING_ANSWER = b"\xc0\0", b"\xd0\0"
+_SUBSCRIBE, _SUBSCRIBED = 0x82, b"\x90\x03\0\1\0"
 _ACCEPTED = b"\x20\x02\0\0"
 
 _sent = open("/network/sent", "wb")
@@ -52,6 +53,8 @@ class _Connection:
         if not self.reply:
             if isinstance(data, bytes) and data == _PING:
                 self.from_broker += _PING_ANSWER
+            elif data[0] == _SUBSCRIBE:
+                self.from_broker += _SUBSCRIBED
             return int(_sent.write(memoryview(data)[:size] if size < len(data) else data))
         return size
 

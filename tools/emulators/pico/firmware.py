@@ -7,7 +7,7 @@ from pathlib import Path
 
 import mpy_cross
 from htmlparse_cli._build import Code
-from installing import ROOT, TOOLS, fingerprint, locked, once, run
+from installing import ROOT, fingerprint, locked, once, run
 
 from emulators import downloads
 
@@ -78,11 +78,7 @@ def _checkout() -> Path:
         if file.is_file():
             _write(board / file.name, file.read_bytes())
     # Debian leaves out micropython-lib, which the build knows by its README.md.
-    packages = source / "lib/micropython-lib"
-    umqtt = packages / "micropython/umqtt.simple"
-    _write(packages / "README.md", b"")
-    _write(umqtt / "manifest.py", b'metadata(version="1.3.4")\npackage("umqtt")\n')
-    _write(umqtt / "umqtt/simple.py", (TOOLS / "mpy-lib/umqtt/simple.py").read_bytes())
+    _write(source / "lib/micropython-lib/README.md", b"")
     return source
 
 

@@ -28,9 +28,6 @@ from ._layout import Layout
 
 Settings = dict[str, Any]
 
-# umqtt.simple belongs to the board, so is not here to be sized. These were measured.
-_MQTT_CLIENT_WORDS = 888
-_MQTT_CLIENT_NAMES = 51
 _RESIDENT = (
     "gateway._app",
     "gateway._board",
@@ -113,11 +110,10 @@ class _Sizes:
     ) -> None:
         layout = self._layout = Layout(word=8 if board.architecture == "host" else 4)
         code = self._code = Code(board.architecture, layout, frozen)
-        has_mqtt = bool(header["mqtt"])
-        self._client = _MQTT_CLIENT_WORDS * layout.word * has_mqtt // (4 if frozen else 1)
         self._stages = {
             stage: with_imports(names) for stage, names in header["overlay"]["modules"].items()
         }
+        self._connecting = with_imports(["gateway._mqtt.broker"] if header["mqtt"] else [])
         self._parsed = layout.objects((header, config))
         self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
         self._link(config, header, parts, board)
@@ -137,7 +133,7 @@ class _Sizes:
         )
         # Neither names nor machine code are ever given back.
         everything = self._resident.union(with_imports(_ASSEMBLING), *self._stages.values())
-        names = code.names(everything, hooks, _MQTT_CLIENT_NAMES * (has_mqtt and not frozen))
+        names = code.names(everything, hooks)
         packs = _PACKS * (board.machine_code_in_heap and not frozen)
         self._lasting = packs + names + sum(map(layout.code, hooks))
         in_hooks = sum(layout.blocks(size) for hook in hooks for size in hook.machine_code)
@@ -182,24 +178,23 @@ class _Sizes:
             return self._code.size(set().union(*stages) - kept)
 
         open_page = with_imports(_OPEN_PAGE)
-        client = self._client * ("publishing" in swapped)
-        publishing = beyond(self._stages["publishing"], self._stages["upkeep"]) + client
+        publishing = beyond(self._stages["publishing"], self._stages["upkeep"])
         # Of the upkeep, only discovery runs while a poll's values are held.
         discovery = self._stages["upkeep"] & with_imports(["gateway._mqtt.discovery"])
-        announcing = beyond(self._stages["publishing"], discovery) + client
+        announcing = beyond(self._stages["publishing"], discovery)
         linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
         reading = [
             beyond(it.modules - _LINKER, late, open_page) + it.objects * relinks + it.values
             for it in self._pages
         ]
         polling = [
-            beyond(self._stages["requests"]),
+            beyond(self._stages["requests"], self._connecting),
             (max(linking) + beyond(open_page)) * relinks,
             *reading,
             publishing,
             announcing + self._entities + max(it.values for it in self._pages),
         ]
-        code = self._code.size(kept) + self._client - client
+        code = self._code.size(kept)
         data = self._all_objects * (not relinks)
         # The gateway is assembled before any stage is loaded.
         assembling = self._code.size(self._resident | with_imports(_ASSEMBLING)) + self._parsed

@@ -42,10 +42,10 @@ class Code:
     def with_kernels(self, modules: Iterable[str]) -> set[str]:
         return {name for name, stock in self._stocks(modules).items() if stock.machine_code}
 
-    def names(self, modules: Iterable[str], hooks: list[Compiled], more: int) -> int:
+    def names(self, modules: Iterable[str], hooks: list[Compiled]) -> int:
         stocks = {} if self._frozen else self._stocks(modules)
         spelt = {name for stock in (*stocks.values(), *hooks) for name in stock.names}
-        return self._layout.names(spelt, stocks, more)
+        return self._layout.names(spelt, stocks)
 
     def _stocks(self, modules: Iterable[str]) -> dict[str, Compiled]:
         holders = {self._holders[name] for name in modules}

@@ -11,10 +11,9 @@ from unittest.mock import MagicMock, patch
 @contextmanager
 def without_hardware() -> Iterator[None]:
     """Stand in for the modules of a board's firmware, which the gateway and hooks import."""
-    names = ("umqtt", "tls", "network", "micropython", "esp32", "rp2", "vfs")
+    names = ("tls", "network", "micropython", "esp32", "rp2", "vfs")
     modules = {name: MagicMock(__name__=name) for name in names}
     modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
-    modules["umqtt.simple"] = modules["umqtt"].simple = MagicMock(__name__="umqtt.simple")
     collector: dict[str, Any] = {
         "threshold": lambda *_: -1,
         "mem_free": lambda: 0,

@@ -25,11 +25,11 @@ class Layout:
     def blocks(self, size: int) -> int:
         return -(-size // self._block) * self._block
 
-    def names(self, names: set[bytes], modules: Iterable[str], more: int) -> int:
+    def names(self, names: set[bytes], modules: Iterable[str]) -> int:
         """Interned strings: their letters, and a pointer, a hash and a length for each."""
         names = names | {f"/lib/{module}.mpy".encode() for module in modules}
         entries, pool = 0, _FIRST_NAME_POOL
-        while entries < len(names) + more:
+        while entries < len(names):
             entries, pool = entries + pool, pool * 2
         return sum(len(name) + 1 for name in names) + entries * (self.word + 3)
 
