@@ -84,7 +84,8 @@ def join_with_no_date():
         gmtime = staticmethod(lambda: (2021, 1, 1))
         settime = staticmethod(lambda: _SlowLookUps.getaddrinfo(Clock.host, 123))
 
-    sys.modules["gateway._hardware"].time = sys.modules["ntptime"] = Clock
+    hardware = sys.modules["gateway._overlay"].load("gateway._hardware")
+    hardware.time = sys.modules["ntptime"] = Clock
     assert gateway_probe.gateway.board.online()
     machine.watchdog.feed()
     return _SlowLookUps.asked
