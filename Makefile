@@ -1,10 +1,11 @@
 define USAGE
 make demo                    read an example device page and publish its values, on this machine
 make run CONFIG=config.json  run the gateway on this machine
-make flash BOARD=RPI_PICO_W CONFIG=config.json [PORT=/dev/ttyACM0]
+make flash CONFIG=config.json [BOARD=RPI_PICO_W] [PORT=/dev/ttyACM0]
                              put the gateway on a board
 make install [BOARD=...] [PORT=...]
                              put only the library on a board
+make logs [PORT=...]         show a board's console
 make firmware BOARD=RPI_PICO_W MICROPYTHON_DIR=../micropython
                              build MicroPython with the library and the gateway frozen in
 make build [BOARD=...]       compile into build/BOARD/, for every board unless one is named
@@ -24,7 +25,7 @@ make runtimes                install every interpreter that the tests can use
 make clean                   remove build/ and .tools/
 
 What a target needs is installed into .tools/ on first use. MICROPYTHON=... names a unix port of
-your own.
+your own, on which `make run` then runs the gateway.
 endef
 
 TOOLS := .tools
@@ -33,6 +34,7 @@ PYTHON := $(BIN)/python
 PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PYTHON) -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal
 WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests/support
+HTMLPARSE := $(WITH_SOURCES) exec $(PYTHON) -m htmlparse_cli
 FUZZ_SECONDS := 60
 # These need large installations, so each has a target of its own.
 SKIP_HEAVY := --ignore=tests/boards --ignore=tests/home_assistant --ignore=tests/browser
@@ -54,7 +56,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(MOSQUITTO)
 
-.PHONY: help demo run flash install firmware build test test-slow test-boards test-ha test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install logs firmware build test test-slow test-boards test-ha test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -63,17 +65,23 @@ demo: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) examples/demo.py
 
 # BOARD, CONFIG and the like reach the shell as variables, so that a path may hold any character.
-run: $(UNIX)
+run: $(VENV)
 	@test -n "$$CONFIG" || { echo "Name the config: make run CONFIG=config.json" >&2; exit 2; }
+ifdef UNIX
+	@$(HTMLPARSE) run "$$CONFIG"
+else
 	@MICROPYPATH=lib:firmware:.frozen "$$MICROPYTHON" firmware/main.py "$$CONFIG"
+endif
 
 flash: $(VENV)
-	@test -n "$$BOARD" -a -n "$$CONFIG" || \
-		{ echo "Name both: make flash BOARD=RPI_PICO_W CONFIG=config.json" >&2; exit 2; }
-	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT" --config="$$CONFIG"
+	@test -n "$$CONFIG" || { echo "Name the config: make flash CONFIG=config.json" >&2; exit 2; }
+	@$(HTMLPARSE) flash "$$CONFIG" --board="$$BOARD" --port="$$PORT"
 
 install: $(VENV)
-	@$(WITH_SOURCES) $(PYTHON) tools/flash.py --board="$$BOARD" --port="$$PORT"
+	@$(HTMLPARSE) install --board="$$BOARD" --port="$$PORT"
+
+logs: $(VENV)
+	@$(HTMLPARSE) logs --port="$$PORT"
 
 firmware: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/firmware.py --board="$$BOARD" --micropython-dir="$$MICROPYTHON_DIR"

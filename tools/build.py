@@ -10,8 +10,8 @@ from pathlib import Path
 from htmlparse_cli._boards import Board as Board
 from htmlparse_cli._boards import load_board as load_board
 from htmlparse_cli._build import Code
+from htmlparse_cli._build.files import code_files, profile_file
 from htmlparse_cli._errors import UserError
-from htmlparse_cli._mpy import compile_module
 from htmlparse_cli._project import files_for_boards, names_in
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -19,22 +19,6 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def board_names(root: Path = ROOT) -> list[str]:
     return names_in(root / "boards")
-
-
-def code_files(code: Code, board: Board) -> dict[str, bytes]:
-    """The library and the gateway, by their paths on a board."""
-    files = {it.file: it.mpy for it in code.built(board.architecture).values()} | code.data
-    return {
-        f"/lib/{name}" if name.startswith("htmlparse_") else f"/{name}": content
-        for name, content in files.items()
-    }
-
-
-def profile_file(source: Path, name: str, board: Board) -> tuple[str, bytes]:
-    """The path on a board and the content of a profile, or of a hook, which is compiled."""
-    if name.endswith(".py"):
-        return f"/{name[:-3]}.mpy", compile_module(source, name, board.architecture)
-    return f"/{name}", source.read_bytes()
 
 
 def build(board: Board, root: Path = ROOT, url: str = "") -> Path:

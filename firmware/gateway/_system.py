@@ -20,6 +20,7 @@ if sys.implementation.name == "micropython":
 
 else:
     globals()["const"] = lambda value: value
+    _elapsed = -int(time.monotonic() * 1000)  # type: ignore[attr-defined]
 
     def now() -> int:
         return _elapsed + int(time.monotonic() * 1000)  # type: ignore[attr-defined]

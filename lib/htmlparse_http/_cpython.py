@@ -13,7 +13,7 @@ from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-_POLLOUT, _POLLHUP = 4, 16
+_POLLIN, _POLLOUT, _POLLHUP = 1, 4, 16
 
 
 def const(value: int) -> int:
@@ -43,7 +43,7 @@ class Stream:
 
     def __init__(self, plain: socket.socket) -> None:
         self.socket = plain
-        self.awaits = selectors.EVENT_WRITE  # with TLS, not always the direction of the call
+        self.awaits = 0  # if the last call would block; with TLS, not always in its own direction
         self.failure = 0  # the errno with which connecting failed
         self._verify_callback: Any = None
         self._in_handshake = False
@@ -60,11 +60,14 @@ class Stream:
     def readinto(self, buffer: bytearray, size: int) -> int | None:
         return self._attempt(selectors.EVENT_READ, self.socket.recv_into, buffer, size)
 
+    def read(self, size: int) -> bytes | None:
+        buffer = bytearray(size)
+        count = self.readinto(buffer, size)
+        return None if count is None else bytes(buffer[:count])
+
     def readline(self, _size: int) -> bytes | None:
         """One byte, which is sure not to pass the line's end."""
-        byte = bytearray(1)
-        count = self.readinto(byte, 1)
-        return None if count is None else bytes(byte[:count])
+        return self.read(1)
 
     def write(self, data: bytes) -> int | None:
         return self._attempt(selectors.EVENT_WRITE, self.socket.send, data)
@@ -72,6 +75,7 @@ class Stream:
     def _attempt(self, event: int, operation: Any, *arguments: object) -> int | None:
         if self.failure:
             raise OSError(self.failure, os.strerror(self.failure))
+        self.awaits = 0
         try:
             if self._in_handshake and isinstance(self.socket, ssl.SSLSocket):
                 self.socket.do_handshake()
@@ -98,11 +102,16 @@ class poll:
     def register(self, stream: Stream, events: int) -> None:
         self._stream = stream
         self._is_connecting = events & _POLLHUP
+        self._event = selectors.EVENT_READ if events == _POLLIN else selectors.EVENT_WRITE
 
     def ipoll(self, milliseconds: int) -> list[Any]:
         stream = self._stream
+        event = stream.awaits or self._event
+        if event == selectors.EVENT_READ and isinstance(stream.socket, ssl.SSLSocket):
+            if stream.socket.pending():  # decrypted already, so the system knows nothing of it
+                return [(stream, _POLLIN)]
         with selectors.DefaultSelector() as selector:
-            selector.register(stream.socket, stream.awaits)
+            selector.register(stream.socket, event)
             if not selector.select(milliseconds / 1000):
                 return []
         if self._is_connecting and not stream.failure:

@@ -16,8 +16,8 @@ def open_stream(
     context: "Any",
     on_wait: "Callable[[], object]",
     timeout: float,
-) -> "tuple[Any, Any]":
-    """Connect and send `first_bytes`. Give the non-blocking stream, and its socket.
+) -> "tuple[Any, Any, Any]":
+    """Connect and send `first_bytes`. Give the non-blocking stream, its socket and its poller.
 
     With a TLS context the handshake is made, which MicroPython finishes only within a write.
     """
@@ -33,4 +33,4 @@ def open_stream(
         raise
     finally:
         BaseSession._requests -= 1
-    return connection.stream, connection.socket
+    return connection.stream, connection.socket, connection.poller

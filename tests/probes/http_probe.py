@@ -196,7 +196,7 @@ def send_on_own_stream(port, data, verify=None):
         opened = htmlparse_http._stream.open_stream("127.0.0.1", port, data, context, int, 5)
         while not line.endswith(b"\n"):
             line += opened[0].readline(99) or b""
-        for each in opened:
+        for each in opened[:2]:
             each.close()
         return line
     finally:

@@ -4,8 +4,8 @@ import time
 
 import pytest
 from broker import wait_until
-from flashing.board_files import BoardFiles
-from flashing.link import LinkError, connect
+from htmlparse_cli.flash.board_files import BoardFiles
+from htmlparse_cli.flash.link import LinkError, connect
 from simulated_board import SimulatedBoard, contents, put
 
 RECORD = "htmlparse-installed.json"

@@ -10,16 +10,17 @@ import sys
 import threading
 from types import SimpleNamespace
 
-import flash
 import pytest
 import runtimes
 from broker import Broker, wait_until
 from emulators.pico.storage import BLOCK, BLOCKS, Storage
-from flashing import link as link_module
-from flashing.board_files import BoardFiles
-from flashing.link import Firmware, connect, digest
 from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
+from htmlparse_cli.flash import delivery as delivering
+from htmlparse_cli.flash import link as link_module
+from htmlparse_cli.flash.board_files import BoardFiles
+from htmlparse_cli.flash.choosing import choose
+from htmlparse_cli.flash.link import Firmware, connect, digest
 from simulated_board import SimulatedBoard, contents, put
 
 from build import board_names, load_board
@@ -42,9 +43,9 @@ def run(*command, succeeds=True, project=runtimes.ROOT):
     return done.stdout + done.stderr
 
 
-def flash_script(port, config, board="unix", **expected):
-    options = (f"--board={board}", f"--port={port}", f"--config={config}")
-    return run(sys.executable, "tools/flash.py", *options, **expected)
+def flash(port, config, board="", **expected):
+    options = (f"--board={board}", f"--port={port}", config)
+    return run(sys.executable, "-m", "htmlparse_cli", "flash", *options, **expected)
 
 
 def mpremote(board, *arguments):
@@ -83,7 +84,7 @@ def home(tmp_path_factory):
         config = folder / "my config.json"
         config.write_text(json.dumps(settings, indent=2), encoding="utf-8-sig", newline="\r\n")
         with SimulatedBoard(folder / "board") as board:
-            said = flash_script(board.port, config)
+            said = flash(board.port, config)
             wait_until(lambda: board.resets, "the restart")
         yield SimpleNamespace(
             folder=folder, config=config, settings=settings, broker=broker, said=said
@@ -118,7 +119,7 @@ def test_the_gateway_boots_publishes_and_can_be_flashed_while_it_runs(home, flas
     with SimulatedBoard(flashed) as board:
         assert home.broker.json("htmlparse/attic/meter/state") == {"watts": 3000}
         wait_until(lambda: board.watchdog_runs, "the watchdog")
-        flash_script(board.port, tmp_path / "config.json")
+        flash(board.port, tmp_path / "config.json")
         assert home.broker.json("htmlparse/cellar/meter/state") == {"watts": 3000}
         assert (board.resets, board.bites) == (1, 0)
     files = contents(flashed)
@@ -144,13 +145,13 @@ def test_somebody_elses_umqtt_stays(home, flashed):
     theirs = b"class MQTTClient: pass\n"
     put(flashed, {"lib/umqtt/simple.py": theirs})
     with SimulatedBoard(flashed) as board:
-        flash_script(board.port, home.config)
+        flash(board.port, home.config)
     assert contents(flashed / "lib/umqtt") == {"simple.py": theirs}
 
 
 @pytest.fixture(scope="module")
 def delivery(home):
-    return flash.prepare_delivery(Code(), load_board("unix"), home.config)
+    return delivering.prepare_delivery(Code(), load_board("unix"), home.config)
 
 
 @pytest.fixture
@@ -167,7 +168,7 @@ def freeze(monkeypatch):
 
 def install(folder, delivery):
     with SimulatedBoard(folder) as board, connect(board.port) as link:
-        flash.install(link, delivery)
+        delivering.install(link, delivery)
 
 
 def test_what_the_firmware_has_frozen_is_not_copied_or_hidden(delivery, freeze, tmp_path):
@@ -194,7 +195,7 @@ def test_the_board_decides_on_a_config_that_fits_only_frozen(home, delivery, fre
     needed = delivery.plans[True].heap.total
     keys = {**load_board("unix").keys, "heap_budget": needed, "safe_heap": needed}
     put(tmp_path, {"SMALL.json": json.dumps(keys).encode(), "board/boot.py": b""})
-    tight = flash.prepare_delivery(Code(), load_board("SMALL", tmp_path), home.config)
+    tight = delivering.prepare_delivery(Code(), load_board("SMALL", tmp_path), home.config)
     with pytest.raises(UserError, match="(?s)more heap .* fits with the code frozen in"):
         install(tmp_path / "board", tight)
     assert set(contents(tmp_path / "board")) == {"boot.py"}
@@ -207,8 +208,8 @@ def test_the_library_alone_is_not_put_under_a_gateway_of_another_version(tmp_pat
     old = {"/main.py": b"pass", "/gateway/a.mpy": b"M", "/lib/htmlparse_core/__init__.mpy": b"M"}
     with SimulatedBoard(tmp_path) as board, connect(board.port) as link:
         BoardFiles(link).update(old, "/")
-        with pytest.raises(UserError, match="Run make flash"):
-            flash.install(link, flash.prepare_delivery(Code(), load_board("unix"), None))
+        with pytest.raises(UserError, match="Run htmlparse flash"):
+            delivering.install(link, delivering.prepare_delivery(Code(), load_board("unix"), None))
 
 
 def on_a_pico_w(files):
@@ -225,7 +226,9 @@ def test_ten_profiles_leave_a_third_of_a_pico_ws_flash_free(home, tmp_path):
     account = {"url": "http://192.0.2.7/", "auth": ["admin", "secret"]}
     devices = [{"name": it.stem, "profile": it.stem, **account} for it in largest]
     put(tmp_path, {"config.json": json.dumps({**home.settings, "devices": devices}).encode()})
-    delivery = flash.prepare_delivery(Code(), load_board("RPI_PICO_W"), tmp_path / "config.json")
+    delivery = delivering.prepare_delivery(
+        Code(), load_board("RPI_PICO_W"), tmp_path / "config.json"
+    )
     storage = on_a_pico_w({**delivery.packed_files, **delivery.plans[False].files})
     assert storage.free_blocks >= BLOCKS / 3
 
@@ -264,7 +267,8 @@ def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, t
     config.write_text(json.dumps({**home.settings, "name": "barn"}))
     image.write_bytes(Storage().image)
     with SimulatedBoard(image) as board:
-        flash_script(board.port, config, project=tmp_path)
+        options = ("--board=unix", f"--port={board.port}", f"--config={config}")
+        run(sys.executable, "tools/flash.py", *options, project=tmp_path)
         home.broker.json("htmlparse/barn/meter/state")
     storage = Storage(image.read_bytes())
     readings = bytes((storage.free_blocks - 3) * (BLOCK - 8))
@@ -274,7 +278,7 @@ def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, t
 
     config.write_text(json.dumps({**home.settings, "name": "stable"}))
     with SimulatedBoard(image) as board:
-        flash_script(board.port, config)
+        flash(board.port, config)
         assert home.broker.json("htmlparse/stable/meter/state") == {"watts": 3000}
     storage = Storage(image.read_bytes())
     installed = json.loads(storage.read("/htmlparse-installed.json"))
@@ -286,9 +290,9 @@ def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, t
 def test_the_wrong_board_is_restarted_unchanged(home, tmp_path):
     put(tmp_path, {"main.py": b"pass"})
     with SimulatedBoard(tmp_path) as board:
-        said = flash_script(board.port, home.config, "RPI_PICO_W", succeeds=False)
+        said = flash(board.port, home.config, "RPI_PICO_W", succeeds=False)
         wait_until(lambda: board.resets, "the restart")
-    assert "but RPI_PICO_W is armv6m. Use BOARD=unix." in said
+    assert "but RPI_PICO_W is armv6m. Use --board unix." in said
     assert contents(tmp_path) == {"main.py": b"pass"}
 
 
@@ -296,8 +300,8 @@ def test_a_port_without_a_board_is_one_line(home):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         port = f"socket://127.0.0.1:{closed.getsockname()[1]}"
-        said = flash_script(port, home.config, succeeds=False)
-    assert said.startswith("Cannot reach a board") and said.count("\n") == 1
+        said = flash(port, home.config, succeeds=False)
+    assert said.startswith("htmlparse: Cannot reach a board") and said.count("\n") == 1
 
 
 def test_make_install_needs_no_board_name_and_outranks_old_source(tmp_path):
@@ -330,21 +334,19 @@ def test_mip_installs_the_library(tmp_path):
         ("RPI_PICO_W", (1, 9), (0, 0), "none", "has MicroPython 1.9. Update it to 1.23"),
         ("ESP32_GENERIC_C3", (1, 23), (6, 3), "none", "Update it to 1.24"),
         ("RPI_PICO_W", (2, 0), (7, 0), "armv6m", "2.0 on the board cannot load"),
-        ("RPI_PICO_W", (1, 29), (6, 3), "armv7emsp", "Use BOARD=RPI_PICO2_W"),
-        ("ESP32_GENERIC", (1, 29), (6, 3), "rv32imc", "Use BOARD=ESP32_GENERIC_C3"),
+        ("RPI_PICO_W", (1, 29), (6, 3), "armv7emsp", "Use --board RPI_PICO2_W"),
+        ("ESP32_GENERIC", (1, 29), (6, 3), "rv32imc", "Use --board ESP32_GENERIC_C3"),
         ("ESP32_GENERIC", (1, 29), (6, 3), "xtensa", "is xtensa, but .* docs/boards.md"),
     ],
 )
 def test_firmware_that_cannot_run_the_build_is_refused(name, version, mpy, architecture, complaint):
     with pytest.raises(UserError, match=complaint):
-        flash.choose([load_board(name)], Firmware(version, mpy, architecture))
+        choose([load_board(name)], Firmware(version, mpy, architecture))
 
 
 @pytest.mark.parametrize("name", sorted(set(board_names()) - {"unix"}))
 def test_the_oldest_firmware_of_each_board_is_accepted(name):
     board = load_board(name)
     firmware = Firmware(board.oldest_firmware, (6, 3), board.architecture)
-    assert flash.choose([board], firmware) == board
-    assert (
-        flash.choose([*map(load_board, board_names())], firmware).architecture == board.architecture
-    )
+    assert choose([board], firmware) == board
+    assert choose([*map(load_board, board_names())], firmware).architecture == board.architecture

@@ -25,11 +25,15 @@ _COMMANDS = {
     "outline": ("._outline", "show how a page nests"),
     "url": ("._url", "show the parts of a URL"),
     "check": ("._check", "check a gateway's config, and the heap that it needs"),
+    "run": (".run", "run the gateway on this computer"),
+    "flash": (".flash", "put the gateway on a board"),
+    "install": (".flash.library", "put only the library on a board"),
+    "logs": ("._logs", "show a board's console, without stopping the gateway"),
     "act": ("._act", "carry out one of a device's actions, or show what it would send"),
     "traceback": ("._traceback", "put the source's names back into a board's traceback"),
 }
 _TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
-_WITHOUT_SOURCE = ("url", "check", "act", "traceback")
+_WITHOUT_SOURCE = ("url", "check", "run", "flash", "install", "logs", "act", "traceback")
 
 _HELP = f"""\
 usage: htmlparse suggest SOURCE [VALUE]
@@ -37,6 +41,10 @@ usage: htmlparse suggest SOURCE [VALUE]
        htmlparse outline SOURCE
        htmlparse url URL
        htmlparse check CONFIG --board BOARD
+       htmlparse run CONFIG
+       htmlparse flash CONFIG [--board BOARD] [--port PORT]
+       htmlparse install [--board BOARD] [--port PORT]
+       htmlparse logs [--port PORT]
        htmlparse act CONFIG DEVICE ACTION [VALUE] [--dry-run]
        htmlparse traceback [FILE]
        htmlparse SOURCE -tag NAME [-attr NAME] [-o FILE]

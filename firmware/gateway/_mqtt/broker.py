@@ -1,7 +1,6 @@
 """Connect to the broker, with back-off, and subscribe."""
 
 import errno
-import select
 
 import htmlparse_http
 
@@ -71,7 +70,7 @@ def _open(publisher: "Publisher") -> None:
         flags |= _USER_AND_PASSWORD
         body += sized(settings["user"].encode()) + sized(settings.get("password", "").encode())
     body = sized(b"MQTT") + bytes((4, flags)) + settings["keepalive"].to_bytes(2, "big") + body
-    publisher.stream, publisher.socket = htmlparse_http._stream.open_stream(
+    publisher.stream, publisher.socket, publisher.poller = htmlparse_http._stream.open_stream(
         settings["host"],
         settings["port"],
         header(_CONNECT, len(body)) + body,
@@ -81,7 +80,6 @@ def _open(publisher: "Publisher") -> None:
     )
     if "requests" in _overlay.swapped:
         htmlparse_http.unload()
-    publisher.poller = select.poll()
     for kind, body in packets_until(publisher, _CONNACK):
         if kind != _CONNACK or len(body) != 2:
             raise OSError("it does not speak MQTT")

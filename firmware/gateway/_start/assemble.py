@@ -26,7 +26,7 @@ def find_files(
     path: str = "config.json", board_path: "str | None" = None
 ) -> "tuple[str, str, str]":
     """The config, the board file, and the folder of the ready profiles."""
-    firmware = folder_of(folder_of(folder_of(__file__)))
+    firmware = folder_of(folder_of(folder_of(__file__.replace("\\", "/"))))  # Windows has those
     board_path = (
         board_path
         or find("board.json", [folder_of(path)])

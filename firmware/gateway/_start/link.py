@@ -84,6 +84,7 @@ def _import_hook(location: "tuple[str, str]", where: str) -> "Any":
         sys.modules.pop(name, None)
         if namesake:
             sys.modules[name] = namesake
-    if folder not in getattr(hook, "__file__", ""):
+    # CPython may make the path absolute, and has backslashes on Windows.
+    if folder.lstrip("./") not in getattr(hook, "__file__", "").replace("\\", "/"):
         raise ConfigError('%s: the "hook" %s has the name of a built-in module' % (where, name))
     return hook

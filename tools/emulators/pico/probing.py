@@ -6,10 +6,10 @@ import functools
 from pathlib import Path
 from typing import Any
 
-import flash
 from htmlparse_cli._boards import load_board
 from htmlparse_cli._build import Code
 from htmlparse_cli._mpy import compile_module
+from htmlparse_cli.flash.delivery import prepare_delivery
 from installing import ROOT
 
 from . import firmware
@@ -38,7 +38,7 @@ def _with_probe(module: str, frozen: bool) -> bytes:
     source = ROOT / f"tools/probes/{module}.py"
     storage.write(f"/{module}.mpy", compile_module(source, module, "armv6m"))
     if not frozen:
-        delivery = flash.prepare_delivery(Code(), load_board(firmware.BOARD), None)
+        delivery = prepare_delivery(Code(), load_board(firmware.BOARD), None)
         for path, content in delivery.packed_files.items():
             storage.write(path, content)
     return storage.image

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import flash
 from htmlparse_cli._boards import load_board
 from htmlparse_cli._build import Code
 from htmlparse_cli._mpy import compile_module
+from htmlparse_cli.flash.delivery import prepare_delivery
 from installing import ROOT
 
 from emulators import mqtt, sites
@@ -82,7 +82,7 @@ def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.json")
         config.write_text(json.dumps(sites.config_for(devices)))
-        delivery = flash.prepare_delivery(Code(), board, config)
+        delivery = prepare_delivery(Code(), board, config)
         files = {
             **delivery.files,
             **delivery.plans[False].files,

@@ -5,6 +5,7 @@
     joining    make one text of each group
     own_names  find the names that can be numbers
     code       compile the texts, with those numbers
+    files      give each its path on a board
     tracebacks undo all that, for a reader
 
 Each module costs a board heap, a look-up and a block of flash, which is why they are joined.

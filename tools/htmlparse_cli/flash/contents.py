@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from gateway.config import load
-from htmlparse_cli._boards import Board
-from htmlparse_cli._build import Code
-from htmlparse_cli._project import FIRMWARE, PROFILES
 
-from build import code_files, profile_file
+from .._boards import Board
+from .._build import Code
+from .._build.files import code_files, profile_file
+from .._project import FIRMWARE, PROFILES
 
 LIBRARY = "/lib/htmlparse_"  # how the paths of each start
 GATEWAY = "/gateway/"

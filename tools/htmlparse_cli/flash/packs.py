@@ -3,8 +3,8 @@
 Most modules fill less than half of the 4 KB block that a file takes, and a folder takes two.
 """
 
-from htmlparse_cli._build import Code
-from htmlparse_cli._mpy import compile_text
+from .._build import Code
+from .._mpy import compile_text
 
 # Not htmlparse_core, which has the code that reads a pack.
 _PACKAGES = {

@@ -1,10 +1,13 @@
 """Bring a board's files up to date without losing any that this did not put there."""
 
+import functools
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
+from .._terminal import printable
 from .link import Link, LinkError, digest
+from .progress import copying
 
 _RECORD = "/htmlparse-installed.json"  # The SHA-256 of each file as it was installed.
 _BACKUP = "/backup"
@@ -60,12 +63,13 @@ class BoardFiles:
         # All that is old goes before anything new comes, so a nearly full board has room.
         for path in [*unwanted, *(path for path in changed if path in present and path != _MAIN)]:
             if path in kept and present[path] != hashes.get(path):
-                print(f"Kept the board's {path} as {self._back_up(path, present[path])}")
+                print(printable(f"Kept the board's {path} as {self._back_up(path, present[path])}"))
             else:
                 link.remove(path)
-        for count, path in enumerate(changed, 1):
-            print(f"[{count}/{len(changed)}] {path}", flush=True)
-            link.write(path, wanted[path])
+        with copying({path: len(wanted[path]) for path in changed}) as advance:
+            for path in changed:
+                advance(path, 0)
+                link.write(path, wanted[path], functools.partial(advance, path))
 
         if new_record:
             link.write(_RECORD, new_record[_RECORD])

@@ -4,14 +4,16 @@ import ast
 import contextlib
 import hashlib
 import io
-from argparse import Namespace
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from mpremote.commands import CommandError, do_connect
-from mpremote.main import State
 from mpremote.transport import Transport, TransportError, TransportExecError
+
+from .._errors import UserError
+from .._ports import open_port
 
 # In the order of the number in bits 10 to 13 of sys.implementation._mpy.
 _ARCHITECTURES = dict(
@@ -21,6 +23,7 @@ _ARCHITECTURES = dict(
     )
 )
 _SILENCE_SECONDS = 10
+_FEED_SECONDS = 1
 _PATHS_AT_ONCE = 32
 _UNFINISHED = "/htmlparse.part"
 
@@ -62,6 +65,12 @@ def prune(path):
     while (path := path.rpartition("/")[0]) and not os.listdir(path):
         os.rmdir(path)
 
+def has_wifi():
+    try:
+        return hasattr(__import__("network"), "WLAN")
+    except ImportError:
+        return False
+
 def frozen(name):
     path = sys.path[:]
     sys.path[:] = [".frozen"]
@@ -76,8 +85,8 @@ def frozen(name):
 """
 
 
-class LinkError(Exception):
-    """The board cannot be reached, or stopped answering."""
+class LinkError(UserError):
+    """The board does not answer as it should."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +94,16 @@ class Firmware:
     version: tuple[int, int]
     mpy_version: tuple[int, int]
     architecture: str
+    machine: str = ""  # such as "Raspberry Pi Pico W with RP2040"
+    platform: str = ""
+    has_wifi: bool = True
+
+    @property
+    def release(self) -> str:
+        return "{}.{}".format(*self.version)
+
+    def __str__(self) -> str:
+        return f"MicroPython {self.release} for {self.machine or self.platform}"
 
 
 @dataclass(frozen=True)
@@ -114,12 +133,32 @@ class Link:
 
     def __init__(self, serial: Any) -> None:
         self._board: Any = _FedTransport(serial)  # mpremote has no annotations.
+        self.port: str = serial.device_name
+
+    @contextlib.contextmanager
+    def kept_awake(self) -> Iterator[None]:
+        """Feed the watchdog while this computer does other work, which must not use the link."""
+        is_done = threading.Event()
+
+        def feed() -> None:
+            while not is_done.wait(_FEED_SECONDS):
+                self._board.exec("")
+
+        with ThreadPoolExecutor(1) as pool:
+            feeding = pool.submit(feed)
+            try:
+                yield
+            finally:
+                is_done.set()
+            feeding.result()
 
     def firmware(self) -> Firmware:
         version = self._board.eval("tuple(sys.implementation.version[:2])")
         mpy = self._board.eval("getattr(sys.implementation, '_mpy', 0)")
         architecture = _ARCHITECTURES.get(mpy >> 10 & 0xF, "unknown")
-        return Firmware(version, (mpy & 0xFF, mpy >> 8 & 3), architecture)
+        identity = "getattr(sys.implementation, '_machine', ''), sys.platform, has_wifi()"
+        mpy_version = mpy & 0xFF, mpy >> 8 & 3
+        return Firmware(version, mpy_version, architecture, *self._board.eval(f"({identity})"))
 
     def is_frozen(self, module: str) -> bool:
         return bool(self._board.eval(f"bool(frozen({module!r}))"))
@@ -152,9 +191,11 @@ class Link:
     def read(self, path: str) -> bytes:
         return bytes(self._board.fs_readfile(path, chunk_size=1024))
 
-    def write(self, path: str, content: bytes) -> None:
+    def write(self, path: str, content: bytes, on_sent: Callable[[int], object] = int) -> None:
         """Replace a file in one step, once the whole of it is known to have arrived."""
-        self._board.fs_writefile(_UNFINISHED, content, chunk_size=1024)
+        self._board.fs_writefile(
+            _UNFINISHED, content, chunk_size=1024, progress_callback=lambda sent, _: on_sent(sent)
+        )
         if self.digests(_UNFINISHED) != {_UNFINISHED: digest(content)}:
             raise LinkError(f"{path} was garbled on its way. Check the cable, and run this again.")
         self.move(_UNFINISHED, path)
@@ -175,42 +216,30 @@ def digest(content: bytes) -> str:
 
 
 @contextlib.contextmanager
-def connect(port: str) -> Iterator[Link]:
+def connect(port_name: str) -> Iterator[Link]:
     """Interrupt the board's program, and restart the board afterwards, whatever has happened."""
-    serial = _open(port)
-    try:
-        # mpremote prints all that it had read when it finds no prompt.
-        with contextlib.redirect_stdout(io.StringIO()):
-            serial.enter_raw_repl()
-        serial.exec(_SET_UP)
-        yield Link(serial)
-    except TransportExecError as error:
-        cause = error.error_output.strip().splitlines()[-1]
-        raise LinkError(f"The board answered {cause}. Mend that, and run this again.") from None
-    except (TransportError, OSError) as error:
-        if not serial.in_raw_repl:
-            raise LinkError(
-                "No MicroPython prompt on that port. Install MicroPython on the board, or reset it"
-                " and run this again at once."
-            ) from None
-        raise LinkError(f"Copying stopped ({error}). Run this again to finish.") from None
-    finally:
-        with contextlib.suppress(TransportError, OSError):
-            if serial.in_raw_repl:
-                serial.exec_raw_no_follow(
-                    "import machine, time\ntime.sleep_ms(100)\nmachine.reset()"
-                )
-        with contextlib.suppress(OSError):
-            serial.close()
-
-
-def _open(port: str) -> Any:
-    state = State()
-    try:
-        do_connect(state, Namespace(device=[port or "auto"]))
-    except (CommandError, ValueError) as error:
-        raise LinkError(f"Cannot reach a board: {error}. Plug it in, or set PORT.") from None
-    if state.transport is None:
-        raise LinkError("Set PORT to one of the ports above.")  # After PORT=list.
-    state.transport.serial.timeout = _SILENCE_SECONDS
-    return state.transport
+    with open_port(port_name) as port:
+        serial = port.transport
+        try:
+            serial.serial.timeout = _SILENCE_SECONDS
+            # mpremote prints all that it had read when it finds no prompt.
+            with contextlib.redirect_stdout(io.StringIO()):
+                serial.enter_raw_repl()
+            serial.exec(_SET_UP)
+            yield Link(serial)
+        except TransportExecError as error:
+            cause = error.error_output.strip().splitlines()[-1]
+            raise LinkError(f"The board answered {cause}. Mend that, and run this again.") from None
+        except (TransportError, OSError) as error:
+            if not serial.in_raw_repl:
+                raise LinkError(
+                    f"No MicroPython prompt on {port.name}. Install MicroPython on the board, or"
+                    " reset it and run this again at once. If that is not the board, give --port."
+                ) from None
+            raise LinkError(f"Copying stopped ({error}). Run this again to finish.") from None
+        finally:
+            with contextlib.suppress(TransportError, OSError):
+                if serial.in_raw_repl:
+                    serial.exec_raw_no_follow(
+                        "import machine, time\ntime.sleep_ms(100)\nmachine.reset()"
+                    )

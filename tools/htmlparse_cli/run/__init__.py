@@ -1,0 +1,43 @@
+"""`htmlparse run`: the gateway's own code, on this computer.
+
+_firmware   what that code expects of MicroPython, made from CPython's library
+_log        standard output and error, fit for a service's journal
+"""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+import gateway
+from gateway.config import load
+
+from .._gateway_name import point_out_missing_name
+from .._project import PROFILES
+from .._settings import read_json
+from ._firmware import provide_firmware
+from ._log import as_log
+
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGBREAK")  # The last is Windows' Ctrl-Break.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", help="the gateway's config.json")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Otherwise as it was typed, since a gateway without a name takes its id from that.
+    path = arguments.config.replace(os.sep, "/")
+    read_json(Path(path))  # for the reason, if it cannot be read
+    point_out_missing_name(path, load(path, {}, [PROFILES.as_posix()]))
+
+    provide_firmware(Path(path))
+    sys.dont_write_bytecode = True  # or a hook would get a __pycache__ beside it
+    sys.argv[1:] = [path]
+    for name in _STOP_SIGNALS:
+        if hasattr(signal, name):  # The gateway stops in good order at a KeyboardInterrupt.
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with as_log():
+        gateway.run()
+    return 0
