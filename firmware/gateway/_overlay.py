@@ -5,6 +5,7 @@ STAGES as `swapped`: each of those is on the heap only while it is at work.
 """
 
 import gc
+import struct
 import sys
 
 import htmlparse_http
@@ -23,6 +24,8 @@ MODULES = (
     ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
     ("requests", ("gateway._device.commands", "gateway._device.acting", "gateway._device.writing")),
 )
+ROOM_FOR_POLL = 3500 * struct.calcsize("P")  # bytes, for its values and its socket
+GAPS_PERCENT = 5  # of what is in use; objects never move, so a heap cannot be filled to the brim
 
 swapped: "tuple[str, ...]" = ()
 safe_heap = 1 << 29  # until the plan has been read
@@ -104,6 +107,14 @@ def drop_start(finished: str) -> None:
 def drop_linker() -> None:
     drop_modules("htmlparse_fields._link", empty=True)
     drop_modules("htmlparse_fields._values.shape_builder", empty=True)
+
+
+def has_room() -> bool:
+    """For a poll. An ESP32 overstates what is free, so there only a no is sure."""
+    collect()
+    if sys.implementation.name != "micropython":
+        return True
+    return bool(gc.mem_free() >= ROOM_FOR_POLL + gc.mem_alloc() * GAPS_PERCENT // 100)
 
 
 def collect() -> None:

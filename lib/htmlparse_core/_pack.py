@@ -38,11 +38,11 @@ class _Pack:
         self._index_length = int(length)
 
     def stat(self, path: str) -> "tuple[int, ...]":
+        """`open` finds out if a module is there. Here, a MemoryError would pass for its absence."""
         if path == "/" or path in self._folders:
             return _FOLDER
         if not path.endswith(".mpy"):
             raise OSError(errno.ENOENT)
-        self.open(path, "rb").close()
         return _FILE
 
     def open(self, path: str, mode: str) -> "Any":
@@ -52,7 +52,7 @@ class _Pack:
         at = index.find(("\n" + path + " ").encode())
         if at < 0:
             file.close()
-            raise OSError(errno.ENOENT)
+            raise ImportError("no module %s in %s" % (path, self._path))
         at += len(path) + 2
         file.seek(int(index[at : index.find(b"\n", at)]), 1)
         return file

@@ -4,6 +4,8 @@
 machine code must be loaded before Wi-Fi starts. Nor may it use this one, and so keep it loaded.
 """
 
+import sys
+
 if False:
     from ._engine import contents as contents
     from ._engine import script_escape as script_escape
@@ -30,13 +32,20 @@ _FOR_VALUES = (
 _FOR_SHAPES = (
     "_values.backtracking _values.durations _values.patterns _values.plain _values.prefixes"
 )
+# Where the stack has no room for an import: the exception to raise in its place, with the name.
+deferral: "type[Exception] | None" = None
 
 
 def __getattr__(name: str) -> object:
     for path in (_FOR_VALUES + " " + _FOR_SHAPES).split():
         if path.endswith("." + name):
+            path = "htmlparse_fields." + path
+            if deferral and path not in sys.modules:
+                raise deferral(name)
             # Not through load(): here the stack has no room for one more call.
-            module = globals()[name] = __import__("htmlparse_fields." + path, None, None, (name,))
+            module = globals()[name] = sys.modules.get(path) or __import__(
+                path, None, None, (name,)
+            )
             return module
     raise AttributeError(name)
 

@@ -10,7 +10,8 @@ entities, and last the header.
         swapped      the stages for which there is no room; None until that is decided
         modules      for each stage, the code that this config needs
         readings     the numbers of the parts that hold fields
-        beforehand   whether the code for rare values is loaded before a page, to spare the stack
+        rare_code    when the code for rare values is loaded; see ../_device/extractors.py
+        repeatable   whether every request is for a page, and so may be made twice
         tls_heap     the bytes to leave free for TLS
 """
 
@@ -21,6 +22,7 @@ from htmlparse_core import SpecError
 from htmlparse_core._limits import Limits
 
 from .. import _overlay
+from .._device.extractors import BEFORE_PAGE, IN_PAGE
 from .._system import const
 from . import ConfigError, passwords
 from .device import compile_device
@@ -82,11 +84,13 @@ def compile_plan(
             _add_actions(device, compile_actions(settings, device, limits, entities, add), lines)
         _add_job(device, settings, entities, lines)
         header["devices"].append(device)
+    is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
     header["overlay"] = {
         "swapped": None,
         "modules": _modules(header),
         "readings": readings,
-        "beforehand": board.get("architecture") in _PICOS and not board.get("heap_grows"),
+        "rare_code": BEFORE_PAGE if is_pico else IN_PAGE,
+        "repeatable": not any("login" in it or "actions" in it for it in header["devices"]),
         "tls_heap": _tls_heap(config),
     }
     for device in header["devices"]:

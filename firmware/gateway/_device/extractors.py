@@ -4,6 +4,7 @@ So a gateway needs room for its most demanding page, and not for all of them tog
 """
 
 from .. import _overlay
+from .._system import const
 from .._values import Number
 
 if False:
@@ -12,10 +13,21 @@ if False:
     from htmlparse_fields._engine.engine import Engine
     from htmlparse_mp import Buffers
 
+# When the code that only some values need is loaded. In a page, a Pico's stack has no room for it.
+IN_PAGE = const(0)
+BEFORE_PAGE = const(1)  # all of it, which takes much heap
+AFTER_PAGE = const(2)  # that needed it, which is then asked for again
+
+_LATE = const("htmlparse_fields._late")
+
+
+class _CodeWanted(Exception):
+    """With its name."""
+
 
 class Extractors:
-    # The code that only some values need. Loading it in the middle of a page takes much stack.
-    loads_beforehand = False
+    rare_code = IN_PAGE
+    _late: "Any" = None  # that module, while it refuses to load anything
 
     def __init__(self, buffers: "Buffers", readings: "Any") -> None:
         """`readings` gives, by a request's number, what _config/device.py made of its fields."""
@@ -37,12 +49,30 @@ class Extractors:
             del reading, program
             if "fields" in _overlay.swapped:
                 _overlay.drop_linker()
-            if self.loads_beforehand:
-                _overlay.load("htmlparse_fields._late").load_all()
+            # What is loaded after a page would be swapped out before the next try.
+            if self.rare_code == BEFORE_PAGE or self.rare_code and "fields" in _overlay.swapped:
+                _overlay.load(_LATE).load_all()
             self._linked[number] = engine.start(**options)
+        if self.rare_code == AFTER_PAGE:
+            self._late = _overlay.load(_LATE)
+            self._late.deferral = _CodeWanted
         return self._linked[number]
 
+    def loaded_for(self, outcome: object) -> bool:
+        """Tidy up. If the page was given up for lack of code, load that and give True."""
+        self.tidy()
+        if not isinstance(outcome, _CodeWanted):
+            return False
+        getattr(_overlay.load(_LATE), outcome.args[0])
+        if not _overlay.has_room():
+            _overlay.swapped = _overlay.STAGES[: len(_overlay.swapped) + 1]
+            self.tidy()
+        return True
+
     def tidy(self) -> None:
+        if self._late:
+            self._late.deferral = None
+            self._late = None
         if "extractors" in _overlay.swapped:
             if self._buffers._user:
                 self._buffers._user.let_go()

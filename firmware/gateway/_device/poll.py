@@ -143,7 +143,8 @@ class Device:
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
         outcome = yield request, values
-        self.extractors.tidy()
+        while self.extractors.loaded_for(outcome):
+            outcome = yield request, values
         if isinstance(outcome, HttpError):
             raise DeviceError(outcome.kind, str(outcome), outcome.status)
         if isinstance(outcome, SourceError):

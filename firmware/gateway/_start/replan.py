@@ -12,9 +12,10 @@ from .. import _overlay
 from .._config.files import folder_of
 from .._config.lines import as_line
 from .._config.stamp import stamp
+from .._device.extractors import AFTER_PAGE, BEFORE_PAGE
 from .._plan import Parts
 from .._system import const, log
-from .stages import ROOM_FOR_POLL, load_all, load_stage
+from .stages import load_all, load_stage
 from .stored import PLAN, RESTARTING, remove
 
 if False:
@@ -27,10 +28,7 @@ _COMPILER = (
     "gateway._config.device",
     "gateway._config.plan",
 )
-# With these, a value is read so deep in the stack that its code must be loaded beforehand.
-DEEP_LOCATORS = ("htmlparse_fields._locators.any", "htmlparse_fields._locators.pieces")
 _ROOM_FOR_STAGE = const(5000)  # words: the most that a swapped stage takes while at work
-_GAPS_PERCENT = const(6)  # objects never move, so a heap cannot be filled to the brim
 
 
 def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
@@ -58,15 +56,9 @@ def finish_plan(path: str, planned: "Settings", parts: Parts, extractors: "Extra
     restarts = is_stored and not has_restarted
     freed = sum(map(len, parts.lines)) if restarts else 0
     swapped = _try_out(planned, extractors, freed)
-    modules = [name for at in planned["readings"] for name in parts[at]["program"]["modules"]]
-    if len(swapped) > 1 and planned["beforehand"] and not set(modules) & set(DEEP_LOCATORS):
-        # As the desktop does: do without that code, if then a poll need load nothing.
-        planned["beforehand"] = False
-        without = _try_out(planned, extractors, freed)
-        if len(without) > 1:
-            planned["beforehand"] = True
-        else:
-            swapped = without
+    if swapped and planned["rare_code"] == BEFORE_PAGE and planned["repeatable"]:
+        planned["rare_code"] = AFTER_PAGE
+        swapped = _try_out(planned, extractors, freed)
     planned["swapped"] = swapped
     header = parts[-1]
     header["overlay"] = planned
@@ -101,8 +93,8 @@ def _try_out(planned: "Settings", extractors: "Extractors", freed: int) -> "tupl
     load_all(planned, extractors)  # first, or what lasts of them would be strewn all over the heap
     for count in range(len(stages), 0, -1):
         _overlay.swapped = stages[: count - 1]
-        room = ROOM_FOR_POLL + _ROOM_FOR_STAGE * ("extractors" in _overlay.swapped)
-        most = heap * 100 // (100 + _GAPS_PERCENT) - room * word + freed
+        room = _overlay.ROOM_FOR_POLL + _ROOM_FOR_STAGE * word * ("extractors" in _overlay.swapped)
+        most = heap * 100 // (100 + _overlay.GAPS_PERCENT) - room + freed
         try:
             if _exceeds(most):
                 return stages[:count]

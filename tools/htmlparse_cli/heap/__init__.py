@@ -12,11 +12,10 @@ from typing import Any
 
 import htmlparse_http
 from gateway._config.entities import is_one_value
-from gateway._device.extractors import Extractors
+from gateway._device.extractors import AFTER_PAGE, BEFORE_PAGE, Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
-from gateway._start.replan import DEEP_LOCATORS
 from htmlparse_fields import _late
 from htmlparse_mp import Buffers
 
@@ -61,7 +60,7 @@ class Estimate:
     starting: int
     polling: int
     swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
-    beforehand: bool  # the code for rare values is loaded before a page needs it
+    rare_code: int  # when the code for rare values is loaded
 
     @property
     def peak(self) -> int:
@@ -88,13 +87,14 @@ def estimates(
     config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
 ) -> list[Estimate]:
     """For each way of running the plan that was made of `config`, the quickest first."""
-    beforehand = header["overlay"]["beforehand"]
+    planned = header["overlay"]
+    timings = [planned["rare_code"]]
+    if planned["rare_code"] == BEFORE_PAGE and planned["repeatable"]:
+        timings.append(AFTER_PAGE)
+    swaps = [STAGES[:count] for count in range(len(STAGES) + 1)]
     with without_hardware():
         sizes = _Sizes(config, header, parts, board, frozen)
-        ways = [sizes.estimate(STAGES[:count], beforehand) for count in range(len(STAGES) + 1)]
-        if beforehand and not sizes.has_deep_calls:  # then polls that load nothing are worth more
-            ways[1:2] = [sizes.estimate((), False), ways[1], sizes.estimate(STAGES[:1], False)]
-    return ways
+        return [sizes.estimate(swapped, rare_code) for swapped in swaps for rare_code in timings]
 
 
 def readings_of(device: Settings, parts: Parts) -> list[int]:
@@ -119,7 +119,6 @@ class _Sizes:
         self._link(config, header, parts, board)
         self._stages["fields"] = set().union(*(page.modules for page in self._pages))
 
-        self.has_deep_calls = not self._stages["fields"].isdisjoint(DEEP_LOCATORS)
         files = {file for device in config["devices"] for file in device["files"].values()}
         hook_files = [Path(file) for file in sorted(files) if file.endswith(".py")]
         hooks = [take_stock(compile_module(it, it.name, board.architecture)) for it in hook_files]
@@ -165,7 +164,8 @@ class _Sizes:
                 )
                 self._pages.append(page)
 
-    def estimate(self, swapped: tuple[str, ...], beforehand: bool) -> Estimate:
+    def estimate(self, swapped: tuple[str, ...], rare_code: int) -> Estimate:
+        beforehand = rare_code == BEFORE_PAGE or rare_code == AFTER_PAGE and "fields" in swapped
         late = with_imports(_LATE if beforehand else ())
         kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
         if "fields" not in swapped:
@@ -206,7 +206,7 @@ class _Sizes:
             starting=max(loading, assembling - code - data),
             polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
             swapped=swapped,
-            beforehand=beforehand,
+            rare_code=rare_code,
         )
 
 
