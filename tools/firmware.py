@@ -116,7 +116,9 @@ def _main() -> None:
     if sentences := list(missing(board)):
         raise UserError("\n".join(sentences))
     image = build_image(board).relative_to(ROOT)
-    print(f"Built {image}. Install it as you would MicroPython itself, and then run make flash.")
+    print(
+        f"Built {image}. Install it as you would MicroPython itself, and then run htmlparse flash."
+    )
 
 
 if __name__ == "__main__":

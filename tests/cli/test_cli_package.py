@@ -1,65 +1,108 @@
-"""Installed outside the checkout, both the command and the library work."""
+"""Installed outside the checkout, both the command and the library work.
+
+INSTALL_PYTHON=... names another Python to install into.
+"""
 
 import json
-import os
-import shutil
 import subprocess
-import sys
 import zipfile
 
+import installation
 import pytest
+from broker import Broker, wait_until
 from cli_support import write_json
 from gateway_support import WIFI
+from htmlparse_cli._build import Code
 from runtimes import ROOT
-from standin_devices import modem_page
+from simulated_board import SimulatedBoard, contents
+from standin_devices import HEATER, HEATER_LOGIN, Device, Heater, modem_page
 
-ENV = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+pytestmark = pytest.mark.slow
 
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, env=ENV, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    """Built from a git URL, as the working tree would be once committed."""
-    folder = tmp_path_factory.mktemp("package")
-    clone = folder / "clone"
-    for name in ("lib", "firmware", "tools", "boards"):
-        shutil.copytree(ROOT / name, clone / name)
-    for name in ("pyproject.toml", "LICENSE", ".gitignore", "README.md"):
-        if (ROOT / name).exists():
-            shutil.copy(ROOT / name, clone)
-    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
-    for step in (("init",), ("add", "."), ("commit", "--no-gpg-sign", "--message=test")):
-        run(*git, *step, cwd=clone)
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", f"git+{clone.as_uri()}", cwd=folder)
-    return next(folder.glob("*.whl"))
+PLACES = {
+    "lib/": "",
+    "tools/htmlparse_cli/": "htmlparse_cli/",
+    "firmware/": "htmlparse_cli/firmware/",
+    "boards/": "htmlparse_cli/boards/",
+}
 
 
-@pytest.mark.slow
-def test_the_installed_package(wheel, tmp_path):
+def files_to_ship():
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", *PLACES]
+    listed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
+    return {
+        place + name.removeprefix(folder)
+        for name in listed
+        for folder, place in PLACES.items()
+        if name.startswith(folder) and name != "firmware/manifest.py" and (ROOT / name).exists()
+    }
+
+
+def test_from_a_wheel(tmp_path):
+    wheel = installation.wheel(tmp_path)
     with zipfile.ZipFile(wheel) as archive:
         assert all(name.startswith("htmlparse_") for name in archive.namelist())
-    python, htmlparse = tmp_path / "venv/bin/python", tmp_path / "venv/bin/htmlparse"
-    install = (sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", wheel)
-    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
-
-    run(*install, "--no-deps", cwd=tmp_path)
+        assert files_to_ship() <= set(archive.namelist())
+    installed = installation.Installation(tmp_path)
+    installed.install(wheel, "--no-deps")
     program = "import htmlparse_mp as h; print(ascii(h.extract(b'<p>&hearts;', {'a': 'p'})))"
-    assert run(python, "-c", program, cwd=tmp_path) == "{'a': '\\u2665'}\n"
+    assert installed.run_python(program) == "{'a': '\\u2665'}\n"
 
-    run(*install, cwd=tmp_path)
-    (tmp_path / "page.html").write_text(modem_page())
-    device = {"name": "a", "url": "http://192.0.2.9", "profile": "netgear-gs308ep"}
-    write_json(tmp_path / "config.json", {"wifi": WIFI, "devices": [{**device, "auth": ["", "x"]}]})
+    installed.install(wheel)
+    assert installed.run("--version").split()[1] in wheel.name
+    (installed.home / "page.html").write_text(modem_page())
+    values = json.loads(installed.run("extract", "page.html", "arris-sb8200"))
+    assert len(values["downstream"]) == 32
+    assert "Connectivity State" in installed.run("suggest", "page.html", "OK")
+    try_the_gateway(installed, tmp_path)
 
-    def command(words):
-        return run(htmlparse, *words.split(), cwd=tmp_path)
 
-    assert command("--version").split()[1] in wheel.name
-    assert len(json.loads(command("extract page.html arris-sb8200"))["downstream"]) == 32
-    assert "Connectivity State" in command("suggest page.html OK")
-    assert "Needed" in command("check config.json --board RPI_PICO2_W")
+def test_from_a_git_url(tmp_path):
+    installed = installation.Installation(tmp_path)
+    installed.install(installation.git_url(tmp_path))
+    (tmp_path / "cache").write_text("A file, so that nothing can be cached.")
+    try_the_gateway(installed, tmp_path)
+
+
+def try_the_gateway(installed, folder):
+    pages = {"/cmconnectionstatus.html": modem_page()}
+    with Device(pages) as modem, Heater(["/"]) as heater, Broker(folder) as broker:
+        devices = [
+            {"name": "modem", "url": modem.url, "profile": "arris-sb8200"},
+            {"name": "heater", "url": heater.url, **HEATER, **HEATER_LOGIN, "hook": "mark"},
+        ]
+        (installed.home / "profiles").mkdir()
+        (installed.home / "profiles/mark.py").write_text("def adjust(v, _): v['mark'] = 1")
+        mqtt = {"host": "127.0.0.1", "port": broker.port}
+        config = {"name": "attic", "wifi": WIFI, "mqtt": mqtt, "devices": devices}
+        write_json(installed.home / "config.json", config)
+
+        def published():
+            """The entities, once each device has been read."""
+            assert len(broker.json("htmlparse/attic/modem/state")["downstream"]) == 32
+            assert broker.json("htmlparse/attic/heater/state")["mark"] == 1
+            return {it.topic for it in broker.messages if it.topic.startswith("homeassistant/")}
+
+        assert json.loads(installed.run("act", "config.json", "heater", "limit", "40"))["ok"]
+        assert heater.limit == "40"
+        with installed.start("run", "config.json") as gateway:
+            entities = published()
+            assert gateway.stop() == 0
+        broker.wait_for("htmlparse/attic/status", "offline")
+        broker.messages.clear()
+
+        (folder / "board").mkdir()
+        with SimulatedBoard(folder / "board") as board:
+            assert "taken as unix" in installed.run("flash", "config.json", "--port", board.port)
+            wait_until(lambda: board.resets, "the restart")
+            with installed.start("logs", "--port", board.port) as logs:
+                logs.wait_for("Listening")
+                assert published() == entities
+                heater.fault = "busy"
+                broker.send("htmlparse/attic/heater/poll", "")
+                logs.wait_for("heater: offline")
+            assert board.resets == 1
+    # So a traceback means the same wherever it is read.
+    files = contents(folder / "board")
+    for module in Code().built("host").values():
+        assert files.get(module.file, files.get(f"lib/{module.file}")) == module.mpy, module.file

@@ -160,3 +160,12 @@ def test_the_simulated_watchdog_bites(tmp_path):
         with pytest.raises(LinkError), connect(board.port) as link:
             wait_until(lambda: board.bites, "the watchdog")
             link.firmware()
+
+
+@pytest.mark.slow
+def test_the_watchdog_is_fed_while_the_computer_compiles(tmp_path):
+    with SimulatedBoard(tmp_path, watchdog_seconds=3) as board, connect(board.port) as link:
+        with link.kept_awake():
+            time.sleep(4)
+        update(link, OURS)
+    assert board.bites == 0

@@ -13,13 +13,14 @@ from types import SimpleNamespace
 import pytest
 import runtimes
 from broker import Broker, wait_until
+from cli_support import on_terminal, write_json
 from emulators.pico.storage import BLOCK, BLOCKS, Storage
 from htmlparse_cli._build import Code
 from htmlparse_cli._errors import UserError
 from htmlparse_cli.flash import delivery as delivering
 from htmlparse_cli.flash import link as link_module
 from htmlparse_cli.flash.board_files import BoardFiles
-from htmlparse_cli.flash.choosing import choose
+from htmlparse_cli.flash.choosing import choose, recognise
 from htmlparse_cli.flash.link import Firmware, connect, digest
 from simulated_board import SimulatedBoard, contents, put
 
@@ -108,6 +109,25 @@ def test_only_what_the_config_uses_is_installed(home, flashed):
     assert files["board.json"] == load_board("unix").path.read_bytes()
     assert files["backup/main.py.1"] == b"print('my own program')"
     assert "Kept the board's /main.py as /backup/main.py.1" in home.said
+    assert "taken as unix" in home.said and "] /main.py" in home.said
+    assert 'no "name"' not in home.said
+
+
+def test_a_terminal_gets_a_bar_and_a_missing_name_is_pointed_out(home, flashed):
+    nameless = {key: it for key, it in home.settings.items() if key not in ("name", "mqtt")}
+    config = write_json(home.folder / "nameless.json", nameless)
+    with SimulatedBoard(flashed) as board:
+        shown = on_terminal("flash", config, "--port", board.port)
+    assert 'nameless.json has no "name"' in shown
+    assert "Copying" in shown and "[1/" not in shown and "is restarting" in shown
+
+
+def test_a_mistake_in_a_field_leaves_an_unnamed_board_running(home, tmp_path):
+    device = {"name": "a", "url": "http://192.0.2.7/", "fields": {"power": "p >"}}
+    config = write_json(tmp_path / "config.json", {**home.settings, "devices": [device]})
+    with SimulatedBoard(tmp_path) as board:
+        assert "power" in flash(board.port, config, succeeds=False)
+    assert b"raw REPL" not in board.console
 
 
 def test_the_gateway_boots_publishes_and_can_be_flashed_while_it_runs(home, flashed, tmp_path):
@@ -350,3 +370,41 @@ def test_the_oldest_firmware_of_each_board_is_accepted(name):
     firmware = Firmware(board.oldest_firmware, (6, 3), board.architecture)
     assert choose([board], firmware) == board
     assert choose([*map(load_board, board_names())], firmware).architecture == board.architecture
+
+
+@pytest.mark.parametrize(
+    "machine, architecture, name",
+    [
+        ("Raspberry Pi Pico W with RP2040", "armv6m", "RPI_PICO_W"),
+        ("Raspberry Pi Pico 2 W with RP2350", "armv7emsp", "RPI_PICO2_W"),
+        ("Generic ESP32 module with ESP32", "xtensawin", "ESP32_GENERIC"),
+        ("Generic ESP32 module with SPIRAM with ESP32", "xtensawin", "ESP32_GENERIC"),
+        ("Generic ESP32S3 module with Octal-SPIRAM with ESP32S3", "xtensawin", "ESP32_GENERIC_S3"),
+        ("Generic ESP32S3 module with ESP32-S3", "xtensawin", "ESP32_GENERIC_S3"),
+        ("ESP32C3 module with ESP32C3", "rv32imc", "ESP32_GENERIC_C3"),
+    ],
+)
+def test_a_board_is_recognised_by_its_chip(machine, architecture, name):
+    firmware = Firmware((1, 29), (6, 3), architecture, machine)
+    assert choose([recognise(firmware, needs_wifi=True)], firmware).name == name
+
+
+@pytest.mark.parametrize(
+    "machine, architecture, version, complaint",
+    [
+        ("Generic ESP32S2 module with ESP32S2", "xtensawin", 29, "--board ESP32_GENERIC or"),
+        ("ESP32C6 module with ESP32C6", "rv32imc", 29, "--board ESP32_GENERIC_C3, or"),
+        ("ESP module with ESP8266", "xtensa", 29, "--board with a board file"),
+        ("", "none", 18, "Update it to 1.23"),
+    ],
+)
+def test_another_board_is_never_guessed(machine, architecture, version, complaint):
+    with pytest.raises(UserError, match=complaint):
+        recognise(Firmware((1, version), (6, 3), architecture, machine), needs_wifi=True)
+
+
+def test_a_pico_without_wifi_takes_only_a_config_that_needs_none():
+    plain = Firmware((1, 29), (6, 3), "armv6m", "Raspberry Pi Pico with RP2040", "rp2", False)
+    assert recognise(plain, needs_wifi=False).name == "RPI_PICO_W"
+    with pytest.raises(UserError, match="has no Wi-Fi.* MicroPython for RPI_PICO_W"):
+        recognise(plain, needs_wifi=True)

@@ -7,10 +7,15 @@ _INSTALLED = (_PACKAGE / "boards").is_dir()
 _ROOT = _PACKAGE if _INSTALLED else _PACKAGE.parent.parent
 
 LIBRARY = _PACKAGE.parent if _INSTALLED else _ROOT / "lib"
-CACHE = None if _INSTALLED else _ROOT / "build/cache"
 FIRMWARE = _ROOT / "firmware"
 PROFILES = FIRMWARE / "profiles"
 BOARDS = _ROOT / "boards"
+if _INSTALLED:
+    from platformdirs import user_cache_path  # firmware/manifest.py runs in a Python that lacks it
+
+    CACHE = user_cache_path("htmlparse", appauthor=False)
+else:
+    CACHE = _ROOT / "build/cache"
 
 # Modules that stand in on CPython for what a board has. They may lie in any package.
 DESKTOP_ONLY = ("_standin", "_cpython")

@@ -8,10 +8,12 @@ from ._build import Code
 from ._build.tracebacks import restore_names
 from ._terminal import printable
 
+_END = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", nargs="?", default="-", help="without it, paste and press Ctrl-D"
+        "file", metavar="FILE", nargs="?", default="-", help=f"without it, paste and press {_END}"
     )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -93,12 +94,13 @@ class Code:
             built: dict[str, Built] = pickle.loads(path.read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
             built = self._compile(architecture)
-            for old in self._cache.glob(f"{architecture}-*.pickle"):
-                old.unlink(missing_ok=True)
-            self._cache.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._cache, delete=False) as file:
-                pickle.dump(built, file)
-            Path(file.name).replace(path)  # whole or not at all, since others may be reading
+            with suppress(OSError):  # A home folder may be read-only.
+                for old in self._cache.glob(f"{architecture}-*.pickle"):
+                    old.unlink(missing_ok=True)
+                self._cache.mkdir(parents=True, exist_ok=True)
+                with tempfile.NamedTemporaryFile(dir=self._cache, delete=False) as file:
+                    pickle.dump(built, file)
+                Path(file.name).replace(path)  # whole or not at all, since others may be reading
         return built
 
     @cached_property

@@ -1,6 +1,7 @@
 """`htmlparse run`: the gateway's own code, on this computer.
 
 _firmware   what that code expects of MicroPython, made from CPython's library
+_tls        its module `tls`
 _log        standard output and error, fit for a service's journal
 """
 

@@ -1,12 +1,9 @@
 """What the gateway and its hooks expect of MicroPython, made from CPython's library."""
 
-import base64
 import gc
 import hashlib
 import platform
-import ssl
 import sys
-import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
@@ -14,30 +11,16 @@ from types import ModuleType
 
 from htmlparse_http import _cpython
 
+from . import _tls
+
 # MicroPython also has these with a `u` in front, and older hooks use those names.
 _WITH_OLD_NAME = "binascii collections errno hashlib io json os random re struct time".split()
-
-
-class _Context(_cpython.tls.SSLContext):
-    def load_cert_chain(self, certificate: bytes, key: bytes) -> None:
-        """Both are DER. `ssl` takes only a PEM file, whose label must name the kind of key."""
-        with tempfile.TemporaryDirectory() as private:
-            path = Path(private, "client.pem")
-            for kind in ("RSA", "EC"):
-                path.write_bytes(
-                    _pem("CERTIFICATE", certificate) + _pem(f"{kind} PRIVATE KEY", key)
-                )
-                try:
-                    return self._context.load_cert_chain(path)
-                except ssl.SSLError:
-                    continue
-        raise ValueError("the key is of no known kind, or is not the certificate's")
 
 
 def provide_firmware(config: Path) -> None:
     """For the rest of this process. As on the unix port, there is no watchdog and no Wi-Fi."""
     _add_module("micropython", const=_cpython.const, native=lambda function: function)
-    _add_module("tls", **{**_constants(_cpython.tls), "SSLContext": _Context})
+    sys.modules["tls"] = _tls
     if sys.platform == "win32":  # Elsewhere the gateway tells computers apart by files in /etc.
         digest = hashlib.sha256(ascii((platform.node(), str(config.resolve()))).encode()).digest()
         _add_module("machine", unique_id=lambda: digest[:6])
@@ -57,12 +40,3 @@ def provide_firmware(config: Path) -> None:
 def _add_module(name: str, **members: object) -> None:
     sys.modules[name] = ModuleType(name)
     vars(sys.modules[name]).update(members)
-
-
-def _constants(holder: type) -> dict[str, object]:
-    return {name: value for name, value in vars(holder).items() if name.isupper()}
-
-
-def _pem(label: str, der: bytes) -> bytes:
-    body = base64.encodebytes(der).decode()
-    return f"-----BEGIN {label}-----\n{body}-----END {label}-----\n".encode()
