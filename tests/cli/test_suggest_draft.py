@@ -25,10 +25,10 @@ PAGE = f"""<title>Boiler</title>
 def drafted(tmp_path, capsys):
     """Draft a page, check it as the gateway does, and run it with `htmlparse extract`."""
 
-    def run(page, *options, name="page.html"):
+    def run(page, *options, name="page.html", board="RPI_PICO2_W"):
         source, profile = tmp_path / name, tmp_path / "mine.json"
         source.write_bytes(page.encode() if isinstance(page, str) else page)
-        status = main(["suggest", str(source), *options])
+        status = main(["suggest", str(source), "--board", board, *options])
         text, notes = capsys.readouterr()
         if status:
             assert text == ""
@@ -48,8 +48,8 @@ def test_a_draft_has_all_that_the_page_offers(drafted):
     text, values, _ = drafted(PAGE)
     assert values == {
         "zones": {
-            "1": {"zone": "1", "state": "On", "flow": 0.4},
-            "2": {"zone": "2", "state": "Off", "flow": 0},
+            "1": {"zone": "1", "state": True, "flow": 0.4},
+            "2": {"zone": "2", "state": False, "flow": 0},
         },
         "temperature": 47.5,
         "mode": "Eco",
@@ -67,7 +67,8 @@ def test_a_draft_has_all_that_the_page_offers(drafted):
     assert "hunter2" not in text
     assert (
         '\n    "temperature": {"label": "Temperature", "type": "float", "decimal": ",",'
-        ' "publish": {"unit": "°C"}, "comment": "now: 47,5 °C"},\n'
+        ' "si_unit": "°C", "publish": {"unit": "°C", "device_class": "temperature",'
+        ' "state_class": "measurement"}, "comment": "now: 47,5 °C"},\n'
     ) in text
 
 
@@ -94,7 +95,7 @@ def test_secrets_are_named_and_words_that_look_like_them_are_kept(drafted):
 @pytest.mark.parametrize("unit", ["&deg C", "ºC", "°C"])
 def test_degrees_are_published_as_home_assistant_spells_them(drafted, unit):
     text, _, _ = drafted(table(f"Heat|41 {unit}"))
-    assert json.loads(text)["fields"]["heat"]["publish"] == {"unit": "°C"}
+    assert json.loads(text)["fields"]["heat"]["publish"]["unit"] == "°C"
 
 
 def test_a_draft_says_what_cannot_be_decoded(drafted):
@@ -121,7 +122,7 @@ def test_what_a_board_cannot_hold_is_left_out_and_named(drafted):
 def test_a_page_that_offers_too_much_is_drafted_in_part(drafted):
     _, values, notes = drafted("".join(f"<input name=v{n} value={n}>" for n in range(300)))
     assert values == {f"v{n}": n for n in range(128)}
-    assert "more than one profile" in notes
+    assert "v128" in notes
 
 
 def test_a_page_of_frames_names_them(drafted):
@@ -162,14 +163,14 @@ def test_a_draft_of_xml(drafted):
         "probe": {"Tank": {"name": "Tank", "level": 40}, "Well": {"name": "Well", "level": 7}},
     }
     profile = json.loads(text)
-    assert profile["fields"]["house_total"]["publish"] == {"unit": "kWh"} and "xml" not in profile
+    assert profile["fields"]["house_total"]["publish"]["unit"] == "kWh" and "xml" not in profile
     assert "hunter2" not in text and "psk" in notes
 
 
 def test_a_draft_carries_xml_where_the_reply_does_not_say_so(drafted):
     text, values, _ = drafted(BARE, "--xml")
     assert json.loads(text)["xml"] is True
-    assert values == {"trim": 4, "link": "up"}
+    assert values == {"trim": 4, "link": True}
     assert "--xml" in drafted(BARE)[2]
 
 
@@ -186,7 +187,7 @@ def test_a_draft_of_json(drafted):
         "channels": {"7": {"snr": 38.5, "channel_id": "7"}, "9": {"snr": None, "channel_id": "9"}},
         "loads": [1, 2.5],
     }
-    assert json.loads(text)["fields"]["power"]["publish"] == {"unit": "W"}
+    assert json.loads(text)["fields"]["power"]["publish"]["unit"] == "W"
     assert "hunter2" not in text
 
 

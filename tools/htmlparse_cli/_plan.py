@@ -78,6 +78,12 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
     return Prepared(config, heap, planned, warnings, refusal, {PLAN: plan})
 
 
+def least_heap(path: Path, board: Board) -> int:
+    """The estimate that `prepare` judges a config by, and none of its other work."""
+    config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
+    return min(way.total for way in _ways_to_run(config, board, False))
+
+
 def kb(size: int) -> str:
     return f"{max(round(size / 1024), 1)} KB"
 

@@ -9,6 +9,7 @@ from .._parsing import folded
 from .._terminal import to_json, warn
 from ._absent import hints_on_source
 from ._draft import draft, layout
+from ._fit import SMALLEST_BOARD, fit, listed
 from ._report import ONLY_ASCII_ON_A_BOARD, add_notes, explain_absence, list_loaded, show
 from ._suggestions import suggest
 from ._survey import Survey
@@ -26,6 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only a JSON list of fields")
     parser.add_argument(
         "--places", type=_count, default=10, metavar="N", help="show up to N places (10)"
+    )
+    parser.add_argument(
+        "--board",
+        default=SMALLEST_BOARD,
+        help=f"the board that a draft must fit ({SMALLEST_BOARD})",
     )
     # Readings such as -5dB and --.- are values, not options. argparse has no public way to say so.
     parser._negative_number_matcher = re.compile(r"-+(?:[^a-zA-Z-]|$)")
@@ -64,13 +70,14 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
 
 
 def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
-    profile, left_out, secrets, is_whole = draft(survey, arguments.charset)
-    if profile["fields"]:
-        print(layout(profile))
+    profile, left_out, secrets, is_whole, values = draft(survey, arguments.charset)
+    fitted = fit(profile, values, arguments.board) if profile["fields"] else None
+    if fitted:
+        print(layout(fitted.profile))
     elif not left_out and not secrets:
         warn("htmlparse: this page has no value with a name to go by; try suggest SOURCE VALUE.")
     if left_out:
-        warn(f"Left out, as more than a board's limits hold: {', '.join(left_out)}")
+        warn(f"Left out, as more than a board's limits hold: {listed(left_out)}")
     if secrets:
         warn(f"Left out, as they may be secrets: {', '.join(secrets)}")
     if survey.document.damage:
@@ -83,6 +90,8 @@ def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
         warn(hint)
     if len(profile["fields"]) < 2:
         list_loaded(survey)
+    for sentence in fitted.sentences() if fitted else ():
+        warn(sentence)
     return 0 if profile["fields"] else _NOTHING_FOUND
 
 

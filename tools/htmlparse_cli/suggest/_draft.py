@@ -1,6 +1,5 @@
 """Draft a profile: every offer that is proved to work, as far as one page's limits hold them."""
 
-from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,12 +13,18 @@ from ._offer import Offer, identifier, unused
 from ._offers import Offers
 from ._proof import Prover
 from ._survey import Survey
+from ._wording import is_placeholder
+from ._worth import Part, names_of, parts_of, without
 
 _MOST_FIELDS = 128
+_MOST_WEIGHED = 400
 _VALUE_OVERHEAD = 8  # what a value counts against limits.results besides its bytes
+_RECORD_OVERHEAD = 20  # with its key
+_MOST_HALVINGS = 3
+_MANY_ROWS = 32
 _ROOM = Limits().results * 7 // 8  # so that the values may grow
 _LONGEST_COMMENT = 100
-_SHAPING = ("type", "decimal", "si_unit", "publish")
+_SHAPING = ("type", "decimal", "si_unit", "scale", "base", "publish")
 
 
 class Draft(NamedTuple):
@@ -27,36 +32,23 @@ class Draft(NamedTuple):
     left_out: list[str]  # for lack of room
     secrets: list[str]
     is_whole: bool  # or else the page offers more than was looked at
+    values: dict[str, Any]  # what each field gives now
 
 
 def draft(survey: Survey, charset: str | None) -> Draft:
+    """Of one page or reply. `fit` then makes it small enough for a board."""
     document = survey.document
     page = document.page
     offered = Offers(survey)
-    offers = list(islice(offered, _MOST_FIELDS + 1))
-    is_whole = len(offers) <= _MOST_FIELDS
-    del offers[_MOST_FIELDS:]
-    prover = Prover(document)
-    prover.run(offer.field for offer in offers)
-    # A text may look like a number, and yet be refused as one.
-    offers = [o if prover.value(o.field, o.has_gaps) is not None else _as_text(o) for o in offers]
-    prover.run(offer.field for offer in offers)
-
-    fields: dict[str, Field] = {}
-    left_out, room = [], _ROOM
-    for offer in offers:
-        value = prover.value(offer.field, offer.has_gaps)
-        name = unused(identifier(offer.name), fields)
-        if value is None or offer.is_single and isinstance(value, str) and value != offer.shown:
-            if prover.is_past_a_limit(offer.field):
-                left_out.append(name)
-        elif (size := _size(offer.shown if offer.is_single else value)) > room:
-            left_out.append(name)
-        else:
-            room -= size
-            fields[name] = offer.field | {"comment": _comment(offer.shown)}
-    while fields and not _work_together(survey, fields):
-        left_out += [fields.popitem()[0] for _ in range(1 + len(fields) // 4)]
+    offers = list(islice(offered, _MOST_WEIGHED + 1))
+    is_whole = len(offers) <= _MOST_WEIGHED
+    fields, values, left_out = _proved(survey, offers[:_MOST_WEIGHED])
+    parts = parts_of(fields, values)
+    count = _count_past_limits(parts)
+    while count < len(parts) and not _work_together(survey, without(fields, parts[:count])):
+        count += 1 + (len(parts) - count) // 4
+    fields = without(fields, parts[:count])
+    left_out += names_of(parts[:count], fields)
 
     titles = [document.text_of(node) for node in document.by_tag["title"][:1]]
     profile: dict[str, Any] = {"description": (titles and titles[0][:100]) or "A drafted profile"}
@@ -67,12 +59,53 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     elif not document.json and document.is_xml != is_read_as_xml(page.data):
         profile["xml"] = document.is_xml
     profile["fields"] = fields
-    return Draft(profile, left_out, list(offered.secrets.names), is_whole)
+    return Draft(profile, left_out, list(offered.secrets.names), is_whole, values)
+
+
+def _proved(
+    survey: Survey, offers: list[Offer]
+) -> tuple[dict[str, Field], dict[str, Any], list[str]]:
+    """The fields that work, their values, and the names of those that are past a limit."""
+    prover = Prover(survey.document)
+
+    def works(offer: Offer) -> bool:
+        value = prover.value(offer.field, offer.has_gaps)
+        if value is None:
+            return offer.is_single and offer.has_gaps and is_placeholder(offer.shown)
+        return not (offer.is_single and isinstance(value, str)) or value == offer.shown
+
+    prover.run(offer.field for offer in offers)
+    # Records that are too large may fit with fewer columns.
+    for _ in range(_MOST_HALVINGS):
+        offers = [_halved(o) if prover.is_past_a_limit(o.field) else o for o in offers]
+        prover.run(offer.field for offer in offers)
+    # A text may look like a number, and yet be refused as one.
+    offers = [o if works(o) or prover.is_past_a_limit(o.field) else _as_text(o) for o in offers]
+    prover.run(offer.field for offer in offers)
+
+    fields: dict[str, Field] = {}
+    values, left_out = {}, []
+    for offer in offers:
+        name = unused(identifier(offer.name), fields)
+        if works(offer):
+            fields[name] = offer.field | {"comment": _comment(offer.shown)}
+            values[name] = prover.value(offer.field, offer.has_gaps)
+            left_out += (f"{name}.{column}" for column in offer.left_out)
+        elif prover.is_past_a_limit(offer.field):
+            left_out.append(name)
+    return fields, values, left_out
+
+
+def _halved(offer: Offer) -> Offer:
+    parts = parts_of({"": offer.field}, {"": [None] * _MANY_ROWS})
+    gone = parts[: len(parts) // 2] if "fields" in offer.field else []
+    left_out = (*offer.left_out, *(str(part.column) for part in gone))
+    return offer._replace(field=without({"": offer.field}, gone)[""], left_out=left_out)
 
 
 def _as_text(offer: Offer) -> Offer:
     def plain(field: Field) -> Field:
-        return {key: value for key, value in field.items() if key not in _SHAPING}
+        return {k: v for k, v in field.items() if k not in _SHAPING or "type" not in field}
 
     field = plain(offer.field)
     if "fields" in field:
@@ -80,11 +113,17 @@ def _as_text(offer: Offer) -> Offer:
     return offer._replace(field=field)
 
 
-def _size(value: Any) -> int:
-    if isinstance(value, dict | list):
-        items: Iterable[Any] = value.values() if isinstance(value, dict) else value
-        return _VALUE_OVERHEAD + sum(map(_size, items))
-    return _VALUE_OVERHEAD + len(str(value).encode())
+def _count_past_limits(parts: list[Part]) -> int:
+    """How many of the least useful parts must go, for the rest to fit limits.results."""
+    room, kept = _ROOM, set()
+    for count, part in reversed(list(enumerate(parts, 1))):
+        room -= sum(_VALUE_OVERHEAD + len(str(value).encode()) for value in part.values)
+        if part.column and part.field not in kept:
+            room -= len(part.values) * _RECORD_OVERHEAD
+        kept.add(part.field)
+        if room < 0 or len(kept) > _MOST_FIELDS:
+            return count
+    return 0
 
 
 def _work_together(survey: Survey, fields: dict[str, Field]) -> bool:
@@ -95,10 +134,12 @@ def _work_together(survey: Survey, fields: dict[str, Field]) -> bool:
         extractor.read(page.data)
     except (LimitError, SpecError):
         return False
-    return set(extractor.error_kinds.values()) <= {"partial"}
+    kinds = extractor.error_kinds.items()
+    return all(kind == "partial" or kind != "limit" and "default" in fields[n] for n, kind in kinds)
 
 
 def _comment(text: str) -> str:
+    text = text or "no value"
     return "now: " + (text if len(text) <= _LONGEST_COMMENT else text[:_LONGEST_COMMENT] + "...")
 
 
@@ -110,6 +151,10 @@ def layout(profile: dict[str, Any]) -> str:
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
     def member(key: str, value: Any, indent: str) -> str:
+        if key in ("login", "pages", "logout") and isinstance(value, list):
+            inner = indent + "    "
+            requests = (entries(it, inner) if "fields" in it else to_json(it) for it in value)
+            return "[\n" + ",\n".join(inner + it for it in requests) + f"\n{indent}  ]"
         is_fields = key == "fields" and all(isinstance(part, dict) for part in value.values())
         if is_fields or isinstance(value, dict) and "fields" in value:
             return entries(value, indent + "  ")

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ._candidate import Field
-from ._types import decimal_marks, shapings, si_unit
-from ._wording import MEASURE, is_address, is_secret
+from ._secrets import is_secret
+from ._shaping import typed as typed
 
 LONGEST_VALUE = 120
 ROWS_SAMPLED = 200
 
-_CODE_NAME = re.compile(r"serial|version|firmware|model|hash|(?:^|_)(?:sn|s_n|ver|id|mac)(?:_|$)")
 _SAYS_LITTLE = re.compile(r"val(?:ue)?|v|state|status|enabled?|total|count|name|id|\d+", re.I)
 
 
@@ -21,11 +20,16 @@ class Offer(NamedTuple):
     field: Field
     shown: str  # what the page shows now
     is_single: bool = False  # then `shown` is what it must give
-    has_gaps: bool = False  # some of its records lack a value, and have a default for it
+    left_out: tuple[str, ...] = ()  # the columns that there was no room for
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether it may lack a value, or some of its records may, and has a default for that."""
+        return any("default" in it for it in (self.field, *self.field.get("fields", {}).values()))
 
 
 def identifier(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])(?!Bm)", " ", text)
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))[:40].strip("_") or "value"
 
 
@@ -36,38 +40,9 @@ def unused(name: str, taken: Iterable[str]) -> str:
     return numbered
 
 
-def typed(texts: list[str], unit: str = "") -> Field:
-    """The shaping and `publish` for a field that has these texts, if they leave no doubt."""
-    if all(re.search("[a-z]", t) and shapings(t) == [{"type": "seconds"}] for t in texts):
-        return {"type": "seconds", "publish": {"unit": "s"}}
-    measures = [found for text in texts if (found := MEASURE.fullmatch(text))]
-    written = [found["unit"] or "" for found in measures]
-    units = {si_unit(each) or each or unit for each in written}
-    if any(map(is_address, texts)):  # 192.168.100.200 has the form of a number
-        return {}
-    if len(measures) < len(texts) or len(units) != 1 or units & set("KMG"):
-        return {}
-    numbers = [found["number"] for found in measures]
-    ways = [decimal_marks(number) for number in numbers]
-    marks = {way[0].get("decimal") for way in ways if len(way) == 1} - {None}
-    unit = units.pop()
-    is_code = not unit and any(re.match(r"0\d", number) for number in numbers)
-    if is_code or len(marks) > 1 or any(len(way) != 1 for way in ways):
-        return {}
-    # 5 dBmV may be 5.5 tomorrow, and the gateway publishes a float with the page's own digits.
-    field: Field = {"type": "float"} | ({"decimal": marks.pop()} if marks else {})
-    if all(map(si_unit, written)):
-        field["si_unit"] = unit
-    return field | ({"publish": {"unit": re.sub("[°º?] ?", "°", unit)}} if unit else {})
-
-
-def is_code(name: str) -> bool:
-    """Whether its value is text, even if that is all digits."""
-    return bool(_CODE_NAME.search(identifier(name)))
-
-
-def single(name: str, field: Field, text: str, unit: str = "") -> Offer:
-    return Offer(name, field | ({} if is_code(name) else typed([text], unit)), text, True)
+def single(name: str, field: Field, text: str, unit: str = "", mark: str | None = None) -> Offer:
+    """One value, with its type, unit and classes. `mark` is the page's decimal mark."""
+    return Offer(name, field | typed([text], unit, name, mark), text, True)
 
 
 def short_names(paths: Sequence[Sequence[str]]) -> list[str]:
@@ -83,12 +58,19 @@ def short_names(paths: Sequence[Sequence[str]]) -> list[str]:
     return [name(path) for path in paths]
 
 
+def telling_name(path: Sequence[str | int]) -> str:
+    """The last step of a path, and the one before if that says little: "temperature tC"."""
+    steps = [step for step in path if isinstance(step, str)]
+    is_vague = steps and (len(steps[-1]) < 3 or re.fullmatch("val(ues?)?|total", steps[-1], re.I))
+    return " ".join(steps[-2:] if is_vague else steps[-1:])
+
+
 class Secrets:
     def __init__(self) -> None:
         self.names: dict[str, None] = {}  # those withheld so far, in order
 
-    def withholds(self, name: str) -> bool:
-        if secret := is_secret(name):
+    def withholds(self, name: str, *texts: str) -> bool:
+        if secret := any(is_secret(name, text) for text in texts or [""]):
             self.names[identifier(name)] = None
         return secret
 
@@ -104,16 +86,25 @@ class Column(NamedTuple):
 
 def records(locator: Field, columns: Sequence[Column], rows: int, secrets: Secrets) -> Offer | None:
     """It has no name yet. A key column takes the place of any `key` that the locator has."""
-    fields: Field = {}
-    if any(secrets.withholds(text) for c in columns if c.is_key for text in c.texts):
+    # In rows of "Key, Value" the keys are names, and any of them may be that of a secret.
+    are_pairs = any(column.names[-1].lower() in ("value", "val", "wert") for column in columns)
+    keys = [column for column in columns if column.is_key]
+    if are_pairs and any(secrets.withholds(text) for key in keys for text in key.texts):
         return None
-    columns = [column for column in columns if not secrets.withholds(" ".join(column.names))]
+    fields: Field = {}
+    columns = [
+        column
+        for column in columns
+        if are_pairs
+        and column.is_key
+        or not secrets.withholds(" ".join(column.names), *column.texts)
+    ]
     for name, column in zip(short_names([c.names for c in columns]), columns, strict=True):
         name = unused(identifier(name), fields)
         default = {"default": None} if len(column.texts) < rows else {}
-        fields[name] = column.field | default | {"comment": f"now: {column.texts[0]}"}
+        shown = next(filter(None, column.texts), "")
+        fields[name] = column.field | default | {"comment": f"now: {shown}"}
         if column.is_key:
             locator = locator | {"key": name}
-    has_gaps = any("default" in field for field in fields.values())
-    offer = Offer("", locator | {"fields": fields}, f"{rows} record(s)", has_gaps=has_gaps)
-    return offer if fields else None
+    has_values = any(not column.is_key for column in columns)
+    return Offer("", locator | {"fields": fields}, f"{rows} record(s)") if has_values else None

@@ -16,7 +16,6 @@ from ._offer import (
     Offer,
     Secrets,
     identifier,
-    is_code,
     single,
     typed,
     unused,
@@ -45,6 +44,10 @@ def _is_operated(node: Node) -> bool:
     return any(inner.tag in ("select", "button") for inner in node.descendants())
 
 
+def _at_path(root: Field, path: str) -> Field:
+    return root if root and path == "$" else with_path(root, path)
+
+
 def _has_one_head(table: Table) -> bool:
     return all(later == row + 1 for row, later in pairwise(table.heading_rows))
 
@@ -58,8 +61,8 @@ class Offers:
 
     def __iter__(self) -> Iterator[Offer]:
         xml = self._survey.xml
-        offers = XmlOffers(xml, self.secrets) if xml else self._all()
-        return (offer for offer in offers if not self.secrets.withholds(offer.name))
+        offers = XmlOffers(xml, self.secrets, self._survey.decimal_mark) if xml else self._all()
+        return (offer for offer in offers if not self.secrets.withholds(offer.name, offer.shown))
 
     def _all(self) -> Iterator[Offer]:
         """Those that the user sees come first, in case there is no room for all."""
@@ -93,8 +96,8 @@ class Offers:
             texts = [cell.text for cell in cells if not _is_operated(cell.node)]
             if heading and texts and not self.secrets.withholds(heading.field["column"]):
                 name = unused(identifier(heading.field["column"].replace("#", " number")), fields)
-                is_text = column == key_column or is_code(name)
-                fields[name] = heading.field | ({} if is_text else typed(texts))
+                shaping = typed(texts, "", heading.field["column"], self._survey.decimal_mark)
+                fields[name] = heading.field | ({} if column == key_column else shaping)
                 fields[name]["comment"] = f"now: {texts[0]}"
                 headings.append(heading.field["column"])
                 if column == key_column and len(set(texts)) == len(rows):
@@ -167,7 +170,11 @@ class Offers:
         unit = values[1].text if values[1:] and is_unit(values[1].text) else ""
         if node.tag in CELLS and len(values) > 1 and not unit and "offset" not in best.field:
             texts = [self._document.text[slice(*span)] for span, _ in labels.followers(node)]
-            if len(texts) == len(values) and not typed(texts) and typed(texts[:1]):
+            if (
+                len(texts) == len(values)
+                and "type" not in typed(texts)
+                and "type" in typed(texts[:1])
+            ):
                 for offset, text in enumerate(texts, 1):  # a number, and then other things
                     yield single(
                         name, best.field | ({"offset": offset} if offset > 1 else {}), text
@@ -176,7 +183,9 @@ class Offers:
             if len(texts) == len(values):
                 yield Offer(name, best.field | {"offset": "all"} | typed(texts), ", ".join(texts))
                 return
-        yield single(name, best.field, self._document.text[slice(*span)], unit)
+        yield single(
+            name, best.field, self._document.text[slice(*span)], unit, self._survey.decimal_mark
+        )
 
     def _controls(self) -> Iterator[Offer]:
         survey = self._survey
@@ -279,5 +288,9 @@ class Offers:
                 for step, child in tree.children.items()
             )
             if locator.risk < ID and not root.in_block and not is_plain_list:
-                offers = JsonOffers(partial(with_path, locator.field), self.secrets)
+                offers = JsonOffers(
+                    partial(_at_path, locator.field),
+                    self.secrets,
+                    self._survey.script_decimal_mark,
+                )
                 yield from offers.of(tree, root.name)

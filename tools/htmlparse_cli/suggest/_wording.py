@@ -1,6 +1,7 @@
 """Tell the texts that stay as they are from those that are a device's readings."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from ._candidate import DOUBT
@@ -10,7 +11,9 @@ UNIT = (
     r"(?:[pnµumckKMGT]?(?:Wh?|VAr?|V|Ah?|Hz|i?B|bps|[Bb]it|b|Pa|bar|Ω|m|g|l|L|s)(?:/\w+|[²³23])?"
     r"|dB\w*|[°º] ?[CF]?|%|[CFKMG]|hPa|inHg|mph|km/h|rpm|RPM|ppm|lux|lx|psi|[Bb]ytes|[Ww]atts?"
     r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?"
-    r"|\?[CF])"  # from a device that lacks the degree sign
+    r"|[kM]?(?:var|VAR|VAr)h?|[kM]?VAh|[kKM]?Wp|[kKMG][Bb]ytes?|[kKM][Ss]ym/s(?:ec)?|[℃℉]|[µμu]g/m[³3]"
+    r"|m[³3]/h|W/m[²2]|mmHg|ppb|gal|gpm|U/min|% ?(?:RH|rH|rF)|[µμu]S/cm|μ[AVs]"
+    r"|[?\ufffd][CF])"  # from a device that lacks the degree sign
 )
 MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
 
@@ -53,10 +56,9 @@ _IDENTITIES = [
         r"name|label|host_?name|address|addr",
     )
 ]
-_SECRET = re.compile(
-    r"""(?<!by)(?<!com)pass(?!ed|ive|.?thr) | kennwort | pwd | psk | secret | token | session(?!s\b)
-    | (?<![a-z])pin(?![a-z]) | (?:wpa|wep|api|shared|network|security|private)\d?.?key""",
-    re.IGNORECASE | re.VERBOSE,
+_WORD_EDGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
+_PLACEHOLDER = re.compile(
+    rf"(?:[-–—_*?.,: ]*|(?i:n/?a|n\.a\.|nan|null)|x x x) ?(?:(?<=[- ]){UNIT})?"
 )
 
 
@@ -79,8 +81,17 @@ def identity_rank(name: str) -> int:
     return next((rank for rank, names in enumerate(_IDENTITIES, 1) if names.fullmatch(words)), 0)
 
 
-def is_secret(name: str) -> bool:
-    return bool(_SECRET.search(name))
+def is_placeholder(text: str) -> bool:
+    """Whether it stands where a reading will be, as "--.-" and "N/A" do."""
+    return bool(_PLACEHOLDER.fullmatch(text.strip()))
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> str:
+    """A label or an identifier as plain words: "wlanSchlüssel_2" gives "wlan schlussel 2"."""
+    letters = unicodedata.normalize("NFKD", name)
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+    return " ".join(re.findall(r"[^\W_]+", _WORD_EDGE.sub(" ", bare).lower()))
 
 
 @lru_cache(maxsize=4096)

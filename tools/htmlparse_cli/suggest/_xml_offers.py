@@ -12,12 +12,12 @@ from ._offer import (
     Column,
     Offer,
     Secrets,
-    is_code,
     records,
     short_names,
+    telling_name,
     typed,
 )
-from ._selectors import escaped
+from ._selectors import escaped, quoted
 from ._xml import Value, Xml, from_root
 
 _MOST_WEIGHED = 400
@@ -30,20 +30,24 @@ _Place = tuple[
 
 def _unit(value: Value) -> str:
     is_measure = value.attr in (None, "value", "val")
-    return next((value.node.attrs[u] for u in _UNITS if is_measure and u in value.node.attrs), "")
+    is_measure = is_measure and value.node.tag not in _UNITS
+    written = [value.node.attrs[name] for name in _UNITS if name in value.node.attrs]
+    return written[0] if written and is_measure else ""
 
 
-def _shaping(name: str, values: list[Value]) -> Field:
-    texts, units = [value.text for value in values], set(map(_unit, values))
-    if set(texts) <= {"true", "false"}:
-        return {"type": "bool"}
-    return {} if is_code(name) else typed(texts, units.pop() if len(units) == 1 else "")
+def _with_unit_in_selector(field: Field, value: Value) -> Field:
+    """So that the field fails if the device changes from W to kW."""
+    name = next((name for name in _UNITS if name in value.node.attrs), None)
+    if not name or not _unit(value) or "css" not in field or "index" in field:
+        return field
+    return field | {"css": f"{field['css']}[{name}={quoted(value.node.attrs[name])}]"}
 
 
 class XmlOffers:
-    def __init__(self, xml: Xml, secrets: Secrets) -> None:
+    def __init__(self, xml: Xml, secrets: Secrets, mark: str | None = None) -> None:
         self._xml = xml
         self._secrets = secrets
+        self._mark = mark
         self._taken: set[Value] = set()  # by records
 
     def __iter__(self) -> Iterator[Offer]:
@@ -52,12 +56,27 @@ class XmlOffers:
         names = short_names([path for path, _ in found])
         for name, (path, offer) in zip(names, found, strict=True):
             # The whole path counts, as in <password><current>.
-            if not self._secrets.withholds(" ".join(path[:-1])):
+            if not self._secrets.withholds(" ".join(path), offer.shown):
                 yield offer._replace(name=name)
+
+    def _unit_of(self, value: Value) -> str:
+        """From an attribute, or from a <unit> beside a <value>."""
+        parent = value.node.parent
+        if _unit(value) or not parent or value.attr or value.node.tag not in ("value", "val"):
+            return _unit(value)
+        units = (
+            it for node in parent.children if node.tag in _UNITS for it in self._xml.values(node)
+        )
+        return next((unit.text for unit in units if not unit.attr), "")
+
+    def _shaping(self, name: str, values: list[Value]) -> Field:
+        units = set(map(self._unit_of, values))
+        unit = units.pop() if len(units) == 1 else ""
+        return typed([value.text for value in values], unit, name, self._mark)
 
     def _walk(self, node: Node) -> Iterator[tuple[list[str], Offer]]:
         group = self._xml.namesakes(node)
-        if node is group[0] and len(group) > 1 and (offer := self._records(group)):
+        if node is group[0] and len(group) > 1 and (offer := self.records(group)):
             yield [*self._names(node)[:-1], self._xml.name(node)], offer
         identity = self._xml.identity(node)
         for value in self._readings(node):
@@ -65,14 +84,19 @@ class XmlOffers:
             if value not in self._taken and not is_key:
                 best = min(self._xml.locators(value), key=lambda way: way.risk)
                 names = self._names(node) + ([value.attr] if value.attr else [])
-                field = best.field | _shaping(names[-1], [value])
-                yield names, Offer("", field, value.text, True)
+                field = _with_unit_in_selector(best.field, value)
+                field |= self._shaping(telling_name(names), [value])
+                if value.text or "type" in field:
+                    yield names, Offer("", field, value.text, True)
         for child in node.children:
             yield from self._walk(child)
 
     def _readings(self, node: Node) -> Iterator[Value]:
         for value in self._xml.values(node):
-            if 0 < len(value.text) <= LONGEST_VALUE and value.attr not in _UNITS:
+            is_unit = (value.attr or node.tag) in _UNITS and not value.text.isdecimal()
+            is_plumbing = (value.attr or "").startswith(("xmlns", "xsi:"))
+            is_empty = not value.text and (value.attr or node.children)
+            if len(value.text) <= LONGEST_VALUE and not (is_unit or is_plumbing or is_empty):
                 yield value
 
     def _names(self, node: Node) -> list[str]:
@@ -91,7 +115,7 @@ class XmlOffers:
             if len(self._xml.namesakes(child)) == 1:
                 yield from self._inside(child, (*tags, child.tag))
 
-    def _records(self, group: list[Node]) -> Offer | None:
+    def records(self, group: list[Node]) -> Offer | None:
         first, sample = group[0], group[:ROWS_SAMPLED]
         identity, locator = self._xml.identity(first), self._xml.records(first)
         key = identity and self._xml.key_of(first, identity)
@@ -105,10 +129,10 @@ class XmlOffers:
             place: values
             for place, values in places.items()
             if len(values) == len(sample) or key and not key.attr
-            if len(set(map(_unit, values))) == 1
+            if len(set(map(self._unit_of, values))) == 1 and any(value.text for value in values)
         }
         columns = [self._column(first, *it, key) for it in shared.items()]
-        if not locator or len(columns) <= bool(key):
+        if not locator or not key or len(columns) < 2:  # with no key they would get no entities
             return None
         self._taken.update(
             v for node in group for place, v in self._inside(node) if place in shared
@@ -123,5 +147,7 @@ class XmlOffers:
         names = (*map(self._xml.name, inner), *([attr] if attr else ())) or ("value",)
         field: Field = {"css": " > ".join(map(escaped, (record.tag, *tags)))} if tags else {}
         field |= {"attr": attr} if attr else {}
-        field |= {} if values[0] == key else _shaping(names[-1], values)
+        if values[0] != key:
+            field = _with_unit_in_selector(field, values[0])
+            field |= self._shaping(telling_name((record.tag, *names)), values)
         return Column(names, field, [value.text for value in values], values[0] == key)

@@ -1,0 +1,100 @@
+"""What must stay off the broker, in the languages that devices speak."""
+
+import re
+
+from ._wording import MEASURE, is_state, words_of
+
+# Each pattern is searched in a name's words: in lower case, with no accents, and spaces between.
+_PASSWORD = re.compile(
+    r"""passw(?:or|oer|d) | pass\ ?(?:phrase|code|key|word) | kennw(?:o|oe)rt | wachtwoord | passord
+    | contrase | mot\ de\ passe | palavra\ passe | losenord | adgangskode | kodeord | salasana
+    | jelszo | lozinka | mat\ khau | kata\ sandi | geheim | secre[td] | segredo | credential
+    | \b(?:senha|hasło|haslo|heslo|geslo|parola|sifre(?:si)?|mdp|pswd?|puk|otp|totp)\b
+    | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)pw\b
+    | (?<![qbd])(?<!8\ )psk
+    | token | csrf | xsrf | nonce | bearer | cookie | authorization | gambit | sess(?:ion)?\ ?id\b
+    | (?:wpa|wep|api|app|shared|network|netzwerk|security|private|priv|wi\ ?fi|wlan|wireless
+        |licen[cs]e|encryption|access|auth|session|station|write|read)[\ \d]*(?:key|schlue?ssel)
+    | (?:access|security|setup|pairing|unlock|auth|activation|verification|install(?:er)?|user|admin
+        |master|door|alarm\ panel|pin|zugangs|zugriffs|sicherheits|freigabe|toegangs)\ ?[ck]ode\b
+    | \bcod(?:e|igo|ice)\ (?:d|de|di)\ (?:acces|segur|secur|sicur) | \bkod\ dostepu | код\ доступа
+    | communit(?:y|ies) | communaute | comunidad
+    | парол | κωδικος | סיסמ | كلمة\ (?:المرور|السر)
+    | 密码 | 密碼 | 密钥 | 密鑰 | 金鑰 | 口令 | 令牌
+    | パスワード | パスフレーズ | 暗証 | 暗号化?キー
+    | (?:セキュリティ|ネットワーク|共有)\ ?キー
+    | 비밀\ ?번호 | 암호(?!화) | 패스워드 | (?:보안|네트워크)\ ?키
+    | \blatitud | \blongitude | \blongitudine | (?:breiten|la(?:e)?ngen|breedte|lengte)gra+d
+    | [ck]oordinat | coordonnees | coordenadas | широта | долгота | [纬緯经經経]度 | 위도 | 경도
+    """,
+    re.VERBOSE,
+)
+# These have harmless meanings too: a key on a panel, a pin of a chip, a low pass, latency.
+_MAYBE = re.compile(
+    r"""(?<!hot)(?<!soft)(?<!mon)(?<!tur)keys?\b | (?<!fehler)schlue?ssel\b | sleutel\b | nyckel\b
+    | \b(?:clave|cle|clef|chiave|chave|klucz|klic|kulcs|anahtar[iı]?)\b
+    | \b(?:n[oø]gle|n[oø]kkel|avain|ключ)\b
+    | (?<!by)(?<!com)(?<!low)(?<!high)(?<!band)(?<!by\ )(?<!low\ )(?<!high\ )(?<!band\ )pass\b
+    | \b(?:wps|sim)?pin\b(?!\ \d)
+    | \b(?:sid|session|sess|auth|hash|salt|rand|challenge|seed)(?=(?:\ \d+|\ val(?:ue)?|\ str)*$)
+    | \b(?:lat|lon|lng|longitud)\b
+    """,
+    re.VERBOSE,
+)
+# As the last word, these make it a fact about a secret: "Key renewal interval".
+_ABOUT_IT = re.compile(
+    r"""\b(?:len|length|size|type|typ|mode|method|format|index|count|time|timer|timeout|duration|age
+    |interval|renewal|rotation|lifetime|expir\w+|attempts|retries|failures|errors|required|enabled?
+    |en|protect\w+|status|state|strength|policy|management|mgmt|exchange|lock|beep|tone|press\w*
+    |switch|through|thru|rate|limit|changed|laenge|lange|filter|set)$""",
+    re.VERBOSE,
+)
+_SECRET_TEXT = re.compile(
+    r"""://[^/\s]*:[^/\s]*@ | \beyJ[\w-]{8,}\.[\w-]{8} | -----BEGIN | ^WIFI:.*P:
+    | (?i:[?&;](?:\w*(?:key|token|pass|password|pwd?)|sid|auth)=[^&\s])
+    | ^[0-9a-fA-F]{32,}$ | ^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{32,}=*$
+    | ^[-+]?\d\d?\.\d{4,}\ ?°?\ ?[NS]?\ ?[,;/\ ]\ ?[-+]?\d{1,3}\.\d{4,}\ ?°?\ ?[EWO]?$  # a place
+    | \d\ ?°\ ?\d[\d.,]*\ ?['′][\d.,"″'\ ]*[NSEWO]\b | \d\.\d{3,}\ ?°\ ?[NS]\b
+    """,
+    re.VERBOSE,
+)
+_PLACE = re.compile(r"\b(?:gps|gnss|geo\w*|long|location|position|standort|breite|lange)\b")
+_DEGREES = re.compile(r"[-+]?\d{1,3}[.,]\d{4,} ?°? ?[NSEWO]?")
+_PERSONAL = re.compile(
+    r"""seri[ae]l(?!\ (?:port|baud|speed|mode))|serien\ ?n|\bserie\b|serienummer|seryjny
+    | серийн|序列号|シリアル
+    | \b(?:sn|s\ n|mac|hwaddr|imei|imsi|iccid|msisdn|uuid|e\ ?mail|phone|user\ ?name|benutzer\w*)\b
+    | macaddr | ssid | network\ name | netzwerkname | wlan\ name""",
+    re.VERBOSE,
+)
+_MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
+
+
+def is_secret(name: str, text: str = "") -> bool:
+    """Whether a value is a password, key, token or place on the map: by its name, or its look."""
+    words = words_of(name)
+    if _SECRET_TEXT.search(text) or _PLACE.search(words) and _DEGREES.fullmatch(text):
+        return True
+    found = [*_PASSWORD.finditer(words)]
+    if not found and not _is_a_reading(words, text):
+        found = [*_MAYBE.finditer(words)]
+    subject = words_of(re.sub(r"\(.*?\)", "", name))  # not "Key (hex format)"
+    return bool(found) and not _ABOUT_IT.search(subject, found[-1].end())
+
+
+def _is_a_reading(words: str, text: str) -> bool:
+    measure = MEASURE.fullmatch(text)
+    is_service_id = words == "sid" and text.isdecimal() and len(text) < 4  # a cable modem's
+    has_unit = bool(measure and measure["unit"] and measure["unit"] != "°")
+    # With no space before it, the unit may be the last letter of a key, as in 12345678A.
+    return (
+        is_service_id
+        or has_unit
+        and (" " in text or len(text) < 6)
+        or (is_state(text) and text.lower() not in ("none", "n/a", "unknown"))
+    )
+
+
+def is_personal(name: str, text: str = "") -> bool:
+    """Whether it tells whose device this is, as a serial number, a MAC address or an SSID does."""
+    return bool(_PERSONAL.search(words_of(name)) or _MAC.fullmatch(text))

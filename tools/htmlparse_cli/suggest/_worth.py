@@ -1,0 +1,96 @@
+"""Which parts of a draft a user would miss least, for when not all of them fit."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ._candidate import Field
+from ._quantities import is_quantity
+from ._wording import words_of
+
+READING = 3.5  # from this worth up, a part is what its page is for
+
+_SETTING = re.compile(
+    r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|max|min|opt|options)\b"
+)
+_FIXED_IN_A_ROW = re.compile(r"freq|width|rate\b|subcarr|modulation|\b(?:[du]?cid|id|type|fft)\b")
+_STATE = re.compile(r"(?:status|state|zustand|link|alarm|error|fault|output|present)(?: \d)?$")
+_MANY_ROWS = 8
+
+
+class Part(NamedTuple):
+    """A field, or one column of a field's records."""
+
+    worth: float
+    field: str
+    column: str | None
+    values: list[Any]  # what it gives now
+    entities: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.field}.{self.column}" if self.column else self.field
+
+
+def parts_of(fields: dict[str, Field], values: dict[str, Any]) -> list[Part]:
+    """The least useful first; and of equals, the last on the page."""
+    parts = []
+    for name, field in fields.items():
+        value = values.get(name)
+        if "fields" not in field:
+            items = _leaves(value)
+            parts.append(
+                Part(_worth(name, field, field, len(items)), name, None, items, len(items))
+            )
+            continue
+        rows = list(value.values()) if isinstance(value, dict) else value or []
+        for column, spec in field["fields"].items():
+            if column != field.get("key"):
+                items = [(row or {}).get(column) for row in rows]
+                worth = _worth(column, spec, field, len(rows))
+                parts.append(Part(worth, name, column, items, len(rows) * ("key" in field)))
+    return sorted(reversed(parts), key=lambda part: part.worth)
+
+
+def without(fields: dict[str, Field], parts: Iterable[Part]) -> dict[str, Field]:
+    gone = {(part.field, part.column) for part in parts}
+    kept = {}
+    for name, field in fields.items():
+        if "fields" in field:
+            columns = {k: v for k, v in field["fields"].items() if (name, k) not in gone}
+            if columns.keys() - {field.get("key")}:
+                kept[name] = field | {"fields": columns}
+        elif (name, None) not in gone:
+            kept[name] = field
+    return kept
+
+
+def names_of(parts: Iterable[Part], kept: dict[str, Field]) -> list[str]:
+    """The most useful first. Records that lost every column go by one name."""
+    names = [part.name if part.field in kept else part.field for part in parts]
+    return list(dict.fromkeys(reversed(names)))
+
+
+def _leaves(value: Any) -> list[Any]:
+    return [it for item in value for it in _leaves(item)] if isinstance(value, list) else [value]
+
+
+def _worth(name: str, field: Field, outer: Field, rows: int) -> float:
+    publish, words = field.get("publish") or {}, words_of(name)
+    is_number = field.get("type", "bool") != "bool"
+    if "entity_category" in publish:
+        worth = 1.0 if publish.get("enabled_by_default", True) else 0.5
+    elif is_number and ("unit" in publish or is_quantity(name)):
+        is_counter = publish.get("state_class") == "total_increasing" and "unit" not in publish
+        worth = 5.5 if is_counter or publish.get("device_class") == "duration" else 6
+    elif _STATE.search(words) or "device_class" in publish:
+        worth = 3 if rows > 3 * _MANY_ROWS else 4.5
+    elif "type" in field or "map" in field:
+        worth = 4 if rows > 1 else 3
+    else:
+        worth = 2
+    if rows > 1 and _FIXED_IN_A_ROW.search(words):
+        worth = min(worth, 2.5 if is_number else 1.5) - (rows > _MANY_ROWS)
+    if _SETTING.search(f"{words} {words_of(str(outer.get('json', '')))}"):
+        worth = min(worth, 2) / 2
+    return worth - 1.5 * ("input" in outer) - 0.5 * ("js" in outer)
