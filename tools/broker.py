@@ -43,7 +43,11 @@ class Broker:
     """
 
     def __init__(
-        self, folder: Path, login: tuple[str, str] | None = None, options: Iterable[str] = ()
+        self,
+        folder: Path,
+        login: tuple[str, str] | None = None,
+        options: Iterable[str] = (),
+        other_users: dict[str, str] | None = None,
     ) -> None:
         self.port = free_port()
         self.messages: list[Message] = []
@@ -58,9 +62,10 @@ class Broker:
         if login:
             passwords = Path(folder, "mosquitto.passwords")
             program = MOSQUITTO / "bin/mosquitto_passwd"
-            subprocess.run(
-                [program, "-b", "-c", passwords, *login], check=True, capture_output=True
-            )
+            passwords.write_text("")
+            passwords.chmod(0o600)
+            for user in (login, *(other_users or {}).items()):
+                subprocess.run([program, "-b", passwords, *user], check=True, capture_output=True)
             lines.append(f"password_file {passwords}")
         else:
             lines.append("allow_anonymous true")
@@ -99,11 +104,16 @@ class Broker:
         self._publish("test/settle")
         assert self._heard.wait(30), "mosquitto_sub hears nothing"
 
-    def send(self, topic: str, *payloads: str, retain: bool = False) -> None:
+    def send(
+        self, topic: str, *payloads: str, retain: bool = False, login: tuple[str, str] | None = None
+    ) -> None:
         """Publish each payload, and wait until the broker has passed them on."""
         source = ["-l"] if len(payloads) > 1 else ["-s"] if payloads[0] else ["-n"]
         command = self._client("mosquitto_pub", "-q", "1", "-t", topic, *source, *["-r"] * retain)
-        subprocess.run(command, input="\n".join(payloads).encode(), check=True)
+        if login:
+            command += ["-p", str(self.port), "-u", login[0], "-P", login[1]]
+        data = "\n".join(payloads).encode(errors="surrogateescape")
+        subprocess.run(command, input=data, check=True)
         self.settle()
 
     def on(self, topic: str) -> list[Message]:
@@ -134,9 +144,8 @@ class Broker:
             if topic.startswith("test/"):
                 self._heard.set()
             else:
-                self.messages.append(
-                    Message(topic, bytes.fromhex(payload).decode(), retained == "1")
-                )
+                text = bytes.fromhex(payload).decode(errors="surrogateescape")
+                self.messages.append(Message(topic, text, retained == "1"))
         lines.close()
 
     def __enter__(self) -> "Broker":

@@ -33,7 +33,7 @@ class Gateway:
         self.output.keep_alive()
 
     def step(self) -> int:
-        """Make at most one poll. Returns the milliseconds to sleep before the next step."""
+        """Make at most one poll, or carry out one command. Gives the milliseconds to sleep."""
         self.board.feed()
         if self._rest_ms > 0:
             self._rest_ms -= _NAP_MS
@@ -44,21 +44,28 @@ class Gateway:
             elif self.output.ready():
                 job = min(self.jobs, key=lambda job: job.due)
                 started = now()
-                if started < job.due:
+                command = self.output.inbox and self.output.inbox.take(started >= job.due)
+                if command:
+                    job = command["job"]
+                elif started < job.due:
                     return min(job.due - started, _NAP_MS)
                 job.due = started + job.interval_ms
                 self.polls += 1
                 outcome: "Any" = {}, {}
                 try:
                     # As Device.poll does, whose call the stack has no room for.
-                    for task in job.device.tasks(*outcome):
+                    for task in job.device.tasks(outcome[0], outcome[1], command):
                         try:
                             task[0] = task[0](task[1])
                         except BaseException as error:
                             task[0] = error
                 except Exception as error:
                     outcome = error
-                self._conclude(job, started, outcome)
+                try:
+                    self._conclude(job, started, outcome)
+                finally:
+                    if command and self.output.inbox:
+                        self.output.inbox.conclude(outcome)
                 return 0
         except Exception as error:  # nothing here may allocate after a MemoryError
             self._rest_ms = self._count_fault(isinstance(error, MemoryError))

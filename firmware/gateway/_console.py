@@ -10,6 +10,8 @@ if False:
 
 
 class Console:
+    inbox = None
+
     def ready(self) -> bool:
         return True
 

@@ -20,6 +20,7 @@ STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
 # The gateway's own modules in each. The libraries' are in `release`.
 MODULES = (
     ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
+    ("upkeep", ("gateway._mqtt.ghosts", "gateway._mqtt.controls", "gateway._mqtt.dispatch")),
     ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
     ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
     ("requests", ("gateway._device.commands", "gateway._device.acting", "gateway._device.writing")),

@@ -19,6 +19,9 @@ def salted_password(variables: "dict[str, Any]") -> str:
     return binascii.hexlify(hashlib.md5(interleaved.encode()).digest()).decode()
 
 
+ADDS = ("poe_power",)
+
+
 def adjust(values: "dict[str, Any]", memory: "dict[str, Any]") -> None:
     if "poe" in values:
         ports = values["poe"]

@@ -19,6 +19,9 @@ _UNITS: "dict[str, tuple[str, str, dict[str, tuple[int, float]]]]" = {
 }
 
 
+ADDS = ()
+
+
 def adjust(values: "dict[str, Any]", memory: "dict[str, Any]") -> None:
     for setting, (fields, metric, others) in _UNITS.items():
         option = values[setting]

@@ -6,6 +6,9 @@ if False:
     from typing import Any
 
 
+ADDS = ("ports.receive_rate", "ports.send_rate")
+
+
 def adjust(values: "dict[str, Any]", memory: "dict[str, Any]") -> None:
     for number, port in (values.get("ports") or {}).items():
         for counter, speed in (("received", "receive_rate"), ("sent", "send_rate")):

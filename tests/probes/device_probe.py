@@ -79,7 +79,7 @@ def prepare_from_plan(path, board_path, profiles):
     passwords.put_back(header, load_json(path))
     job = assemble(header, parts, Extractors(Buffers(limits), parts), "id").jobs[0]
     device = job.device
-    return as_json([] if job.actions is None else parts[job.actions])
+    return as_json([] if job.actions is None else [parts[it["steps"]] for it in parts[job.actions]])
 
 
 def act(name, text, after_seconds=0):

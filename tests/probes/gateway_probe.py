@@ -125,11 +125,22 @@ def run(seconds=0, polls=0, settle=True):
     if settle:  # once the broker has answered a ping, it has had all that went before
         gateway.output.ping_at = 0
         gateway.output.keep_alive()
+        while gateway.output.inbox and gateway.output.connected and gateway.output.inbox.pings:
+            gateway.output.keep_alive()
     return gateway.polls
 
 
 def skip(seconds):
     sys.modules["gateway._system"]._elapsed += seconds * 1000
+
+
+def commands_waiting():
+    return len(gateway.output.inbox.waiting)
+
+
+def seconds_to_polls():
+    now = sys.modules["gateway._system"].now()
+    return [(job.due - now) / 1000 for job in gateway.jobs]
 
 
 def take_log():

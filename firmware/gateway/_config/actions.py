@@ -5,8 +5,10 @@ import json
 from .._device.acting import EXPECT, PASSWORD_BOX
 from .._device.commands import scaled, shortest
 from .._device.poll import LOGIN_PAGE
+from .._mqtt.inbox import LONGEST_COMMAND
 from .._system import const
 from . import ConfigError
+from .controls import control_for
 from .device import VARIABLES, Compiler, specs_of
 from .entities import for_library
 from .schema import suggest
@@ -46,9 +48,12 @@ def compile_actions(
         if len(compiled) == _MOST_ACTIONS:
             raise ConfigError("%s: a device may have %d actions" % (where, _MOST_ACTIONS))
         described = {"name": name, "type": action["type"]}
-        described["publish"] = action.get("publish", {})
         described["state"] = _state(action, settings, where)
         described.update(_commands(action, where))
+        described["control"] = control_for(described, action.get("publish", {}), where)
+        for label, _ in described.get("values", ()):
+            if len((name + label).encode()) > LONGEST_COMMAND:
+                raise ConfigError('%s: the label "%s" is too long to be sent' % (where, label))
         described["steps"] = _steps(compiler, action, described.get("values", ()), where)
         compiled.append(described)
     device.update(url=settings["url"], origin=settings["origin"])

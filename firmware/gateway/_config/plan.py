@@ -30,6 +30,7 @@ from .entities import Entities
 from .files import folder_of
 from .json_file import read_json
 from .lines import as_line
+from .outline import outline_of
 from .settings import load
 
 if False:
@@ -130,11 +131,16 @@ def _board(config: "Settings", pinned: "Settings") -> "Settings":
 
 
 def _add_actions(device: "Settings", actions: "list[Settings]", lines: "list[bytes]") -> None:
+    """A list of their names, which leads to a part for each, and its control in the next."""
+    index = []
     for action in actions:
-        lines.append(as_line(action["steps"]))
-        action["steps"] = len(lines) - 1
+        control = action.pop("control")
+        action.update(action.pop("steps"))
+        kind = control and action["type"]
+        index.append({"name": action["name"], "steps": len(lines), "control": kind})
+        lines += [as_line(action), as_line(control or {})]
     device["actions"] = len(lines)
-    lines.append(as_line(actions))
+    lines.append(as_line(index))
 
 
 def _add_job(
@@ -151,7 +157,7 @@ def _add_job(
         if key in settings:
             about[key] = settings[key]
     device["entities"] = len(lines)
-    lines.append(as_line(entities.as_data(about)))
+    lines += [as_line(entities.as_data(about)), as_line(outline_of(settings))]
 
 
 def _store_long_members(program: "Settings", lines: "list[bytes]") -> "dict[str, tuple[int, int]]":
@@ -197,10 +203,11 @@ def _modules(header: "Settings") -> "dict[str, list[str]]":
     requests = ["htmlparse_http." + name for name in for_http]
     if header["mqtt"]:
         publishing.append("gateway._mqtt.client")
-        upkeep.append("gateway._mqtt.broker")
+        upkeep += ["gateway._mqtt.broker", "gateway._mqtt.ghosts"]
         requests.append("htmlparse_http._stream")
-        if header["mqtt"].get("discovery", True):
-            upkeep.append("gateway._mqtt.discovery")
+        upkeep.append("gateway._mqtt.discovery")
+        if any("actions" in device for device in header["devices"]):
+            upkeep += ["gateway._mqtt.controls", "gateway._mqtt.dispatch"]
     if any("login" in device for device in header["devices"]):
         requests.append("gateway._device.login")
     if any("url" in device for device in header["devices"]):

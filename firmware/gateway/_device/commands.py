@@ -25,9 +25,8 @@ def check(job: "Job", name: str, text: str) -> "Command":
     for action in () if job.actions is None else job.parts[job.actions]:
         if action["name"] == name:
             command.update(action)
+            command.update(job.parts[action["steps"]])
             command["problem"] = _take_value(command, text.strip())
-            if not command["problem"]:
-                command.update(job.parts[action["steps"]])
             return command
     command["problem"] = "the device has no such action, or `allow` does not name it"
     return command

@@ -78,8 +78,8 @@ class Extractors:
                 self._buffers._user.let_go()
             while self._linked:
                 _take_apart(self._linked.popitem()[1])
-        if "fields" in _overlay.swapped:
-            self._buffers._lanes.clear()
+        while "fields" in _overlay.swapped and self._buffers._lanes:
+            self._buffers._lanes.pop()  # unlike clear(), it asks nothing of the heap
         _overlay.release()
 
     def _reading(self, number: int) -> "Any":

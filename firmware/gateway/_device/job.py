@@ -9,6 +9,7 @@ if False:
 
 class Job:
     actions: "int | None" = None  # the part that lists those that are allowed, if any are
+    inherited = b""  # fingerprints of retained entities, which a value may yet prove to be ghosts
     hurried = False  # the last poll announced entities
 
     def __init__(
@@ -26,3 +27,7 @@ class Job:
     def entities(self) -> "Any":
         """What `Entities.as_data` gave. It takes no heap until it is asked for."""
         return self.parts[self._entities]
+
+    def outline(self) -> "Any":
+        """What ../_config/outline.py made of its fields."""
+        return self.parts[self._entities + 1]

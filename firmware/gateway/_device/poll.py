@@ -39,6 +39,7 @@ class DeviceError(Exception):
 class Device:
     on_wait: "Callable[[], None] | None" = None
     adjust: "Callable[[Values], None] | None" = None
+    hook_adds: "Sequence[str] | None" = None  # the fields that `adjust` adds; "*" is any
     totals: "Totals | None" = None
     optional: "dict[str, bool]" = {}  # the fields with a default, and whether they have records
     # If there is a `login_page`: the kinds of failure which show that it was found all the same.

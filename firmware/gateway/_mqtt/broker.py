@@ -21,6 +21,7 @@ _LONGEST_RETRY_MS = const(60_000)
 # The first bytes of packets:
 _CONNECT = const(0x10)
 _CONNACK = const(0x20)
+RETAINED = const(0x31)  # a PUBLISH that the broker had kept
 _SUBSCRIBE = const(0x82)
 _SUBACK = const(0x90)
 # CONNECT's flags:
@@ -59,6 +60,8 @@ def packets_until(publisher: "Publisher", last: int) -> "Iterator[Packet]":
         publisher.wait(_POLLIN)
         for packet in publisher.read():
             has_come |= packet[0] == last
+            if packet[0] == RETAINED:  # there may be many, but there is an end to them
+                give_up = now() + _REPLY_MS
             yield packet
 
 
@@ -95,7 +98,14 @@ def _begin(publisher: "Publisher") -> None:
         job.due = 0
         job.reported = job.announced = b""
         job.hurried = False
+    if publisher.sweeps_left:
+        publisher.sweeps_left -= 1
+        _overlay.call("gateway._mqtt.ghosts", "sweep", publisher)
+        publisher.sweeps_left = 0
     filters = [publisher.root + b"status", publisher.root + b"+/poll"]
+    if publisher.inbox:
+        publisher.inbox.pings, publisher.inbox.since = [], now()
+        filters.append(publisher.root + b"+/set/+")
     if publisher.settings["discovery"]:
         _overlay.call("gateway._mqtt.discovery", "announce_gateway", publisher)
         filters.append(b"homeassistant/status")
@@ -105,6 +115,9 @@ def _begin(publisher: "Publisher") -> None:
         for topic, code in zip(filters, body[2:] if kind == _SUBACK else b""):
             if code == _FAILURE:
                 log("MQTT", "the broker does not let this user read " + topic.decode())
+    for job in publisher.gateway.jobs if publisher.settings["discovery"] else ():
+        if job.actions is not None:
+            _overlay.call("gateway._mqtt.controls", "announce", publisher, job)
     publisher.connected = True
     log("MQTT", "connected as " + publisher.name)
     report_health(publisher)

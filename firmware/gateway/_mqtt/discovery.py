@@ -45,21 +45,13 @@ def announce(
     publisher: "Publisher", job: "Job", values: "Values | None", errors: "dict[str, str]"
 ) -> None:
     """Announce those of a device's entities that are new, and fail what no entity can show."""
-    root = "htmlparse/" + publisher.name
-    status = {"topic": root + "/status"}
     device, declared, groups = job.entities()
-    topic = root + "/" + job.name
-    device.update({"identifiers": [topic], "via_device": root})
-    shared = {
-        "device": device,
-        "availability": [status, {"topic": topic + "/availability"}],
-        "availability_mode": "all",
-        "state_topic": topic + "/state",
-    }
+    shared = shared_options(publisher, job, device)
     has_news = not job.announced
     if has_news:
         # Why a device is offline must stay readable while it is.
-        always = {"device": device, "availability": [status], "state_topic": topic + "/errors"}
+        always = {"device": device, "availability": shared["availability"][:1]}
+        always["state_topic"] = device["identifiers"][0] + "/errors"
         _announce_sensor(publisher, (job.name,), json.loads(_PROBLEM), always)
         job.announced = fingerprint(("",))  # no field has that name
 
@@ -68,9 +60,7 @@ def announce(
     values = values or {}
     for name in declared:
         if isinstance(values.get(name), list) and fingerprint((name,)) in job.announced:
-            publish(
-                publisher, _topic(publisher, "sensor", _identity(publisher, (job.name, name))), b""
-            )
+            _remove(publisher, job, "sensor", (name,))
     for tree in ({name: "" for name in declared if values.get(name) is None}, values):
         for holder, path in leaves(tree):
             value = holder[path[-1]]
@@ -89,6 +79,8 @@ def announce(
             if is_new and (len(path) == 1 or len(job.announced) <= _MOST_VALUES * _MARK_SIZE):
                 if options is not None:
                     options["binary"] = options.get("binary") or isinstance(value, bool)
+                    if job.inherited and tree is values:
+                        _remove_rivals(publisher, job, path, options["binary"])
                     _announce_sensor(publisher, (job.name,) + path, options, shared)
                     has_news = True
                 job.announced += mark
@@ -102,6 +94,44 @@ def announce(
     if has_news and not job.hurried:
         job.due = min(job.due, now() + _REPEAT_MS)
     job.hurried = has_news and bool(values)
+
+
+def shared_options(publisher: "Publisher", job: "Job", device: "Options") -> "Options":
+    """Those of all of a device's entities."""
+    root = "htmlparse/" + publisher.name
+    topic = root + "/" + job.name
+    device.update({"identifiers": [topic], "via_device": root})
+    return {
+        "device": device,
+        "availability": [{"topic": root + "/status"}, {"topic": topic + "/availability"}],
+        "availability_mode": "all",
+        "state_topic": topic + "/state",
+    }
+
+
+def _remove_rivals(publisher: "Publisher", job: "Job", path: "Path", is_binary: bool) -> None:
+    """Remove the entities that this value had while it was of another kind, or a list, or none."""
+    keys = tuple(str(key) for key in path)
+    for component in ("sensor", "binary_sensor"):
+        for depth in range(1, len(keys) + 1):
+            is_own = depth == len(keys) and is_binary == (component != "sensor")
+            if _disinherit(job, component, keys[:depth]) and not is_own:
+                _remove(publisher, job, component, keys[:depth])
+        item = 0
+        while _disinherit(job, component, keys + (str(item),)):
+            _remove(publisher, job, component, keys + (item,))
+            item += 1
+
+
+def _disinherit(job: "Job", component: str, path: "Path") -> bool:
+    """Whether the broker had this entity when the gateway started."""
+    before = job.inherited
+    job.inherited = before.replace(fingerprint((component,) + path), b"")
+    return len(job.inherited) < len(before)
+
+
+def _remove(publisher: "Publisher", job: "Job", component: str, path: "Path") -> None:
+    publish(publisher, _topic(publisher, component, _identity(publisher, (job.name,) + path)), b"")
 
 
 def options_of(groups: "list[Any]", path: "Path") -> "Options | None":
@@ -174,12 +204,17 @@ def plain(key: "str | int") -> bytes:
     return bytes(escaped)
 
 
+def quoted(text: str) -> str:
+    """For a Home Assistant template, which would misread JSON's escapes of an emoji."""
+    return '"%s"' % text.replace("\\", "\\\\").replace('"', '\\"').replace("\r", "\\r")
+
+
 def expression_for(path: "Path") -> str:
     """Gives None, which Home Assistant shows as unknown, wherever the value is missing."""
-    expression = "value_json.get(%s)" % json.dumps(path[0])
+    expression = "value_json.get(%s)" % quoted(str(path[0]))
     for key in path[1:]:
         if isinstance(key, int):
             expression = "((%s or [])[%d] | default(none))" % (expression, key)
         else:
-            expression = "(%s or {}).get(%s)" % (expression, json.dumps(key))
+            expression = "(%s or {}).get(%s)" % (expression, quoted(key))
     return expression

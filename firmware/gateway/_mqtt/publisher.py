@@ -16,6 +16,7 @@ if False:
     from .._app import Gateway
     from .._device.job import Job
     from .._values import Values
+    from .inbox import Inbox
 
     Packet = tuple[int, bytes]  # its first byte, and what follows its length
 
@@ -23,7 +24,7 @@ _POLLIN = const(1)
 _POLLOUT = const(4)
 _PUBLISH = const(0x30)  # a packet's first byte, with QoS 0 and not retained
 _PING = const(b"\xc0\0")
-_LONGEST_PACKET = const(512)
+LONGEST_PACKET = const(512)
 _CHUNK = const(256)
 _CHUNKS_IN_A_POLL = const(4)  # at each wait, so that a flood cannot hold up a page
 _CHUNKS_AT_REST = const(128)
@@ -38,6 +39,8 @@ class Publisher:
     stream: "Any" = None  # broker.py opens it, with its socket and poller; it never blocks
     socket: "Any" = None
     poller: "Any" = None
+    inbox: "Inbox | None" = None
+    sweeps_left = 3  # tries at removing what an earlier config left
     connected = False
     online = False  # what the status topic says
     failure: "Exception | None" = None
@@ -68,8 +71,7 @@ class Publisher:
             return
         try:
             if now() >= self.ping_at:
-                self.ping_at = now() + min(self.settings["keepalive"] * 500, _LONGEST_SILENCE_MS)
-                self.write(_PING)
+                self.ping()
                 self.wait(_POLLIN)  # whatever comes shows that the broker is there
             while chunks and self.is_ready(_POLLIN, 0):
                 chunks -= 1
@@ -77,6 +79,12 @@ class Publisher:
                     self.receive(kind, body)
         except Exception as error:
             self.close(error)
+
+    def ping(self) -> None:
+        self.ping_at = now() + min(self.settings["keepalive"] * 500, _LONGEST_SILENCE_MS)
+        if self.inbox:
+            self.inbox.pings.append(now())
+        self.write(_PING)
 
     def read(self) -> "Iterator[Packet]":
         """The packets that the next chunk completes. Of one too long, a byte too many is kept."""
@@ -92,7 +100,7 @@ class Publisher:
             size |= (data[start] & 0x7F) << 7 * (start - 1)
             start += 1
             if data[start - 1] < 0x80:
-                end = start + min(size, _LONGEST_PACKET + 1)
+                end = start + min(size, LONGEST_PACKET + 1)
                 if end > len(data):
                     break
                 yield data[0], data[start:end]
@@ -105,6 +113,8 @@ class Publisher:
 
     def receive(self, kind: int, body: bytes) -> None:
         """Take note of a message. This may be in the middle of a page, so nothing is loaded."""
+        if self.inbox:
+            self.inbox.receive(kind, body)
         if kind != _PUBLISH:
             return
         end = 2 + (body[0] << 8 | body[1])

@@ -55,6 +55,8 @@ def assemble(header: "Settings", parts: Parts, extractors: Extractors, identity:
     if header["mqtt"]:
         link_publisher = _overlay.load("gateway._start.mqtt").link_publisher
         output = link_publisher(header["mqtt"], header["name"] or identity, identity)
+        if any(job.actions is not None for job in jobs):
+            output.inbox = _overlay.load("gateway._mqtt.inbox").Inbox(output)
     else:
         output = _overlay.load("gateway._console").Console()
     gateway = output.gateway = Gateway(Board(header["board"]), output, jobs)

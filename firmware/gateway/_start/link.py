@@ -65,6 +65,8 @@ def _link_hook(device: Device, planned: "Settings") -> None:
         device.hook[name] = guarded(getattr(hook, name), "hook." + name)
     if hasattr(hook, "adjust"):
         device.adjust = guarded(hook.adjust, "hook.adjust", {})
+        adds = getattr(hook, "ADDS", None)
+        device.hook_adds = adds if isinstance(adds, (list, tuple)) else ["*"]
 
 
 def _import_hook(location: "tuple[str, str]", where: str) -> "Any":

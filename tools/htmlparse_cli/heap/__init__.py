@@ -212,6 +212,8 @@ class _Sizes:
 
 def _used_if_asked_for(header: Settings) -> list[str]:
     modules = ["gateway._mqtt.publisher" if header["mqtt"] else "gateway._console"]
+    if header["mqtt"] and any("actions" in device for device in header["devices"]):
+        modules.append("gateway._mqtt.inbox")
     for key in ("totals", "hook"):
         if any(key in device for device in header["devices"]):
             modules.append(f"gateway._device.{key}")

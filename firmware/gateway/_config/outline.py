@@ -1,0 +1,64 @@
+"""Which entities a device's fields could ever have, so that ../_mqtt/ghosts.py can remove others.
+
+For each field, and each "field.sub-field" of keyed records, there are two bits at every depth of a
+value's path: for a sensor and for a binary sensor. Where the page decides, both are set.
+"""
+
+from .._system import const
+
+if False:
+    from typing import Any
+
+    from .settings import Settings
+
+_SENSORS = const(0b0101010101)
+_BINARY_SENSORS = const(0b1010101010)
+_ALL = const(0b1111111111)
+
+
+def outline_of(device: "Settings") -> "dict[str, int]":
+    outline = {name: _ALL for name in device.get("computed", ())}
+
+    def add(field: str, bits: int) -> None:
+        outline[field] = outline.get(field, 0) | bits
+
+    for page in device["pages"]:
+        for name, field in page["fields"].items():
+            for spec in () if name.startswith("_") else _choices(field):
+                add(name, _bits(spec, 1))
+                if _gives_records(spec) and "key" in spec:
+                    for sub_name, sub in spec.get("fields", {}).items():
+                        for choice in _choices(sub):
+                            add(name + "." + sub_name, _bits(choice, 3))
+    return outline
+
+
+def _choices(spec: "Any") -> "list[Settings]":
+    if not isinstance(spec, dict):
+        return [{"css": spec}]
+    shared = {key: spec[key] for key in spec if key != "any" and spec[key] is not None}
+    if "any" not in spec:
+        return [shared]
+    return [dict(shared, **it) for choice in spec["any"] for it in _choices(choice)]
+
+
+def _gives_records(spec: "Settings") -> bool:
+    return "index" not in spec and ("each" in spec or "table" in spec or "stride" in spec)
+
+
+def _bits(spec: "Settings", depth: int) -> int:
+    from_here, here = _ALL << 2 * (depth - 1) & _ALL, 3 << 2 * (depth - 1)
+    if "map" in spec or isinstance(spec.get("default"), (list, dict)):
+        return from_here
+    bits = here if "default" in spec else 0
+    if depth == 1 and _gives_records(spec):  # sub-fields answer for themselves
+        return bits | (_ALL << 4 & _ALL if "key" in spec and "fields" not in spec else 0)
+    if "fields" in spec or "table" in spec or "form" in spec:
+        return bits | from_here
+    is_text = "css" in spec or "between" in spec  # the others may meet a control, or an array
+    kinds = _SENSORS if is_text or "type" in spec else _ALL
+    if spec.get("type") == "bool":
+        kinds = _BINARY_SENSORS
+    if spec.get("all") or spec.get("offset") == "all":
+        return bits | kinds & from_here & ~here
+    return bits | kinds & (here if is_text and "split" not in spec else from_here)
