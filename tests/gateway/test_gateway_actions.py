@@ -286,7 +286,7 @@ def test_each_makes_an_action_for_every_outlet(heater):
     device, gateway = heater(device=Device(pages), **entry)
     assert list(gateway.actions) == ["outlet_1", "outlet_2", "outlet_3"]
     second = gateway.actions["outlet_2"]
-    assert (second["state"], second["publish"]["name"]) == (["outlets", "2", "on"], "Outlet 2")
+    assert (second["state"], second["control"]["name"]) == (["outlets", "2", "on"], "Outlet 2")
     kinds = [gateway.act(name, "ON")["kind"] for name in gateway.actions]
     assert kinds == ["differs", "done", "unknown"]
     assert [it.body for it in device.requests if it.body] == ["o1=ON", "o2=ON", "o3=ON"]

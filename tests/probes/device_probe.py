@@ -79,7 +79,8 @@ def prepare_from_plan(path, board_path, profiles):
     passwords.put_back(header, load_json(path))
     job = assemble(header, parts, Extractors(Buffers(limits), parts), "id").jobs[0]
     device = job.device
-    return as_json([] if job.actions is None else [parts[it["steps"]] for it in parts[job.actions]])
+    numbers = [] if job.actions is None else [it["steps"] for it in parts[job.actions]]
+    return as_json([dict(parts[at], control=parts[at + 1]) for at in numbers])
 
 
 def act(name, text, after_seconds=0):
