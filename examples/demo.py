@@ -1,4 +1,4 @@
-"""`make demo`: read an example device's page under MicroPython, then publish its values to MQTT.
+"""`make demo`: read an example device's page under MicroPython, publish it, and change a setting.
 
 The device, the broker and the gateway all run on loopback, and end with this program.
 """
@@ -35,16 +35,25 @@ class DemoError(Exception):
 
 
 class Inverter(BaseHTTPRequestHandler):
-    """Serves inverter.html, with a little more power each time."""
+    """Serves inverter.html, with a little more power each time, until it is switched off."""
 
     watts = 1840
+    is_off = False
 
     def do_GET(self) -> None:
         page = (EXAMPLES / "inverter.html").read_bytes()
-        page = page.replace(b"1.84", b"%.2f" % (Inverter.watts / 1000))
+        page = page.replace(b"1.84", b"0.00" if self.is_off else b"%.2f" % (Inverter.watts / 1000))
+        if self.is_off:
+            page = page.replace(b" SELECTED", b"").replace(b"value=off", b"value=off SELECTED")
         Inverter.watts += 30
         head = f"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nContent-Length: {len(page)}\r\n\r\n"
         self.wfile.write(head.encode() + page)
+
+    def do_POST(self) -> None:
+        form = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        print(f"  {'the inverter receives':34}POST {self.path} {form}")
+        Inverter.is_off = form == "mode=off"
+        self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: 5\r\n\r\nSaved")
 
 
 @contextmanager
@@ -87,7 +96,7 @@ def publish_from(url: str, folder: Path) -> None:
     (folder / "mosquitto.conf").write_text(
         f"user {getpass.getuser()}\nlistener {port} {LOOPBACK}\nallow_anonymous true\n"
     )
-    device = {"name": "roof", "url": url, "profile": "inverter", "interval": 1}
+    device = {"name": "roof", "url": url, "profile": "inverter", "interval": 1, "allow": ["mode"]}
     config = {"name": "demo", "mqtt": {"host": LOOPBACK, "port": port}, "devices": [device]}
     (folder / "config.json").write_text(json.dumps(config))
     shutil.copy(EXAMPLES / "inverter.json", folder)
@@ -112,14 +121,19 @@ def publish_from(url: str, folder: Path) -> None:
         )
         assert listener.stdout
         listener.stdout.readline()
-        gateway = start(MICROPYTHON, ROOT / "firmware/main.py", folder / "config.json")
-        if not show_messages(listener.stdout, gateway):
-            raise DemoError("the gateway's values did not arrive:\n" + (folder / "log").read_text())
+        start(MICROPYTHON, ROOT / "firmware/main.py", folder / "config.json")
+        for _ in range(STATES_SHOWN):
+            show_until("/state", listener.stdout, folder)
+
+        print("\n3. A command switches it off, as Home Assistant would send it")
+        command = ("-t", "htmlparse/demo/roof/set/mode", "-m", "Off")
+        subprocess.run((MOSQUITTO / "bin/mosquitto_pub", *address, *command), check=True)
+        if not json.loads(show_until("/result", listener.stdout, folder))["ok"]:
+            raise DemoError("the setting was not changed")
 
 
-def show_messages(lines: Iterator[str], gateway: "subprocess.Popen[str]") -> bool:
-    """Print a few states, then pull the gateway's plug. True once its last will has come."""
-    states = 0
+def show_until(ending: str, lines: Iterator[str], folder: Path) -> str:
+    """Print the messages up to the first whose topic ends so, and give its payload."""
     for line in lines:
         topic, _, payload = line.rstrip().partition(" ")
         if topic.startswith("homeassistant/"):
@@ -127,20 +141,16 @@ def show_messages(lines: Iterator[str], gateway: "subprocess.Popen[str]") -> boo
                 print(f"  {topic}  (discovery, one for each value)")
         elif not topic.endswith(("/health", "/errors")):
             print(f"  {topic:34}{payload}")
-        states += topic.endswith("/state")
-        if states == STATES_SHOWN:
-            gateway.kill()
-        if (topic, payload) == ("htmlparse/demo/status", "offline"):
-            return states >= STATES_SHOWN
-    return False
+        if topic.endswith(ending):
+            return payload
+    raise DemoError("the gateway's messages did not arrive:\n" + (folder / "log").read_text())
 
 
 def main() -> None:
     with inverter() as url, tempfile.TemporaryDirectory(prefix="htmlparse-demo-") as folder:
         extract_from(url)
         publish_from(url, Path(folder))
-    print("The last line is the gateway's last will: the demo has stopped it.\n")
-    print("For your own devices, start from examples/config.json and docs/gateway.md.")
+    print("\nFor your own devices, start from examples/config.json and docs/gateway.md.")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import pytest
 import runtimes
 from broker import Broker, wait_until
 from cli_support import ENV, Watched, htmlparse, start, write_json
-from standin_devices import STATUS_FIELDS, Device
+from standin_devices import HEATER, STATUS_FIELDS, Device, Heater
 
 STATE, STATUS = "htmlparse/attic/roof/state", "htmlparse/attic/status"
 VALUES = {"power": 219, "total": 9876543.21}
@@ -69,6 +69,16 @@ def test_it_publishes_outlasts_the_broker_and_says_goodbye(configure, broker):
         assert gateway.stop() == 0
         assert broker.wait_for(STATUS, "offline").retained
     assert "Traceback" not in gateway.err and "name" not in gateway.err
+
+
+def test_it_carries_out_a_command(configure, broker):
+    with Heater() as heater:
+        config = configure(broker, url=heater.url, **HEATER, fields=None)
+        with running(config):
+            broker.wait_for(STATE)
+            broker.send("htmlparse/attic/roof/set/limit", "250")
+            assert broker.json("htmlparse/attic/roof/result")["ok"]
+    assert (len(heater.writes), broker.json(STATE)["limit"]) == (1, 250)
 
 
 def test_it_stops_in_the_middle_of_a_poll(configure, roof):

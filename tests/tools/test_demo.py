@@ -24,11 +24,11 @@ def leaving_nothing_behind(folder, *command):
         os.killpg(demo.pid, signal.SIGKILL)
 
 
-def test_the_demo_extracts_and_publishes(tmp_path):
+def test_the_demo_extracts_publishes_and_changes_a_setting(tmp_path):
     with leaving_nothing_behind(tmp_path, "make", "demo") as demo:
         output = demo.stdout.read()
     assert demo.returncode == 0
-    extracted = re.findall(r"^  (\w+) +(.*)$", output, re.M)
+    extracted = re.findall(r"^  (\w+) +(.*)$", output.partition("\n2. ")[0], re.M)
     assert {name: ast.literal_eval(value) for name, value in extracted} == {
         "model": "Sunbeam SB-3000",
         "watts": 1840,
@@ -41,9 +41,11 @@ def test_the_demo_extracts_and_publishes(tmp_path):
     assert re.search(r"Heap used: [1-9]\d+ KB", output)
     states = re.findall(r"htmlparse/demo/roof/state +(.*)", output)
     assert [exact(state) for state in states[:3]] == [
-        {"power": watts, "energy": 18342.75} for watts in (1870, 1900, 1930)
+        {"power": watts, "energy": 18342.75, "mode": "grid"} for watts in (1870, 1900, 1930)
     ]
-    assert re.findall(r"htmlparse/demo/status +(.*)", output) == ["online", "offline"]
+    assert exact(states[-1]) == {"power": 0, "energy": 18342.75, "mode": "off"}
+    assert output.count("POST /apply.cgi mode=off") == 1
+    assert exact(re.search(r"roof/result +(.*)", output)[1])["ok"]
     assert "homeassistant/sensor/" in output
 
 

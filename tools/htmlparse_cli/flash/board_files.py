@@ -15,6 +15,8 @@ _MAIN = "/main.py"
 _CONFIG = "/config.json"
 # The gateway writes these by itself, so they are nobody's to keep.
 _GATEWAYS_OWN = ("/htmlparse.plan", "/htmlparse.restarting")
+# The first release installed it. The gateway does without, but a hook or boot.py may import it.
+_UMQTT = "/lib/umqtt/simple.mpy"
 # LittleFS keeps a small file in its folder's blocks, and links a larger one's blocks together.
 _INLINE_BYTES = 512
 _LINK_BYTES = 8
@@ -37,6 +39,7 @@ class BoardFiles:
         """
         link = self._link
         earlier = [path for path in (*self._installed, *_GATEWAYS_OWN) if path.startswith(scope)]
+        earlier = [path for path in earlier if path != _UMQTT]
         shadows = [shadow for path in wanted for shadow in _shadows(path)]
         shadows += (f"/{name}{ending}" for name in frozen for ending in ("", ".py", ".mpy"))
         present = link.digests(*sorted({*wanted, *earlier, *shadows}))

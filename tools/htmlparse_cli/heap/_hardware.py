@@ -11,7 +11,7 @@ from unittest.mock import MagicMock, patch
 @contextmanager
 def without_hardware() -> Iterator[None]:
     """Stand in for the modules of a board's firmware, which the gateway and hooks import."""
-    names = ("tls", "network", "micropython", "esp32", "rp2", "vfs")
+    names = ("umqtt", "umqtt.simple", "tls", "network", "micropython", "esp32", "rp2", "vfs")
     modules = {name: MagicMock(__name__=name) for name in names}
     modules["machine"] = MagicMock(unique_id=lambda: bytes(8))
     collector: dict[str, Any] = {
