@@ -32,7 +32,7 @@ _FOR_VALUES = (
 _FOR_SHAPES = (
     "_values.backtracking _values.durations _values.patterns _values.plain _values.prefixes"
 )
-# Where the stack has no room for an import: the exception to raise in its place, with the name.
+# Where the stack has no room for an import: what to raise in its place, with the module's name.
 deferral: "type[Exception] | None" = None
 
 
@@ -41,7 +41,7 @@ def __getattr__(name: str) -> object:
         if path.endswith("." + name):
             path = "htmlparse_fields." + path
             if deferral and path not in sys.modules:
-                raise deferral(name)
+                raise deferral(path)
             # Not through load(): here the stack has no room for one more call.
             module = globals()[name] = sys.modules.get(path) or __import__(
                 path, None, None, (name,)

@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     heap = prepared.heap
     if arguments.json:
         figures = {**asdict(heap), "gaps": heap.gaps, "total": heap.total}
-        del figures["rare_code"]
+        del figures["deferred"]
         figures.update(swapped=prepared.planned.swapped, planned=prepared.planned.total)
         print(
             to_json(

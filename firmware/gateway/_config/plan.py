@@ -7,11 +7,10 @@ entities, and last the header.
     parts            how many there are
     limits, board, name, mqtt, devices
     overlay
-        swapped      the stages for which there is no room; None until that is decided
+        swapped      the stages for which there is no room; None leaves that to each start
         modules      for each stage, the code that this config needs
         readings     the numbers of the parts that hold fields
-        rare_code    when the code for rare values is loaded; see ../_device/extractors.py
-        repeatable   whether every request is for a page, and so may be made twice
+        deferred     those of them whose rare code waits for a page that needs it, if room is short
         tls_heap     the bytes to leave free for TLS
 """
 
@@ -20,9 +19,9 @@ import sys
 import htmlparse_http
 from htmlparse_core import SpecError
 from htmlparse_core._limits import Limits
+from htmlparse_fields._late import _FOR_VALUES
 
 from .. import _overlay
-from .._device.extractors import BEFORE_PAGE, IN_PAGE
 from .._system import const
 from . import ConfigError, passwords
 from .device import compile_device
@@ -40,6 +39,7 @@ if False:
 
 _PICOS = ("armv6m", "armv7emsp")
 _PIECE = const(768)  # letters of base64, and so a whole number of halfwords
+_SUBMITS = const(5)  # where a request's target says whether it sends a form
 _ROWS = const(6)  # in a part, counting sub-fields
 _TLS_HEAP = const(35 * 1024)  # for each connection that is open
 
@@ -63,8 +63,11 @@ def compile_plan(
     """
     lines: "list[bytes]" = []
     readings: "list[int]" = []
+    is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
 
     def add(reading: "Any") -> int:
+        if is_pico:
+            reading["rare"] = _rare_code(reading["program"])
         reading["stored"] = _store_long_members(reading["program"], lines)
         readings.append(len(lines))
         lines.append(as_line(reading))
@@ -85,13 +88,11 @@ def compile_plan(
             _add_actions(device, compile_actions(settings, device, limits, entities, add), lines)
         _add_job(device, settings, entities, lines)
         header["devices"].append(device)
-    is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
     header["overlay"] = {
         "swapped": None,
         "modules": _modules(header),
         "readings": readings,
-        "rare_code": BEFORE_PAGE if is_pico else IN_PAGE,
-        "repeatable": not any("login" in it or "actions" in it for it in header["devices"]),
+        "deferred": _repeatable(header["devices"]) if is_pico else [],
         "tls_heap": _tls_heap(config),
     }
     for device in header["devices"]:
@@ -158,6 +159,30 @@ def _add_job(
             about[key] = settings[key]
     device["entities"] = len(lines)
     lines += [as_line(entities.as_data(about)), as_line(outline_of(settings))]
+
+
+def _rare_code(program: "Settings") -> "list[str]":
+    """All that a page could make this program load."""
+    can_need = {
+        "_engine.script_escape": "script_names" in program,
+        "_locators.js_null": "script_names" in program,
+        "_locators.label_siblings": "htmlparse_fields._locators.label" in program["modules"],
+        "_locators.characters": "htmlparse_fields._locators.pieces" in program["modules"],
+        "_values.digits": bool(program["shapes"]),
+    }
+    return ["htmlparse_fields." + it for it in _FOR_VALUES.split() if can_need.get(it, True)]
+
+
+def _repeatable(devices: "list[Settings]") -> "list[int]":
+    """The readings whose request does no harm if it is made twice: pages, and a login's form."""
+    requests = []
+    for device in devices:
+        requests += device["pages"]
+        login = device.get("login", ())
+        for fetch, (target, *_) in zip(login, login[1:]):
+            if not isinstance(target, str) and target[_SUBMITS]:
+                requests.append(fetch)
+    return [request[1] for request in requests if request[1] is not None]
 
 
 def _store_long_members(program: "Settings", lines: "list[bytes]") -> "dict[str, tuple[int, int]]":

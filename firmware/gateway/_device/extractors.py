@@ -3,8 +3,9 @@
 So a gateway needs room for its most demanding page, and not for all of them together.
 """
 
+import sys
+
 from .. import _overlay
-from .._system import const
 from .._values import Number
 
 if False:
@@ -13,21 +14,20 @@ if False:
     from htmlparse_fields._engine.engine import Engine
     from htmlparse_mp import Buffers
 
-# When the code that only some values need is loaded. In a page, a Pico's stack has no room for it.
-IN_PAGE = const(0)
-BEFORE_PAGE = const(1)  # all of it, which takes much heap
-AFTER_PAGE = const(2)  # that needed it, which is then asked for again
-
-_LATE = const("htmlparse_fields._late")
-
 
 class _CodeWanted(Exception):
-    """With its name."""
+    """With the module's name."""
 
 
 class Extractors:
-    rare_code = IN_PAGE
-    _late: "Any" = None  # that module, while it refuses to load anything
+    """In the middle of a page, a Pico's stack has no room for an import. So a reading lists as
+    "rare" all the code that its values may need, and that is loaded first. Where it does not fit,
+    and the request may be repeated, the reading is `deferred`: a page that needs such code is
+    given up, and asked for again once the code is there.
+    """
+
+    deferred: "dict[int, list[str]]" = {}  # for each such reading, the code that it has wanted
+    _wanted: "Any" = None  # that of the page which is being read
 
     def __init__(self, buffers: "Buffers", readings: "Any") -> None:
         """`readings` gives, by a request's number, what _config/device.py made of its fields."""
@@ -43,36 +43,33 @@ class Extractors:
         if number not in self._linked:
             reading = self._reading(number)
             program, options = reading["program"], reading["options"]
+            rare = self.deferred.get(number, reading.get("rare", ()))
             for module in program["modules"]:
                 _overlay.load(module)  # which feeds the watchdog
             engine = _overlay.load("htmlparse_fields._link").link(program, self._buffers, Number)
             del reading, program
             if "fields" in _overlay.swapped:
                 _overlay.drop_linker()
-            # What is loaded after a page would be swapped out before the next try.
-            if self.rare_code == BEFORE_PAGE or self.rare_code and "fields" in _overlay.swapped:
-                _overlay.load(_LATE).load_all()
+            for module in rare:
+                _overlay.load(module)
             self._linked[number] = engine.start(**options)
-        if self.rare_code == AFTER_PAGE:
-            self._late = _overlay.load(_LATE)
-            self._late.deferral = _CodeWanted
+        self._defer(self.deferred.get(number))
         return self._linked[number]
 
     def loaded_for(self, outcome: object) -> bool:
         """Tidy up. If the page was given up for lack of code, load that and give True."""
+        is_wanted = isinstance(outcome, _CodeWanted)
+        if isinstance(outcome, _CodeWanted):
+            self._wanted.append(outcome.args[0])
+            _overlay.load(outcome.args[0])
         self.tidy()
-        if not isinstance(outcome, _CodeWanted):
-            return False
-        getattr(_overlay.load(_LATE), outcome.args[0])
-        if not _overlay.has_room():
+        if is_wanted and not _overlay.has_room():
             _overlay.swapped = _overlay.STAGES[: len(_overlay.swapped) + 1]
             self.tidy()
-        return True
+        return is_wanted
 
     def tidy(self) -> None:
-        if self._late:
-            self._late.deferral = None
-            self._late = None
+        self._defer(None)
         if "extractors" in _overlay.swapped:
             if self._buffers._user:
                 self._buffers._user.let_go()
@@ -81,6 +78,12 @@ class Extractors:
         while "fields" in _overlay.swapped and self._buffers._lanes:
             self._buffers._lanes.pop()  # unlike clear(), it asks nothing of the heap
         _overlay.release()
+
+    def _defer(self, wanted: "list[str] | None") -> None:
+        if wanted is not self._wanted:
+            self._wanted = wanted
+            if late := sys.modules.get("htmlparse_fields._late"):
+                late.deferral = None if wanted is None else _CodeWanted  # type: ignore[attr-defined]
 
     def _reading(self, number: int) -> "Any":
         """A plan holds the long members of a program in parts, which are read one at a time."""

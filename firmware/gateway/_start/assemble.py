@@ -11,7 +11,7 @@ from .. import _overlay
 from .._app import Gateway
 from .._board import Board
 from .._config import passwords
-from .._config.files import find, folder_of, load_json, read_bytes
+from .._config.files import find, load_json, read_bytes
 from .._device.extractors import Extractors
 from .._plan import Parts
 from .link import link_job
@@ -20,20 +20,6 @@ if False:
     from typing import Any
 
     from .._config.settings import Settings
-
-
-def find_files(
-    path: str = "config.json", board_path: "str | None" = None
-) -> "tuple[str, str, str]":
-    """The config, the board file, and the folder of the ready profiles."""
-    firmware = folder_of(folder_of(folder_of(__file__.replace("\\", "/"))))  # Windows has those
-    board_path = (
-        board_path
-        or find("board.json", [folder_of(path)])
-        or find("unix.json", [firmware + "/../boards"])
-        or "board.json"
-    )
-    return path, board_path, firmware + "/profiles"
 
 
 def from_plan(path: str, header: "Settings", parts: Parts) -> Gateway:

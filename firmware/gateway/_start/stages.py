@@ -15,7 +15,7 @@ def load_all(planned: "Settings", extractors: "Extractors") -> None:
     An ESP32 needs all machine code loaded before Wi-Fi takes its share. And every name in a module
     stays on the heap, in a table that grows by ever larger blocks, for which there is room now.
     """
-    extractors.rare_code = planned["rare_code"]
+    extractors.deferred = {number: [] for number in planned["deferred"]}
     # More is swapped if boot.py has taken what the plan counted on.
     for count in range(len(planned["swapped"]), len(_overlay.STAGES) + 1):
         swapped = _overlay.swapped = _overlay.STAGES[:count]

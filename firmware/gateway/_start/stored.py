@@ -1,9 +1,9 @@
-"""Read the plan that lies beside the config."""
+"""Find the config, and read the plan that lies beside it."""
 
 import os
 import sys
 
-from .._config.files import folder_of
+from .._config.files import find, folder_of
 from .._config.stamp import stamp
 from .._plan import Parts, checked
 from .._system import const
@@ -13,6 +13,20 @@ if False:
 
 PLAN = const("/htmlparse.plan")
 RESTARTING = const("/htmlparse.restarting")  # from making a plan until the start that uses it
+
+
+def find_files(
+    path: str = "config.json", board_path: "str | None" = None
+) -> "tuple[str, str, str]":
+    """The config, the board file, and the folder of the ready profiles."""
+    firmware = folder_of(folder_of(folder_of(__file__.replace("\\", "/"))))  # Windows has those
+    board_path = (
+        board_path
+        or find("board.json", [folder_of(path)])
+        or find("unix.json", [firmware + "/../boards"])
+        or "board.json"
+    )
+    return path, board_path, firmware + "/profiles"
 
 
 def read_plan(config_path: str, board_path: str) -> "tuple[Settings, Parts] | None":

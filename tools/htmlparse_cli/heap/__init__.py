@@ -12,11 +12,10 @@ from typing import Any
 
 import htmlparse_http
 from gateway._config.entities import is_one_value
-from gateway._device.extractors import AFTER_PAGE, BEFORE_PAGE, Extractors
+from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
-from htmlparse_fields import _late
 from htmlparse_mp import Buffers
 
 from .._boards import Board
@@ -39,7 +38,6 @@ _RESIDENT = (
 _BOOT = ("gateway._start.boot",)
 _ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.stored", "gateway._start.mqtt")
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
-_LATE = [f"htmlparse_fields.{name}" for name in ("_late", *_late._FOR_VALUES.split())]
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
@@ -60,7 +58,7 @@ class Estimate:
     starting: int
     polling: int
     swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
-    rare_code: int  # when the code for rare values is loaded
+    deferred: tuple[int, ...]  # the readings whose rare code is not loaded beforehand
 
     @property
     def peak(self) -> int:
@@ -77,7 +75,9 @@ class Estimate:
 
 @dataclass(frozen=True)
 class _Page:
+    number: int
     modules: set[str]  # with the linker
+    rare: set[str]  # the code that its values may need, where that must be loaded beforehand
     reading: int  # the bytes of its part of the plan, once that is parsed
     objects: int
     values: int  # of its whole device
@@ -87,14 +87,11 @@ def estimates(
     config: Settings, header: Settings, parts: Parts, board: Board, frozen: bool
 ) -> list[Estimate]:
     """For each way of running the plan that was made of `config`, the quickest first."""
-    planned = header["overlay"]
-    timings = [planned["rare_code"]]
-    if planned["rare_code"] == BEFORE_PAGE and planned["repeatable"]:
-        timings.append(AFTER_PAGE)
-    swaps = [STAGES[:count] for count in range(len(STAGES) + 1)]
+    deferred = tuple(header["overlay"]["deferred"])
     with without_hardware():
         sizes = _Sizes(config, header, parts, board, frozen)
-        return [sizes.estimate(swapped, rare_code) for swapped in swaps for rare_code in timings]
+        ways = [sizes.estimate(STAGES[:count], deferred) for count in range(len(STAGES) + 1)]
+        return [sizes.estimate((), ()), *ways] if deferred else ways
 
 
 def readings_of(device: Settings, parts: Parts) -> list[int]:
@@ -157,19 +154,20 @@ class _Sizes:
                 stored = [at for span in spans for at in range(*span)]
                 needed = parts[number]["program"]["modules"]
                 page = _Page(
+                    number,
                     with_imports(["htmlparse_fields._link", *needed]),
+                    with_imports(parts[number].get("rare", ())),
                     reading=objects(parts[number]) + max(objects(parts[at]) for at in stored),
                     objects=objects((gateway, linked[number])) - self._at_rest,
                     values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
                 )
                 self._pages.append(page)
 
-    def estimate(self, swapped: tuple[str, ...], rare_code: int) -> Estimate:
-        beforehand = rare_code == BEFORE_PAGE or rare_code == AFTER_PAGE and "fields" in swapped
-        late = with_imports(_LATE if beforehand else ())
+    def estimate(self, swapped: tuple[str, ...], deferred: tuple[int, ...]) -> Estimate:
+        rare = {it.number: set() if it.number in deferred else it.rare for it in self._pages}
         kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
         if "fields" not in swapped:
-            kept |= late
+            kept = kept.union(*rare.values())
         relinks = "extractors" in swapped
         if not relinks:
             kept -= _LINKER
@@ -184,7 +182,9 @@ class _Sizes:
         announcing = beyond(self._stages["publishing"], discovery)
         linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
         reading = [
-            beyond(it.modules - _LINKER, late, open_page) + it.objects * relinks + it.values
+            beyond(it.modules - _LINKER, rare[it.number], open_page)
+            + it.objects * relinks
+            + it.values
             for it in self._pages
         ]
         polling = [
@@ -206,7 +206,7 @@ class _Sizes:
             starting=max(loading, assembling - code - data),
             polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
             swapped=swapped,
-            rare_code=rare_code,
+            deferred=deferred,
         )
 
 
