@@ -75,7 +75,7 @@ def _act(device: "Device", command: "Command") -> "Steps":
                 _restart_deadline(device)
                 command.update(kind="refused", problem=None)
                 continue
-        if locked_out and not command["sent"] and (device.login or device.session.auth):
+        if locked_out and (fresh or not command["sent"]) and (device.login or device.session.auth):
             device._commands_barred_until = now() + _BAR_MS  # trying again could lock the account
         if command["kind"] == "refused":
             command["problem"] = "nothing was sent: %s" % failure
@@ -98,8 +98,11 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
         yield from device.read((send, request[1]), known, errors)
     except DeviceError as error:
         if error.kind == "auth" and command["sent"] > sent_before:  # it shows its login page
-            if device.login and not (yield from _pages_are_public(device)):
-                raise DeviceError("doubt", "the device answered with its login page")
+            are_public = (yield from _pages_are_public(device)) if device.login else True
+            if not are_public:
+                # Only pages that need a login have shown that the password is right.
+                status = 403 if are_public is None else None
+                raise DeviceError("doubt", "the device answered with its login page", status)
             command.update(kind="failed", sent=sent_before)
         raise error
     form = known.pop("form", None) if request[0][5] else None
@@ -116,10 +119,13 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
 
 
 def _pages_are_public(device: "Device") -> "Any":
-    """Steps that give whether they read with no session, and so had not shown that it was alive."""
+    """Steps that give whether they read with no session, and so had not shown that it was alive.
+
+    None if that cannot be tried.
+    """
     session, cookies = device.session, device.session.cookies
     if not cookies or not all(isinstance(page[0], str) for page in device.pages):
-        return False  # the session may lie in our address, or in a request's variables
+        return None  # the session may lie in our address, or in a request's variables
     session.cookies = {}
     try:
         yield from device.read_pages({}, {})
