@@ -7,3 +7,4 @@ def test_a_short_soak(compiled, tmp_path):
     assert outcome.failures == []
     assert set(outcome.faults) == set(TROUBLES)
     assert outcome.states > 100
+    assert outcome.carried_out > outcome.commands / 2

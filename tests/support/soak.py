@@ -1,4 +1,4 @@
-"""Poll five stand-in devices 10,000 times, with device, broker and Wi-Fi faults mixed in.
+"""Poll five stand-in devices 10,000 times, with commands and faults of every kind mixed in.
 
 The gateway runs from .mpy files on 32-bit ARM MicroPython, whose objects are as large as a
 board's, in the heap that is safe on an ESP32. Its sleeps are skipped; its timeouts are real.
@@ -30,6 +30,23 @@ MOST_SAMPLES = 10
 PATIENT = {"timeout": 30, "deadline": 60}
 IMPATIENT = {"timeout": 0.2, "deadline": 0.5}
 TROUBLES = (*FAULTS, "lapse", "password", "zero", "broker", "wifi", "memory")
+COMMANDED = ("basic", "form")
+# Each command has a number of its own, so one that ran twice shows.
+NUMBERED = {"type": "number", "min": 0, "max": 10**6, "requests": [{"path": "/set?n=${value}"}]}
+
+
+class Pages(dict):
+    """Keeps the numbers that were set. A device looks here only for a request that it admits."""
+
+    def __init__(self, pages):
+        super().__init__(pages)
+        self.numbers = []
+
+    def get(self, path, default=None):
+        if not path.startswith("/set?n="):
+            return super().get(path, default)
+        self.numbers.append(int(path.partition("=")[2]))
+        return "<p>Saved"
 
 
 @dataclass
@@ -39,6 +56,9 @@ class Outcome:
     faults: Counter = field(default_factory=Counter)
     own_faults: int = 0  # failures and lacks of memory that the soak did not cause
     states: int = 0
+    commands: int = 0
+    carried_out: int = 0
+    results: Counter = field(default_factory=Counter)  # by kind
     failures: list = field(default_factory=list)
 
 
@@ -54,8 +74,15 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             flashed(runtime, folder, **settings, mqtt=mqtt, devices=entries)
         )
 
+        def command():
+            for name in COMMANDED:
+                outcome.commands += 1
+                topic = f"htmlparse/attic/{name}/set/n"
+                broker.send(topic, str(outcome.commands), retain=chance.random() < 0.1)
+
         def trouble(kind, device):
             outcome.faults[kind] += 1
+            command()
             _cause(kind, device, broker, gateway)
             if kind in ("hang", "drip"):
                 gateway.set_patience(devices.index(device), **IMPATIENT)
@@ -70,6 +97,9 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
             gateway.skip(3 * 3600)  # past any back-off, and the life of any session
             for device in devices:
                 _cause("lapse", device, broker, gateway)
+            gateway.run(polls=5)
+            command()
+            gateway.run()
             outcome.polls = gateway.run(polls=15)
             broker.settle()
             _check_messages(broker, entries, outcome)
@@ -88,8 +118,15 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
                 if chance.random() < 0.3:
                     trouble(chance.choice(TROUBLES), chance.choice(devices))
                 else:
+                    command()
                     outcome.polls = gateway.run(polls=POLLS_A_ROUND, settle=False)
             sample()
+        numbers = Counter(number for device in devices for number in device.pages.numbers)
+        outcome.carried_out = len(numbers)
+        if twice := [number for number, count in numbers.items() if count > 1]:
+            outcome.failures.append(f"these commands ran twice: {twice}")
+        if not 0 < outcome.results["done"] <= len(numbers):
+            outcome.failures.append(f"{len(numbers)} commands ran, with results {outcome.results}")
         if faults := outcome.own_faults:
             outcome.failures.append(f"the gateway failed or ran out of memory {faults} times")
         if gateway.hardware()["resets"]:
@@ -116,10 +153,20 @@ def _devices(stack):
         "cookie": (standins.CookieSwitch(dict(status)), {**page, "profile": "port-cgi-switch"}),
     }
     devices = [stack.enter_context(device) for device, _ in kinds.values()]
-    entries = [
-        {"name": name, "url": device.url, "interval": 30, **PATIENT, **entry}
-        for name, (device, entry) in kinds.items()
-    ]
+    entries = []
+    for name, (device, entry) in kinds.items():
+        device.pages = Pages(device.pages)
+        actions = {"n": NUMBERED} if name in COMMANDED else {}
+        entries.append(
+            {
+                "name": name,
+                "url": device.url,
+                "interval": 30,
+                "actions": actions,
+                **PATIENT,
+                **entry,
+            }
+        )
     return devices, entries
 
 
@@ -150,6 +197,7 @@ def _check_messages(broker, entries, outcome):
         topic = f"htmlparse/attic/{entry['name']}"
         states = [exact(message.payload) for message in broker.on(topic + "/state")]
         outcome.states += len(states)
+        outcome.results.update(exact(it.payload)["kind"] for it in broker.on(topic + "/result"))
         right = _right_values(entry["name"])
         for state in states:
             if any(state[name] not in (None, value) for name, value in right.items()):
@@ -201,6 +249,7 @@ def main():
             sys.exit(f"In {options.heap:,} bytes the gateway {refusal}")
     print("Faults:", ", ".join(f"{count} {kind}" for kind, count in outcome.faults.items()))
     print(f"{outcome.states} states checked.")
+    print(f"{outcome.carried_out} of {outcome.commands} commands ran: {dict(outcome.results)}")
     sys.exit("\n".join(outcome.failures) or None)
 
 

@@ -43,7 +43,7 @@ def _read(device: "Device", values: "Values", errors: "Errors") -> "Any":
 
 
 def _act(device: "Device", command: "Command") -> "Steps":
-    """Raises only while nothing has been sent."""
+    """Raises only while nothing has been sent, or for lack of memory."""
     command["sent"] = 0  # writes that the device may have carried out
     while True:
         known: "Values" = {}
@@ -83,6 +83,8 @@ def _act(device: "Device", command: "Command") -> "Steps":
             command["problem"] = "after %d of its requests: %s" % (command["sent"], failure)
         else:
             command["problem"] = str(failure)
+        if failure.kind == "memory":
+            raise failure  # so that the gateway makes room
         return
 
 
