@@ -24,6 +24,10 @@ MODULES = (
     ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
     ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
     ("requests", ("gateway._device.commands", "gateway._device.acting", "gateway._device.writing")),
+    (
+        "requests",
+        ("gateway._device.functions", "gateway._device.pbkdf2", "gateway._device.mistakes"),
+    ),
 )
 ROOM_FOR_POLL = 3500 * struct.calcsize("P")  # bytes, for its values and its socket
 GAPS_PERCENT = 5  # of what is in use; objects never move, so a heap cannot be filled to the brim

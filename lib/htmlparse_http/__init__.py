@@ -18,6 +18,7 @@ if False:
     from . import _gzip as _gzip
     from . import _login as _login
     from . import _lwip as _lwip
+    from . import _md5 as _md5
     from . import _page as _page
     from . import _redirect as _redirect
     from . import _stream as _stream
@@ -44,8 +45,12 @@ def __getattr__(name: str) -> object:
         module = "_join"
     elif name in ("encode_form", "unquote"):
         module = "_form"
-    elif name in _FOR_PAGE + _FOR_REQUEST or name in (
-        "_chunked _cookies _digest _expiry _form _gzip _login _lwip _redirect _stream _tls".split()
+    elif (
+        name in _FOR_PAGE + _FOR_REQUEST
+        or name
+        in (
+            "_chunked _cookies _digest _expiry _form _gzip _login _lwip _md5 _redirect _stream _tls"
+        ).split()
     ):
         module = name
     else:

@@ -48,6 +48,8 @@ class BaseSession:
 
     _requests = 0  # in progress, in all sessions together
     _follows = True  # or else a redirect is the page, as the gateway needs for a write
+    _guesses_basic = True  # or else a 401 that does not ask for it is the answer to a form or token
+    _on_head: "Callable[[ReplyHeaders], None] | None" = None  # of each reply, redirects included
 
     def __init__(
         self,

@@ -4,6 +4,8 @@ import hashlib
 import os
 from binascii import hexlify
 
+import htmlparse_http
+
 from ._base import fault
 
 if False:
@@ -54,7 +56,8 @@ class Digest:
         return b"Digest " + b", ".join(fields)
 
     def _hash(self, *parts: bytes) -> bytes:
-        return hexlify(getattr(hashlib, self._hash_name)(b":".join(parts)).digest())
+        new_hash = getattr(hashlib, self._hash_name, None) or htmlparse_http._md5.Md5
+        return hexlify(new_hash(b":".join(parts)).digest())
 
 
 def choose_digest(device: str, lines: list[bytes]) -> Digest | None:
@@ -70,14 +73,8 @@ def choose_digest(device: str, lines: list[bytes]) -> Digest | None:
                 if b"nonce" in challenge and b",auth," in b"," + qops + b",":
                     usable[algorithm] = challenge
     for algorithm, hash_name in ((b"sha-256", "sha256"), (b"md5", "md5")):
-        if algorithm in usable and hasattr(hashlib, hash_name):
+        if algorithm in usable:
             return Digest(usable[algorithm], hash_name)
-    if b"md5" in usable:
-        raise fault(
-            device,
-            "unsupported",
-            "asks for Digest with MD5, which this firmware lacks: update MicroPython",
-        )
     if offered:
         raise fault(device, "unsupported", "asks for a Digest other than MD5 or SHA-256 auth")
     return None

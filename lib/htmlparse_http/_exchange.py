@@ -58,6 +58,8 @@ def exchange(
         yield target, build_request(method, target, layers, body)
 
         status, head, unread = yield from read_head(device, asked)
+        if at_home and session._on_head:
+            session._on_head(head)
         if b"set-cookie" in head:
             htmlparse_http._cookies.store_cookies(jar, head)
         if status == 401 and login and at_home:
@@ -73,6 +75,7 @@ def exchange(
             if status < 307:
                 body = None
             redirects += 1
+            page._redirected = True
             challenges = 0
         elif status < 400:
             page.url, page._unread = target.origin + target.resource, unread

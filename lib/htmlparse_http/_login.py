@@ -48,6 +48,8 @@ def accept_challenge(
     if digest:
         session._scheme = digest
         return not answered or digest.stale and answered < _MAX_CHALLENGES
+    if b"basic" not in offer and not session._guesses_basic:
+        return False
     if offer and b"basic" not in offer:
         message = device + " asks for a login other than Basic or Digest (HTTP 401)"
         raise HttpError("unsupported", message, 401)

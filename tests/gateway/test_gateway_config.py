@@ -63,7 +63,7 @@ BAD_DEVICES = [
     ({"pages": ["/a"]}, '"pages" 1: must be an object'),
     ({"pages": [{"path": "//127.0.0.2/"}]}, '"path" must start with one /'),
     ({"pages": [{"path": "http://127.0.0.2/"}]}, '"path" must start with one /'),
-    ({"pages": [{"method": "DELETE"}]}, '"method" must be "GET"'),
+    ({"pages": [{"method": "TRACE"}]}, '"method" must be GET or'),
     ({"pages": [{"fields": {"a": "p"}}, {"fields": {"a": "b"}}]}, 'two pages have a field "a"'),
     ({"pages": [{"form": "form"}]}, '"form" is for "login"'),
     ({"login": [{"data": {"p": "${token}"}}]}, 'no earlier field is named "token"'),

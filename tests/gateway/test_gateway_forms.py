@@ -134,7 +134,7 @@ def test_a_long_input_is_sent_whole(send, use):
         (b"<meta charset=x-unheard-of>" + FORM + b"<input name=a value=&euro;>", "x-unheard-of"),
         (Reply(FORM + b"<input name=a>", 200, {"Content-Length": 99}), "closed the connection"),
         (Reply(b"<p></p>" + FORM + b"<input name=a><inp", 200, {"Content-Length": None}), "cut"),
-        (b"<p>No form", "not found"),
+        (b"<p>No form", "finds no form"),
     ],
     ids=lambda it: it if isinstance(it, str) else "",
 )

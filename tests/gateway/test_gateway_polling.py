@@ -6,11 +6,13 @@ from decimal import Decimal
 
 import pytest
 import standin_devices as standins
-from gateway_support import booted, exact, poller
+from gateway_support import PROFILES, booted, exact, poller
 from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device, Reply
 
 AUTH = [USER, PASSWORD]
 GOOD = {"values": {"power": 219, "total": Decimal("9876543.21")}, "errors": {}}
+READY_HOOK = PROFILES / "netgear_plus.py"
+FROM_HASHLIB = "from hashlib import md5\n"
 TEMPERATURE = {"label": "Outside", "type": "float"}
 FORM_LOGIN = {
     "auth": AUTH,
@@ -484,20 +486,20 @@ def test_plain_counters_and_split_ones_are_read(device_with):
     ]
 
 
-@pytest.mark.parametrize(
-    ("code", "expected"),
-    [
-        (None, "this firmware has no md5: install 1.27 or later"),
-        ("import hashlib\ndef salted_password(_): hashlib.sha512", "this firmware has no sha512"),
-        ("def salted_password(_):\n from hashlib import md5", "install 1.27 or later"),
-    ],
-)
-def test_a_hook_that_lacks_a_hash_is_told_the_cure(runtime, tmp_path, code, expected):
-    if code:
-        (tmp_path / "netgear_plus.py").write_text(code)
-    with standins.NetgearSwitch() as device, runtime.fresh() as fresh:
+def test_firmware_without_md5_is_given_one(runtime, tmp_path):
+    def poll(kind):
+        make, entry = LOGINS[kind]
+        with make({"/status": STATUS}) as device:
+            return poller(fresh, tmp_path, url=device.url, **entry)()
+
+    with runtime.fresh() as fresh:
         fresh.call("device_probe.lose_md5")
-        assert expected in poller(fresh, tmp_path, url=device.url, **NETGEAR)()["problem"]
+        assert [poll("netgear"), poll("digital loggers")] == [GOOD, GOOD]
+        hook = tmp_path / "netgear_plus.py"
+        hook.write_text(READY_HOOK.read_text().replace("hashlib.md5", "md5") + FROM_HASHLIB)
+        assert poll("netgear") == GOOD
+        hook.write_text("import hashlib\ndef salted_password(_): hashlib.sha512")
+        assert "this firmware has no sha512" in poll("netgear")["problem"]
 
 
 @pytest.mark.parametrize("text", [b"terms " * 300, b"Kennwort f\xfcr"], ids=["long", "undecodable"])

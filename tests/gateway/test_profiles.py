@@ -6,6 +6,7 @@ from decimal import Decimal as D
 
 import pytest
 import standin_devices as standins
+import test_login_profiles
 from gateway_support import PROFILES, poller
 from runtimes import ROOT
 from standin_devices import PASSWORD, USER, Device
@@ -301,6 +302,7 @@ def test_the_weather_station_is_metric_whatever_it_displays(runtime, tmp_path):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_profile_has_a_case_and_says_how_it_was_checked(name):
-    assert name in {case[0] for case in CASES}
-    assert "saved page only" in json.loads((PROFILES / f"{name}.json").read_bytes())["description"]
+    assert name in {case[0] for case in [*CASES, *test_login_profiles.CASES.values()]}
+    description = json.loads((PROFILES / f"{name}.json").read_bytes())["description"]
+    assert re.search(r"Checked against a (saved|stand-in)\b.* only", description)
     assert f"| `{name}` |" in (ROOT / "docs/profiles.md").read_text()

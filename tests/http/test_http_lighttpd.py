@@ -41,6 +41,13 @@ def test_logins(client, urls, scheme):
     assert (refusal["kind"], refusal["status"]) == ("auth", 401)
 
 
+def test_digest_on_firmware_without_md5(client, urls):
+    url = urls["http"] + "/md5.html"
+    assert (
+        client.call("http_probe.with_fault", "no md5", url, auth=("me", "sécret"))["body"] == PAGE
+    )
+
+
 def test_gzip(client, urls):
     assert visit(client, urls["http"] + "/gzip.html")["body"] == PAGE
 

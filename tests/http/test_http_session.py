@@ -79,7 +79,6 @@ def test_refused(client):
         ("lookup", "connect", "Cannot find"),
         ("EHOSTUNREACH", "connect", "unreachable"),
         ("ENOMEM", "memory", "socket"),
-        ("no md5", "unsupported", "MD5"),
         ("no memory for TLS", "memory", "TLS"),
     ],
 )

@@ -50,7 +50,7 @@ def lose_md5():
     class WithoutMd5:
         sha256 = hashlib.sha256
 
-    for name in ("gateway._start.link", "gateway._device.hook"):
+    for name in ("gateway._start.link", "gateway._device.hook", "gateway._device.requests"):
         __import__(name)
         sys.modules[name].hashlib = WithoutMd5
     sys.modules["hashlib"] = WithoutMd5

@@ -56,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
         except OSError:
             pass  # the gateway hangs up once it has its fields
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def _respond(self, device, request, fault):
         if fault == "reset":

@@ -86,7 +86,12 @@ def _job(arguments: argparse.Namespace) -> Job:
 
 
 def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
-    (path, method, data, headers, _, submits), reading = request
+    (path, method, data, headers, _, submits, *lets), reading, *more = request
+    # What stays from a login, or comes from a header, may be a key or a token under any name.
+    secret_names = set(job.device.variables) - {"origin", "user"}
+    for name, template, _ in lets:
+        if _has_secret(template, secret_names):
+            secret_names.add(name)
     device = job.device
     secrets: dict[str, bool] = {}  # by a control's name
     notes = []
@@ -96,14 +101,17 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
         secrets = _hide_controls(controls, names)
         notes = _notes(controls, names, [name for name, _ in data["pairs"]])
 
+    def without(template: Any, is_secret: bool = False) -> Any:
+        return _without_secrets(template, secret_names, is_secret)
+
     def hidden(pairs: Any) -> list[tuple[str, Any]]:
         return [
-            (name, _without_secrets(it, secrets.get(name, bool(_SECRET_NAME.search(name)))))
+            (name, without(it, secrets.get(name, bool(_SECRET_NAME.search(name)))))
             for name, it in pairs
         ]
 
-    data = {"pairs": hidden(data["pairs"])} if isinstance(data, dict) else _without_secrets(data)
-    target = _without_secrets(path), method, data, hidden(headers), (), submits
+    data = {"pairs": hidden(data["pairs"])} if isinstance(data, dict) else without(data)
+    target = without(path), method, data, hidden(headers), (), submits, *lets
     method, url, body, headers = fill_in(device, target, known, True)
     lines = [f"{method} {url}", *(f"{name}: {_text(it)}" for name, it in headers.items())]
     if isinstance(body, list):
@@ -114,7 +122,8 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
         lines += ["", *pieces]
     for line in [*lines, "", *notes]:
         print(printable(_scrubbed(line, device)))
-    for name in device.extractors.names(reading):
+    readings = [it for it in (reading, *(it.get("headers") for it in more)) if it is not None]
+    for name in (name for it in readings for name in device.extractors.names(it)):
         if name not in ("password", "login_page", "expect"):
             known[name] = f"{name.upper()}_FROM_THE_ANSWER"
 
@@ -143,25 +152,31 @@ def _notes(controls: list[Any], names: list[str], given: list[str]) -> list[str]
     return notes
 
 
-def _without_secrets(template: Any, is_secret: bool = False) -> Any:
+def _without_secrets(template: Any, names: set[str], is_secret: bool) -> Any:
     """The template, with a word in place of all that a password may have gone into."""
     if isinstance(template, str):
         return _HIDDEN if is_secret and template else template
     if template is True:
         return template
     return [
-        _HIDDEN if is_secret and part != ("", "value") or _has_secret(part) else part
+        _HIDDEN if is_secret and part != ("", "value") or _has_secret([part], names) else part
         for part in template
     ]
 
 
-def _has_secret(part: Any) -> bool:
-    if isinstance(part, str):
-        return False
-    function, argument = part
-    if function in ("", "hook"):
-        return bool(function or _SECRET_NAME.search(argument))
-    return not isinstance(argument, str) and any(map(_has_secret, argument))
+def _has_secret(template: Any, names: set[str]) -> bool:
+    """`names` are variables that are secret, whatever they are called."""
+    for part in template if isinstance(template, list | tuple) else ():
+        match part:
+            case ["", name] if name in names or _SECRET_NAME.search(name):
+                return True
+            case ["hook", _]:
+                return True
+            case ["call" | "or", inner] if any(_has_secret(it, names) for it in inner):
+                return True
+            case [_, inner] if _has_secret(inner, names):
+                return True
+    return False
 
 
 def _scrubbed(line: str, device: Device) -> str:

@@ -39,7 +39,7 @@ def compile_actions(
         return numbers[text]
 
     compiler = Compiler(settings, limits, entities, add_once)
-    compiler.hook = device.get("functions")
+    compiler.hook, compiler.needs = device.get("functions"), device["needs"]
     compiled: "list[Settings]" = []
     for name, action in _spelt_out(settings):
         where = '%s, action "%s"' % (settings["where"], name)
@@ -170,7 +170,9 @@ def _steps(compiler: Compiler, action: "Settings", values: "Any", where: str) ->
     settings = compiler.settings
     of_pages = [name for page in settings["pages"] for name in page["fields"]]
     compiler.known = ["origin"] + ["user", "password"] * ("auth" in settings) + of_pages
-    compiler.known += [name for request in settings["login"] for name in request.get("fields", ())]
+    for request in settings["login"]:
+        compiler.known += list(request.get("fields", ())) + list(request.get("let", ()))
+    compiler.typed_value = action["type"] == "number" or _are_typed(action.get("values"))
     guard = {LOGIN_PAGE: settings["login_page"]} if "login_page" in settings else {}
     requests: "list[Any]" = []
     if not action["requests"]:
@@ -193,11 +195,17 @@ def _steps(compiler: Compiler, action: "Settings", values: "Any", where: str) ->
                 raise ConfigError(here + ': "expect" cannot have a "default"')
         elif not guard and (not fields or request is action["requests"][-1]):
             specs[PASSWORD_BOX] = {"css": "input[type=password i]"}
-        requests.append(((target, compiler.reading(specs, request, here)), True))
+        requests.append((compiler.request(target, specs, request, here), True))
         compiler.known = [name for name in compiler.known if name != "value"] + list(fields)
     used = list(_variables([request[0] for request, _ in requests]))
     uses_fields = any(kind == "hook" or name in of_pages and name != "value" for kind, name in used)
     return {"requests": requests, "uses_fields": uses_fields}
+
+
+def _are_typed(values: "Any") -> bool:
+    """Whether `values` sends numbers or booleans, and no text."""
+    items = values.values() if isinstance(values, dict) else values or [""]
+    return not any(isinstance(it[-1] if isinstance(it, list) else it, str) for it in items)
 
 
 def _variables(compiled: "Any") -> "Any":

@@ -63,7 +63,6 @@ def compile_plan(
     """
     lines: "list[bytes]" = []
     readings: "list[int]" = []
-    is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
 
     def add(reading: "Any") -> int:
         if is_pico:
@@ -88,6 +87,8 @@ def compile_plan(
             _add_actions(device, compile_actions(settings, device, limits, entities, add), lines)
         _add_job(device, settings, entities, lines)
         header["devices"].append(device)
+        if "ntp" in config and "time" in device["needs"].get("functions", ()):
+            header["board"]["ntp"] = config["ntp"]
     header["overlay"] = {
         "swapped": None,
         "modules": _modules(header),
@@ -242,4 +243,7 @@ def _modules(header: "Settings") -> "dict[str, list[str]]":
         requests += ["gateway._device." + name for name in acting]
     if any("forms" in device for device in header["devices"]):
         requests.append("gateway._device.forms")
+    for need in ("functions", "pbkdf2"):
+        if any(need in device["needs"] for device in header["devices"]):
+            requests.append("gateway._device." + need)
     return {"upkeep": upkeep, "publishing": publishing, "requests": requests}

@@ -21,19 +21,20 @@ _CONFIG = const("name:name wifi:object|flag mqtt:object ntp:text devices:list!")
 _PROFILE = const("""
     description:text manufacturer:text model:text
     fields:object pages:list login:list logout:list login_page:text|object keep_session:flag
-    headers:object cookies:object charset:text script:flag xml:flag hook:name computed:object
+    headers:object cookies:object let:object charset:text script:flag xml:flag hook:name
+    computed:object
     interval:seconds timeout:seconds deadline:seconds hold_zero:count ssl:text|flag actions:object
 """)
 _DEVICE = const(
     "name:name! url:text! auth:list profile:name allow:list|flag"
 )  # and those of a profile
 _REQUEST = const("""
-    path:text method:=GET|=POST|=get|=post data:object|list|text headers:object cookies:object
-    form:text fields:object charset:text script:flag xml:flag
+    path:text method:text data:object|list|text json:object|list headers:object cookies:object
+    let:object form:text fields:object charset:text script:flag xml:flag
 """)
 _ACTION = const("""
     type:=button|=switch|=number|=select! requests:list! state:text publish:object|flag
-    values:object|list min:number|text max:number|text step:number|text each:count|list
+    values:object|list min:number|text max:number|text step:number|text each:count|list|=allowed
 """)
 
 
@@ -84,7 +85,7 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
     actions = _allowed_actions(profile.pop("actions", {}), own, where)
     for layer in (profile, own):
         for key, value in layer.items():
-            if key in ("headers", "cookies", "computed") and key in device:
+            if key in ("headers", "cookies", "let", "computed") and key in device:
                 device[key].update(value)
             else:
                 device[key] = value
@@ -106,8 +107,9 @@ def check_device(entry: "Any", folder: str, profiles: "list[str]", where: str) -
 
 def _check_requests(device: "Settings", where: str) -> "Settings":
     for key in ("login", "pages", "logout"):
+        schema = _REQUEST + "if:text " * (key != "pages") + "expect:text|object" * (key == "login")
         for index, request in enumerate(device.get(key, ())):
-            device[key][index] = check(request, _REQUEST, '%s, "%s" %d' % (where, key, index + 1))
+            device[key][index] = check(request, schema, '%s, "%s" %d' % (where, key, index + 1))
     for name, action in device.get("actions", {}).items():
         if action is not None:
             device["actions"][name] = _check_action(name, action, '%s, action "%s"' % (where, name))
@@ -115,14 +117,14 @@ def _check_requests(device: "Settings", where: str) -> "Settings":
 
 
 def _check_action(name: str, given: "Any", where: str) -> "Settings":
-    """Leaves `each` as a list of texts."""
+    """Leaves `each` as a list of texts, or as "allowed"."""
     action = check(given, _ACTION, where)
     action["requests"] = [
         check(request, _REQUEST + "expect:text|object", '%s, "requests" %d' % (where, index + 1))
         for index, request in enumerate(action["requests"])
     ]
     names = [name]
-    if "each" in action:
+    if action.get("each", "allowed") != "allowed":
         items = action["each"]
         items = range(1, min(items, 100) + 1) if isinstance(items, int) else items
         if not items or any(type(item) not in (str, int) or "$" in str(item) for item in items):
@@ -141,6 +143,12 @@ def _allowed_actions(offered: "Settings", own: "Settings", where: str) -> "Setti
     actions = own.pop("actions", {})
     allow = own.pop("allow", False) or []
     names = list(actions)
+    for layer in (offered, actions):
+        for name, action in layer.items():
+            if action and action.get("each") == "allowed":
+                action["each"] = _allowed_items(name, () if allow is True else allow, where)
+    for name, action in actions.items():
+        names += ["%s_%s" % (name, item) for item in (action or {}).get("each", ())]
     for name, action in offered.items():
         if action is None:
             continue
@@ -157,13 +165,26 @@ def _allowed_actions(offered: "Settings", own: "Settings", where: str) -> "Setti
     return {name: action for name, action in actions.items() if action is not None}
 
 
+def _allowed_items(name: str, allow: "Any", where: str) -> "list[str]":
+    """For an action whose items only the device's owner knows, such as outlets' serial numbers."""
+    items = []
+    for entry in allow:
+        if entry == name or isinstance(entry, str) and entry.startswith(name + "_"):
+            item = entry[len(name) + 1 :]
+            if not item or "$" in item:
+                raise ConfigError('%s: in "allow", name each one, as "%s_ID"' % (where, name))
+            items.append(check({"allow": entry}, "allow:name", where)["allow"][len(name) + 1 :])
+    return items
+
+
 def _place_fields(device: "Settings", where: str) -> None:
     """A field replaces its namesake on any page, or else joins the first page. Null removes it."""
     pages = device["pages"] = device["pages"] or [{}]
     homes = {}
+    tokens = [name for it in device["login"] for name in it.get("fields", ()) if name[:1] == "_"]
     for page in pages:
         for name in page.setdefault("fields", {}):
-            if name in homes:
+            if name in homes and name not in tokens:
                 raise ConfigError('%s: two pages have a field "%s"' % (where, name))
             homes[name] = page
     for name, spec in device.pop("fields", {}).items():

@@ -97,7 +97,7 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
         return _overlay.call("gateway._device.writing", "send", device, command, request[0], known)
 
     try:
-        yield from device.read((send, request[1]), known, errors)
+        yield from device.read((send,) + tuple(request[1:]), known, errors)
     except DeviceError as error:
         if error.kind == "auth" and command["sent"] > sent_before:  # it shows its login page
             are_public = (yield from _pages_are_public(device)) if device.login else True

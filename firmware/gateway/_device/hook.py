@@ -2,6 +2,8 @@
 
 import hashlib
 
+import htmlparse_http as http
+
 from .._values import Number, leaves
 from .poll import DeviceError
 from .totals import Totals, is_zero, key_of
@@ -13,27 +15,20 @@ if False:
     from .._values import Values
 
 
-def guarded(function: "Callable[..., Any]", name: str, *more: object) -> "Callable[[Any], Any]":
-    def call(values: "Any") -> "Any":
+def guarded(function: "Callable[..., Any]", name: str, *more: object) -> "Callable[..., Any]":
+    def call(values: "Any", *arguments: object) -> "Any":
         try:
-            return function(values, *more)
+            return function(values, *(more + arguments))
         except MemoryError:
             raise
         except _NoSuchHash as error:
             raise DeviceError("unsupported", "%s: %s" % (name, error.args[0]))
         except Exception as error:
             # Only a KeyError's text is shown: another may quote the password.
-            detail = " %s" % error if isinstance(error, KeyError) else md5_advice(error)
+            detail = " %s" % error if isinstance(error, KeyError) else ""
             raise DeviceError("hook", "%s raised %s%s" % (name, type(error).__name__, detail))
 
     return call
-
-
-def md5_advice(error: Exception) -> str:
-    """For a hook that has reached hashlib by a way that `Hashes` does not see."""
-    if isinstance(error, (AttributeError, ImportError)) and not hasattr(hashlib, "md5"):
-        return "; if it needs md5, which this firmware lacks, install 1.27 or later"
-    return ""
 
 
 class _NoSuchHash(AttributeError):
@@ -41,13 +36,14 @@ class _NoSuchHash(AttributeError):
 
 
 class Hashes:
-    """Takes the place of a hook's `hashlib`, to tell a missing hash from a mistake."""
+    """Takes the place of a hook's `hashlib`, to supply MD5 and to name another missing hash."""
 
     def __getattr__(self, name: str) -> object:
-        if not hasattr(hashlib, name):
-            cure = "install 1.27 or later" if name == "md5" else "it does have sha256"
-            raise _NoSuchHash("this firmware has no %s: %s" % (name, cure))
-        return getattr(hashlib, name)
+        if hasattr(hashlib, name):
+            return getattr(hashlib, name)
+        if name == "md5":
+            return http._md5.Md5
+        raise _NoSuchHash("this firmware has no %s: it does have sha256" % name)
 
 
 class HookedTotals(Totals):

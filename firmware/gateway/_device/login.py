@@ -1,6 +1,7 @@
 """Log in before reading, again when the session has lapsed, and out if the device wants that."""
 
-from .poll import LOGIN_PAGE, DeviceError
+from .. import _overlay
+from .poll import LOGIN_PAGE, MISTAKES, DeviceError
 
 if False:
     from collections.abc import Generator
@@ -40,11 +41,13 @@ def read_logged_in(
             refused = error.kind == "auth" or error.status in (401, 403)
             if not (refused or _may_be_refusal(error)):
                 raise  # a busy or absent device says nothing about the password
+            shown_at = device.last_url * device.logged_in
             if not refused and device.logged_in:
                 # The session may be alive, and the only one.
                 yield from _log_out(device, values, {})
             device.logged_in = False
             if fresh:
+                error = yield from _overlay.call(MISTAKES, "cause_of", device, error, shown_at)
                 # One strange answer may be a glitch. Two may be how this device says no.
                 if not (refused or device.doubted):
                     device.doubted = True
@@ -62,8 +65,12 @@ def read_step(device: "Device", request: "Request", known: "Values") -> "Steps":
     errors: "Errors" = {}
     yield from device.read(request, known, errors)
     if "form" in errors:
-        kind = "missing" if device.error_kinds["form"] == "not_found" else "form"
-        raise DeviceError(kind, "the form could not be read (%s)" % errors["form"])
+        if device.error_kinds["form"] != "not_found":
+            raise DeviceError("form", "the form could not be read (%s)" % errors["form"])
+        # A login has sent no password yet. For an action, the session may have lapsed.
+        kind = "form" if known is device.variables else "missing"
+        place = device.last_url.partition("?")[0]
+        raise DeviceError(kind, 'the "form" selector finds no form on ' + place)
 
 
 def _finds_nothing(device: "Device", values: "Values") -> bool:
@@ -76,6 +83,9 @@ def _finds_nothing(device: "Device", values: "Values") -> bool:
 def _log_in(device: "Device") -> "Steps":
     device.session.cookies.clear()
     device.last_url = ""
+    for name in list(device.variables):
+        if name not in ("origin", "user", "password"):
+            del device.variables[name]
     try:
         for request in device.login:
             yield from read_step(device, request, device.variables)

@@ -15,14 +15,16 @@ if False:
     from .totals import Totals
 
     Errors = dict[str, str]
-    # A URL, what requests.py takes or what opens the page; and its Extractor's number, if any.
-    Request = tuple[Any, int | None]
+    # A URL, what requests.py takes or what opens the page; its Extractor's number, or None; and
+    # at times what dialogue.py takes.
+    Request = tuple[Any, ...]
     # A function and its argument. What it gives or raises is to be put in the function's place.
     Task = list[Any]
     # Yields each request with the values so far, and is sent what _fetch gave or raised.
     Steps = Generator[tuple[Request, Values], Any, None]
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
+MISTAKES = const("gateway._device.mistakes")
 _FIRST_BAR_MS = const(300_000)
 _LONGEST_BAR_MS = const(8_100_000)
 
@@ -53,7 +55,12 @@ class Device:
     # For requests.py:
     url = last_url = ""  # the last is what a form's action, or a link, is relative to
     variables: "Values"  # the credentials, and the fields of the login
-    hook: "dict[str, Callable[[Values], Any]]"  # the functions that templates name
+    hook: "dict[str, Callable[..., Any]]"  # the functions that templates name
+    on_computed: "Callable[[str, Any], None] | None" = None  # a trace learns what to hide
+    derived_keys: "Sequence[tuple[bytes, bytes]]" = ()  # for pbkdf2.py
+    # For mistakes.py:
+    redirected = False  # the last request was, to `last_url`
+    no_login_at = ""
     _barred_until = _bar_ms = _commands_barred_until = 0
     _refusal = ""
 
@@ -141,6 +148,8 @@ class Device:
                         values[name] = None
                         errors[name] = str(error)
                         self.error_kinds[name] = error.kind
+            if self.redirected and not self.login and "not_found" in self.error_kinds.values():
+                yield from _overlay.call(MISTAKES, "check_redirect", self, request)
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
         outcome = yield request, values
@@ -200,7 +209,8 @@ class Device:
                 )
         finally:
             _overlay.release()
-        if self.url:
+        self.redirected = getattr(page, "_redirected", False)
+        if self.url or self.redirected:
             self.last_url = page.url
         return page
 

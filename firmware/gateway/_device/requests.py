@@ -17,6 +17,7 @@ if False:
     from .poll import Device
 
 _FORMS = const("gateway._device.forms")
+_FUNCTIONS = const("gateway._device.functions")
 _IN_URL = const("!#$%&'()*+,/:;=?@[]^{|}")
 
 
@@ -24,7 +25,7 @@ def fill_in(
     device: "Device", target: "Any", values: "Values", acts: bool = False
 ) -> "tuple[str, str, Any, dict[str, Any]]":
     """The arguments of the session's `request`, to be called once this module is unloaded."""
-    path, method, data, headers, cookies, submits = target
+    path, method, data, headers, cookies, submits = target[:6]
     known = dict(device.variables)
     known.update(values)
     if submits:  # the form that the request before has read
@@ -36,6 +37,10 @@ def fill_in(
     def expand(template: "Any", in_url: bool = False) -> "Any":
         return _expand(template, known, device, in_url)
 
+    for name, template, stays in target[6:]:  # the named values
+        known[name] = _as_text(expand(template) or b"")
+        if stays:
+            values[name] = known[name]
     url = device.last_url or device.url
     headers = {name: expand(value) for name, value in headers}
     if isinstance(data, dict):
@@ -56,8 +61,8 @@ def fill_in(
     if origin_of(url) != origin_of(device.url):
         raise DeviceError("url", "the page leads to %s, not to the device's url" % origin_of(url))
     for name, value in cookies:
-        value = expand(value) or b""
-        device.session.cookies[name] = value if max(value + b" ") > 127 else value.decode()
+        if (value := expand(value)) is not None:
+            device.session.cookies[name] = value if max(value + b" ") > 127 else value.decode()
     if method != "GET":
         return method, url, data, headers
     url = url.partition("#")[0]
@@ -71,18 +76,27 @@ def fill_in(
 def _expand(template: "Any", known: "Values", device: "Device", in_url: bool) -> "Any":
     """Fill in what _config/templates.py compiled. In a URL, a value cannot change the structure.
 
-    It gives bytes, since a cookie need not be text; or None for a command that sends nothing.
+    It gives bytes, since a cookie need not be text; or None for what is not to be sent.
     """
-    if template is True:  # a form's control that stays as it is
-        return True
+    if template is True or template is None:  # True: a form's control that stays as it is
+        return template
     if isinstance(template, str):
         return template.encode()
     text = b""
     for part in template:
         if not isinstance(part, str):
             function, argument = part
-            if function == "hook":
-                part = device.hook[argument](known)
+            if function in ("hook", "call"):
+                given = []
+                for it in argument[1:]:
+                    given.append(_expand(it, known, device, False) or b"")
+                if function == "hook":
+                    part = device.hook[argument[0]](known, *map(_as_text, given))
+                else:
+                    part = _overlay.load(_FUNCTIONS).call(device, argument[0], given)
+            elif function == "or":
+                if (part := _first(argument, known, device)) is None:
+                    return None
             elif function:
                 part = _apply(function, _expand(argument, known, device, False) or b"")
             elif argument.startswith("cookie."):
@@ -91,10 +105,29 @@ def _expand(template: "Any", known: "Values", device: "Device", in_url: bool) ->
                 if len(template) == 1:
                     return None
                 part = ""
+            if device.on_computed and function:
+                device.on_computed(argument[0] if function == "call" else function, part)
             if in_url and function not in ("raw", "url"):
                 part = http.quote(part)
         text += part if isinstance(part, bytes) else str(part).encode()
     return text
+
+
+def _first(choices: "list[Any]", known: "Values", device: "Device") -> "Any":
+    for choice in choices[:-1]:
+        try:
+            return _expand(choice, known, device, False)
+        except DeviceError as error:
+            if error.kind != "missing":
+                raise
+    return _expand(choices[-1], known, device, False)
+
+
+def _as_text(value: bytes) -> "str | bytes":
+    try:
+        return value.decode()
+    except UnicodeError:
+        return value
 
 
 def _lookup(known: "Values", name: str) -> "Any":
@@ -110,9 +143,9 @@ def _apply(function: str, data: bytes) -> "str | bytes":
         return http.quote(data)
     if function == "base64":
         return binascii.b2a_base64(data).strip()
-    if function == "upper":
-        return data.upper()
-    if function == "in_xml":
+    if function in ("upper", "lower"):
+        return data.upper() if function == "upper" else data.lower()
+    if function.endswith("xml"):
         for mark in "&<>\"'":
             data = data.replace(mark.encode(), b"&#%d;" % ord(mark))
         return data
@@ -122,11 +155,15 @@ def _apply(function: str, data: bytes) -> "str | bytes":
             return quoted if function == "json" else quoted[1:-1]
         except UnicodeError:
             raise DeviceError("protocol", "${json:...} was given a cookie that is not UTF-8")
-    if not hasattr(hashlib, function):
-        raise DeviceError(
-            "unsupported", "this firmware has no %s: install 1.27 or later" % function
-        )
-    return binascii.hexlify(getattr(hashlib, function)(data).digest())
+    return binascii.hexlify(hash_named(function)(data).digest())
+
+
+def hash_named(name: str) -> "Any":
+    if hasattr(hashlib, name):
+        return getattr(hashlib, name)
+    if name == "md5":
+        return http._md5.Md5
+    raise DeviceError("unsupported", "this firmware has no %s: install a standard build" % name)
 
 
 def origin_of(url: str) -> str:

@@ -26,9 +26,10 @@ def send(device: "Device", command: "Command", target: "Any", known: "Values") -
     """The page that answers it."""
     method, url, body, headers = fill_in(device, target, known, True)
     session = device.session
+    asked = session.reply_headers
     command.update(kind="unknown", problem="the gateway failed", sent=command["sent"] + 1)
     try:
-        session._follows, session.reply_headers = False, ("Location",)
+        session._follows, session.reply_headers = False, asked + ("Location",)
         try:
             page = session.request(method, url, body, headers)
         except HttpError as error:
@@ -51,7 +52,7 @@ def send(device: "Device", command: "Command", target: "Any", known: "Values") -
         page.close()
         raise DeviceError("doubt", "the answer is a loop of redirects")
     finally:
-        session._follows, session.reply_headers = True, ()
+        session._follows, session.reply_headers = True, asked
 
 
 def _may_repeat(written: str, url: str) -> bool:

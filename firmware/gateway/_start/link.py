@@ -34,7 +34,13 @@ def link_job(planned: "Settings", extractors: "Extractors", parts: "Parts") -> J
 def link_device(planned: "Settings", extractors: "Extractors") -> Device:
     auth = planned["auth"]
     session = Session(auth, timeout=planned["timeout"], deadline=None, ssl=planned["ssl"])
-    device = Device(session, extractors, planned["pages"], planned["deadline_ms"])
+    needs = planned["needs"]
+    kind = _overlay.load("gateway._device.dialogue").Dialogue if "dialogue" in needs else Device
+    device: "Any" = kind(session, extractors, planned["pages"], planned["deadline_ms"])
+    if kind is not Device:
+        device.listen(*(needs.get(key, ()) for key in ("headers", "variables", "tokens")))
+    if "own_login" in planned:
+        session._guesses_basic = False
     if "optional" in planned:
         device.optional = planned["optional"]
     if "login_page" in planned:
@@ -49,12 +55,14 @@ def link_device(planned: "Settings", extractors: "Extractors") -> Device:
         device.variables.update(zip(("user", "password"), auth or ()))
     if "hook" in planned:
         _link_hook(device, planned)
-    return device
+    return device  # type: ignore[no-any-return]
 
 
 def _link_hook(device: Device, planned: "Settings") -> None:
-    hook = _import_hook(planned["hook"], planned["where"])
     guards = _overlay.load("gateway._device.hook")
+    if not hasattr(hashlib, "md5"):  # however the hook imports it
+        sys.modules["hashlib"] = guards.Hashes()
+    hook = _import_hook(planned["hook"], planned["where"])
     guarded = guards.guarded
     if getattr(hook, "hashlib", None) is hashlib:
         hook.hashlib = guards.Hashes()
@@ -79,8 +87,7 @@ def _import_hook(location: "tuple[str, str]", where: str) -> "Any":
     except MemoryError:
         raise
     except Exception as error:
-        advice = _overlay.load("gateway._device.hook").md5_advice(error)
-        raise ConfigError('%s: the "hook" %s does not load: %r%s' % (where, name, error, advice))
+        raise ConfigError('%s: the "hook" %s does not load: %r' % (where, name, error))
     finally:
         sys.path.pop(0)
         sys.modules.pop(name, None)

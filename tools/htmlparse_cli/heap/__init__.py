@@ -98,7 +98,8 @@ def readings_of(device: Settings, parts: Parts) -> list[int]:
     """The numbers of the parts that hold the fields of one of a header's devices."""
     requests = [it for key in ("login", "pages", "logout") for it in device.get(key, ())]
     requests += (parts[at] for span in device["stored"].values() for at in range(*span))
-    return [request[1] for request in requests if request[1] is not None]
+    of_headers = [more.get("headers") for request in requests for more in request[2:]]
+    return [it for it in [request[1] for request in requests] + of_headers if it is not None]
 
 
 class _Sizes:
@@ -214,8 +215,8 @@ def _used_if_asked_for(header: Settings) -> list[str]:
     modules = ["gateway._mqtt.publisher" if header["mqtt"] else "gateway._console"]
     if header["mqtt"] and any("actions" in device for device in header["devices"]):
         modules.append("gateway._mqtt.inbox")
-    for key in ("totals", "hook"):
-        if any(key in device for device in header["devices"]):
+    for key in ("totals", "hook", "dialogue"):
+        if any(key in device or key in device["needs"] for device in header["devices"]):
             modules.append(f"gateway._device.{key}")
     return modules
 
