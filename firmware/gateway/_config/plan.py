@@ -63,6 +63,7 @@ def compile_plan(
     """
     lines: "list[bytes]" = []
     readings: "list[int]" = []
+    is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
 
     def add(reading: "Any") -> int:
         if is_pico:
