@@ -10,7 +10,7 @@ from htmlparse_mp import Extractor
 
 from ._parsing import is_read_as_xml
 from ._progress import with_progress
-from ._source import open_source, xml_option
+from ._source import Source, open_source, xml_option
 from ._terminal import warn
 from ._transcode import Transcoder, byte_order_mark
 
@@ -33,9 +33,10 @@ class PageStream:
     The bytes stay as a board would get them, unless they are UTF-16, as editors may save a file.
     """
 
-    def __init__(self, arguments: argparse.Namespace) -> None:
+    def __init__(self, arguments: argparse.Namespace, source: Source | None = None) -> None:
+        """`source` is SOURCE, if that is open already."""
         with ExitStack() as opened:
-            source = opened.enter_context(open_source(arguments))
+            source = opened.enter_context(source or open_source(arguments))
             progress = opened.enter_context(closing(with_progress(source.chunks(), source.size)))
             marked, chunks = byte_order_mark(progress)
             self.close = opened.pop_all().close

@@ -36,7 +36,7 @@ def poll(
     if not live or arguments.ssl is not None:
         entry.pop("ssl", None)
     settings = check_device(entry, path.parent.as_posix(), [PROFILES.as_posix()], str(path))
-    _apply_options(settings, arguments)
+    apply_options(settings, arguments)
     if live:
         if settings["login"] and "auth" not in settings and "${password}" in str(profile):
             raise UserError(f"{path.stem} logs in: give --user and --password")
@@ -56,7 +56,7 @@ def poll(
     return Outcome(fields, values, errors, device.error_kinds)
 
 
-def _apply_options(settings: dict[str, Any], arguments: argparse.Namespace) -> None:
+def apply_options(settings: dict[str, Any], arguments: argparse.Namespace) -> None:
     pages = settings["pages"]
     if arguments.page is not None:
         if not 1 <= arguments.page <= len(pages):

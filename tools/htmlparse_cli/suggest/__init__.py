@@ -4,12 +4,12 @@ import argparse
 import re
 
 from .._errors import UserError
-from .._page_stream import PageStream
 from .._parsing import folded
 from .._terminal import to_json, warn
 from ._absent import hints_on_source
 from ._draft import draft, layout
 from ._fit import SMALLEST_BOARD, fit, listed
+from ._login import Settings, fetch, is_login_page
 from ._report import ONLY_ASCII_ON_A_BOARD, add_notes, explain_absence, list_loaded, show
 from ._suggestions import suggest
 from ._survey import Survey
@@ -43,9 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError("VALUE is empty; leave it out to draft a profile of the whole page")
     if value and re.search("[\ud800-\udfff]", value):
         raise UserError("VALUE is not valid text in this terminal's encoding")
-    with PageStream(arguments) as page:
-        survey = Survey(page.whole())
-    return _draft(survey, arguments) if value is None else _suggest(survey, arguments)
+    survey, login = fetch(arguments)
+    return _draft(survey, login, arguments) if value is None else _suggest(survey, arguments)
 
 
 def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
@@ -69,8 +68,15 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
+def _draft(survey: Survey, login: Settings, arguments: argparse.Namespace) -> int:
+    if is_login_page(survey):
+        warn(
+            "htmlparse: this is a login form. Save the page behind it, or give that page's URL"
+            " with --user and --password."
+        )
+        return _NOTHING_FOUND
     profile, left_out, secrets, is_whole, values = draft(survey, arguments.charset)
+    profile = {key: value for key, value in profile.items() if key != "fields"} | login | profile
     fitted = fit(profile, values, arguments.board) if profile["fields"] else None
     if fitted:
         print(layout(fitted.profile))
@@ -90,6 +96,8 @@ def _draft(survey: Survey, arguments: argparse.Namespace) -> int:
         warn(hint)
     if len(profile["fields"]) < 2:
         list_loaded(survey)
+    if login:
+        warn('It logs in first: give the device "auth": ["USER", "PASSWORD"] in the config.')
     for sentence in fitted.sentences() if fitted else ():
         warn(sentence)
     return 0 if profile["fields"] else _NOTHING_FOUND

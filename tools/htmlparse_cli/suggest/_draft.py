@@ -42,7 +42,8 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     offered = Offers(survey)
     offers = list(islice(offered, _MOST_WEIGHED + 1))
     is_whole = len(offers) <= _MOST_WEIGHED
-    fields, values, left_out = _proved(survey, offers[:_MOST_WEIGHED])
+    offers = [offer for offer in offers[:_MOST_WEIGHED] if not offered.secrets.are_in(offer)]
+    fields, values, left_out = _proved(survey, offers)
     parts = parts_of(fields, values)
     count = _count_past_limits(parts)
     while count < len(parts) and not _work_together(survey, without(fields, parts[:count])):
@@ -84,7 +85,8 @@ def _proved(
     prover.run(offer.field for offer in offers)
 
     fields: dict[str, Field] = {}
-    values, left_out = {}, []
+    values: dict[str, Any] = {}
+    left_out: list[str] = []
     for offer in offers:
         name = unused(identifier(offer.name), fields)
         if works(offer):
@@ -115,8 +117,10 @@ def _as_text(offer: Offer) -> Offer:
 
 def _count_past_limits(parts: list[Part]) -> int:
     """How many of the least useful parts must go, for the rest to fit limits.results."""
-    room, kept = _ROOM, set()
-    for count, part in reversed(list(enumerate(parts, 1))):
+    room = _ROOM
+    kept: set[str] = set()
+    for count in range(len(parts), 0, -1):
+        part = parts[count - 1]
         room -= sum(_VALUE_OVERHEAD + len(str(value).encode()) for value in part.values)
         if part.column and part.field not in kept:
             room -= len(part.values) * _RECORD_OVERHEAD

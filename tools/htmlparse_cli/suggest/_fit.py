@@ -4,7 +4,6 @@ import json
 import tempfile
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +16,8 @@ from ._worth import READING, Part, names_of, parts_of, without
 SMALLEST_BOARD = "ESP32_GENERIC"
 MOST_ENTITIES = 200
 _SPARE = 256  # bytes, for a config's Wi-Fi settings and longer names
+_SHORT = 20  # so many fields and columns are kept, if the budget allows
+_MOST_RETRIED = 12
 _MOST_NAMED = 12
 
 Profile = dict[str, Any]
@@ -48,10 +49,10 @@ def fit(profile: Profile, values: dict[str, Any], board_name: str = SMALLEST_BOA
     crowding = _crowding(parts_of(fields, values))
     profile = _less(profile, crowding)
     parts, board = parts_of(_fields_of(profile), values), load_board(board_name)
-    dropped = parts[: _count_to_drop(profile, parts, board)]
+    dropped = _to_drop(profile, parts, board)
     profile = _less(profile, dropped)
 
-    summary = _summary(profile, sum(part.entities for part in parts[len(dropped) :]))
+    summary = _summary(profile, sum(part.entities for part in parts if part not in dropped))
     head = {key: profile[key] for key in ("description",) if key in profile}
     earlier = profile.pop("comment", None)
     head["comment"] = [*earlier, summary] if isinstance(earlier, list) else summary
@@ -96,25 +97,33 @@ def _crowding(parts: list[Part]) -> list[Part]:
     return crowding
 
 
-def _count_to_drop(profile: Profile, parts: list[Part], board: Board) -> int:
-    """Enough to be within the safe heap. But readings go only to be within the budget."""
+def _to_drop(profile: Profile, parts: list[Part], board: Board) -> list[Part]:
+    """What is over the budget; and of a long draft, the extras that are over the safe heap."""
 
-    @cache
-    def needed(count: int) -> int:
-        return heap_needed(_less(profile, parts[:count]), board)
+    def fits(dropped: list[Part], room: int) -> bool:
+        return heap_needed(_less(profile, dropped), board) <= room
 
-    least_reading = min(READING, parts[-1].worth)
-    extras = sum(part.worth < least_reading for part in parts)
-    for room, most in (board.safe_heap, extras), (board.heap_budget, len(parts) - 1):
-        if needed(0) <= room:
-            return 0
-        if needed(most) <= room:
-            return bisect_left(range(most), True, key=lambda count: needed(count) <= room)
-    return 0  # the number of its fields is not the cause
+    def fewest(most: int, room: int) -> int:
+        return bisect_left(range(most), True, key=lambda count: fits(parts[:count], room))
+
+    if fits([], board.safe_heap):
+        return []
+    extras = min(sum(part.worth < READING for part in parts), max(0, len(parts) - _SHORT))
+    if fits(parts[:extras], board.heap_budget):
+        return parts[: fewest(extras, board.safe_heap)]
+    dropped = parts[: fewest(len(parts) - 1, board.heap_budget)]
+    if not fits(dropped, board.heap_budget):
+        return []  # the number of its fields is not the cause
+    # One costly kind of field may have taken cheaper ones with it.
+    for part in dropped[extras:-1][::-1][:_MOST_RETRIED]:
+        fewer = [other for other in dropped if other is not part]
+        dropped = fewer if fits(fewer, board.heap_budget) else dropped
+    return dropped
 
 
 def _summary(profile: Profile, entities: int) -> str:
-    safe, tight = [], []
+    safe: list[str] = []
+    tight: list[str] = []
     for board in map(load_board, names_in(BOARDS)):
         if board.architecture != "host":
             needed = heap_needed(profile, board)

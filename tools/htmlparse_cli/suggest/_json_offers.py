@@ -127,6 +127,8 @@ class JsonOffers:
             for inner, offer in self._walk(children[0], (*path, 0), unit):
                 yield path + inner[len(path) + 1 :], offer
         elif values and all(value.is_value for value in values):
+            if len({value.kind for value in values}) > 1:
+                return  # with no names, nothing says what each is
             field = self._locate(written(path)) | self._shaping(path, [*children.values()], unit)
             yield path, Offer("", field, f"{values[0].text}, ...")
         elif (cells := _cells(item)) and "type" in (shaping := self._shaping(path, cells, unit)):
@@ -154,10 +156,12 @@ class JsonOffers:
         items, units = _columns(sample)
         # An item's number is a mere position, so a member that names it is the better key.
         key = _key_member(items, len(sample)) if 0 in rows else None
-        if key and any(len(set(found)) > 1 for found in units.values()):
-            yield from self._by_unit(path, where, sample, key)
-        elif offer := self._table(path, where, sample, key):
+        are_alike = all(len(set(found)) == 1 for found in units.values())
+        offer = self._table(path, where, sample, key) if are_alike or not key else None
+        if offer:
             yield path, offer
+        elif key:
+            yield from self._one_by_one(path, where, sample, key)
 
     def _table(self, path: Path, where: str, rows: list[Item], key: Path | None) -> Offer | None:
         items, units = _columns(rows)
@@ -174,7 +178,7 @@ class JsonOffers:
         locator = locator | ({"path": where} if "js" in locator else {}) | {"key": "@name"}
         return records(locator, columns, len(rows), self._secrets)
 
-    def _by_unit(self, path: Path, where: str, rows: list[Item], key: Path) -> Iterator[_Found]:
+    def _one_by_one(self, path: Path, where: str, rows: list[Item], key: Path) -> Iterator[_Found]:
         """Rows that are each a quantity of its own. No path says which, but a key's map can."""
         for row in rows:
             offer = self._table(path, where, [row], key)

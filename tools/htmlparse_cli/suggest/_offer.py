@@ -8,9 +8,11 @@ from typing import NamedTuple
 from ._candidate import Field
 from ._secrets import is_secret
 from ._shaping import typed as typed
+from ._wording import is_state
 
 LONGEST_VALUE = 120
 ROWS_SAMPLED = 200
+_SHORTEST_TELLING = 6
 
 _SAYS_LITTLE = re.compile(r"val(?:ue)?|v|state|status|enabled?|total|count|name|id|\d+", re.I)
 
@@ -65,14 +67,26 @@ def telling_name(path: Sequence[str | int]) -> str:
     return " ".join(steps[-2:] if is_vague else steps[-1:])
 
 
+def _is_common(text: str) -> bool:
+    """Whether a harmless value may be the same: a mask, a state, or a default such as "public"."""
+    return len(set(text)) < 3 or is_state(text) or text.lower() in ("public", "private", "password")
+
+
 class Secrets:
     def __init__(self) -> None:
         self.names: dict[str, None] = {}  # those withheld so far, in order
+        self.texts: set[str] = set()  # their values, which the page may show again elsewhere
 
     def withholds(self, name: str, *texts: str) -> bool:
         if secret := any(is_secret(name, text) for text in texts or [""]):
             self.names[identifier(name)] = None
+            self.texts.update(texts)
         return secret
+
+    def are_in(self, offer: "Offer") -> bool:
+        written = f"{offer.name} {offer.shown} {offer.field}"
+        telling = (text for text in self.texts if len(text) >= _SHORTEST_TELLING)
+        return any(text in written for text in telling if not _is_common(text))
 
 
 class Column(NamedTuple):
@@ -86,11 +100,10 @@ class Column(NamedTuple):
 
 def records(locator: Field, columns: Sequence[Column], rows: int, secrets: Secrets) -> Offer | None:
     """It has no name yet. A key column takes the place of any `key` that the locator has."""
-    # In rows of "Key, Value" the keys are names, and any of them may be that of a secret.
+    if any(is_secret(text) for column in columns if column.is_key for text in column.texts):
+        return None  # as a row "Password" is
+    # In rows of "Key, Value" the keys are only names.
     are_pairs = any(column.names[-1].lower() in ("value", "val", "wert") for column in columns)
-    keys = [column for column in columns if column.is_key]
-    if are_pairs and any(secrets.withholds(text) for key in keys for text in key.texts):
-        return None
     fields: Field = {}
     columns = [
         column

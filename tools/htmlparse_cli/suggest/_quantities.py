@@ -90,7 +90,9 @@ _BINARY_CLASSES = {
 }
 # Where no unit is written, these names have one by custom, if the numbers are in its range.
 _CUSTOMS = (
-    (r"humi|feuchte|\bsoc\b|percent|\bpct\b", "%", 1.01, 100),
+    (r"^(?!.*abs).*(?:humi|feuchte)|percent|\bpct\b", "%", 0, 100),
+    (r"\bsoc\b", "%", 1.01, 100),
+    (r"wind ?dir", "°", 17, 360),
     (r"\brssi\b", "dBm", -130, -1),
     (r"\b(?:snr|mer)\b", "dB", 0, 60),
     (r"\bvoltage$", "V", 200, 260),
@@ -116,12 +118,13 @@ _LETTER_AFTER_QUANTITY = {
 }
 _COUNTER = re.compile(
     r"""correct | codewords | octets | bytes | pa[ck]+ets? | pkts? | frames | errors | errs | crc
-    | \bfec | collisions | drop(?:s|ped) | discard | starts | cycles | counter | zahler
-    | \bpages\b | seiten | \b[rt]x\b | sent | received | gesendet | empfangen | upload | download | traffic""",
+    | \bfec | collisions | drop(?:s|ped) | discard | starts | cycles | counter | zahler | \bpages\b
+    | seiten | \b[rt]x\b | sent\b(?<!present) | received | gesendet | empfangen | upload | download
+    | traffic | energy(?:\ total)?$ | \be\ (?:day|year|total) | (?:today|total)\ e$""",
     re.VERBOSE,
 )
 _NO_COUNTER = re.compile(
-    r"rate|speed|\bper\b|power|level|free|used|size|remain|limit|max|factor|mer"
+    r"rate|speed|\bper\b|power|level|free|used|size|remain|limit|max|factor|mer\b|snr|rssi|signal|freq|sec\b"
 )
 _NO_METER = re.compile(
     r"\b(?:past|last|previous|prev|yesterday|gestern|vor(?:tag|monat|jahr)|average|avg|forecast"
@@ -133,10 +136,11 @@ _NO_QUANTITY = re.compile(
     r"|timestamp|zone)(?: \d+)?$"
 )
 _QUANTITY = re.compile(
-    r"""temp | humi | feucht | press | druck | power | leistung | energ | volt | spannung | current$
-    | strom | freq | speed | wind | rain | level | signal | rssi | \bsnr | \bmer\b | \bpm\ \d | \bsoc\b
-    | flow$ | load | noise | attenuation | remaining | uptime | yield | ertrag | solar | \buv
-    | ^[peuiv](?:\ |$|[ad]c$) | \ [pe]$""",
+    r"""(?<!at)temp(?!l) | humi | feucht | press(?:ure|\b) | druck\b | power | leistung | energ
+    | volt | spannung | current$ | strom | freq | speed | wind(?!ow) | \brain | level | signal
+    | rssi | \bsnr | \bmer\b | \bpm\ \d | \bsoc\b | flow$ | load\b | noise | attenuation | watt
+    | remaining | up\ ?time | yield | ertrag | solar | \buv | ^[peu](?:\ |$) | ^[peui][ad]c$
+    | \ [pe]$""",
     re.VERBOSE,
 )
 
@@ -200,7 +204,7 @@ def _state_class(words: str, unit: str, kind: str) -> str:
         return ""
     is_counted = not unit or kind == "data_size"
     if is_counted and _COUNTER.search(words) and not _NO_COUNTER.search(words):
-        return "total_increasing"
+        return "" if _NO_METER.search(words) else "total_increasing"
     return "measurement"
 
 

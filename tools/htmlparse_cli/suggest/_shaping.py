@@ -157,15 +157,20 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     if any(map(is_address, texts)):  # 192.168.100.200 has the form of a number
         return {}
     measures = [found for text in texts if (found := MEASURE.fullmatch(text))]
-    bases = Counter(_base(found["unit"] or "") for found in measures)
+    # A channel that is not in use has a bare 0, where the others have a unit.
+    idle = [found for found in measures if not found[0].strip("0.")]
+    bases = Counter(_base(found["unit"] or "") for found in measures if found not in idle)
     base, count = bases.most_common(1)[0] if bases else ("", 0)
+    count += len(idle)
     is_guarded = bool(base) and not _NEVER_RESCALED.fullmatch(base)
     # A few of another kind do no harm, if they are sure to fail.
     odd = [t for t in texts if not (m := MEASURE.fullmatch(t)) or _base(m["unit"] or "") != base]
     are_safe = is_guarded or not any(re.search(r"\d", t) and t.strip("0.") for t in odd)
-    if 2 * count < len(texts) or not are_safe or base in ("M", "G") or base == "K" and not unit:
+    if 3 * count < 2 * len(texts) or not are_safe or base in ("M", "G") or base == "K" and not unit:
         return {}
     measures = [found for found in measures if found[0] not in odd]
+    if not measures:
+        return {}
     numbers = [found["number"] for found in measures]
     decimal = _decimal(numbers, mark)
     if decimal is None or not base and any(re.match(r"0\d", number) for number in numbers):

@@ -10,9 +10,7 @@ from ._wording import words_of
 
 READING = 3.5  # from this worth up, a part is what its page is for
 
-_SETTING = re.compile(
-    r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|max|min|opt|options)\b"
-)
+_SETTING = re.compile(r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|opt|options)\b")
 _FIXED_IN_A_ROW = re.compile(r"freq|width|rate\b|subcarr|modulation|\b(?:[du]?cid|id|type|fft)\b")
 _STATE = re.compile(r"(?:status|state|zustand|link|alarm|error|fault|output|present)(?: \d)?$")
 _MANY_ROWS = 8
@@ -37,6 +35,8 @@ def parts_of(fields: dict[str, Field], values: dict[str, Any]) -> list[Part]:
     parts = []
     for name, field in fields.items():
         value = values.get(name)
+        if name.startswith("_"):
+            continue  # unpublished, and needed by a later request
         if "fields" not in field:
             items = _leaves(value)
             parts.append(
@@ -75,21 +75,28 @@ def _leaves(value: Any) -> list[Any]:
     return [it for item in value for it in _leaves(item)] if isinstance(value, list) else [value]
 
 
+def _worth_of_a_number(words: str, publish: Field) -> float:
+    if publish.get("device_class") == "duration":
+        return 2 if re.search("lease|expire|renew|rebind", words) else 4.2
+    if publish.get("state_class") == "total_increasing" and publish.get("unit", "B") == "B":
+        return 5.8 if re.search("uncorr|crc", words) else 5 - bool(re.search("unerr|octet", words))
+    return 6
+
+
 def _worth(name: str, field: Field, outer: Field, rows: int) -> float:
     publish, words = field.get("publish") or {}, words_of(name)
     is_number = field.get("type", "bool") != "bool"
     if "entity_category" in publish:
         worth = 1.0 if publish.get("enabled_by_default", True) else 0.5
     elif is_number and ("unit" in publish or is_quantity(name)):
-        is_counter = publish.get("state_class") == "total_increasing" and "unit" not in publish
-        worth = 5.5 if is_counter or publish.get("device_class") == "duration" else 6
+        worth = _worth_of_a_number(words, publish)
     elif _STATE.search(words) or "device_class" in publish:
         worth = 3 if rows > 3 * _MANY_ROWS else 4.5
     elif "type" in field or "map" in field:
-        worth = 4 if rows > 1 else 3
+        worth = 3 + (rows > 1) + 0.4 * ("state_class" in publish)
     else:
         worth = 2
-    if rows > 1 and _FIXED_IN_A_ROW.search(words):
+    if (rows > 1 or "column" in field) and _FIXED_IN_A_ROW.search(words):
         worth = min(worth, 2.5 if is_number else 1.5) - (rows > _MANY_ROWS)
     if _SETTING.search(f"{words} {words_of(str(outer.get('json', '')))}"):
         worth = min(worth, 2) / 2
