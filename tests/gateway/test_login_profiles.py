@@ -4,42 +4,19 @@ import json
 from decimal import Decimal as D
 
 import pytest
-from computed_logins import FritzBox, HnapModem, HuaweiRouter
+from computed_logins import (
+    ARRIS,
+    FRITZ_DEVICES,
+    HUAWEI_PAGES,
+    MOTOROLA,
+    OUTLET,
+    FritzBox,
+    HnapModem,
+    HuaweiRouter,
+)
 from gateway_support import Commanded
 from standin_devices import PASSWORD, USER
 
-OUTLET = "11657 0240192"
-FRITZ_DEVICES = f"""<devicelist version="1">
-<device identifier="{OUTLET}"><present>1</present><name>Kettle</name>
-<switch><state>{{state}}</state></switch><simpleonoff><state>1</state></simpleonoff>
-<powermeter><voltage>230100</voltage><power>1999370</power><energy>123456789</energy></powermeter>
-<temperature><celsius>-5</celsius></temperature></device>
-<device identifier="09995 0000001"><present>1</present><name>Hall</name><batterylow>1</batterylow>
-<hkr><tist>40</tist><tsoll>253</tsoll></hkr><button><name>Top</name></button></device>
-</devicelist>"""
-HUAWEI_PAGES = {
-    "/api/device/signal": "<rsrq>-14.5dB</rsrq><rsrp>-86dBm</rsrp><sinr>10dB</sinr><rscp></rscp>",
-    "/api/monitoring/traffic-statistics": (
-        "<CurrentConnectTime>120</CurrentConnectTime><CurrentDownload>5</CurrentDownload>"
-        "<CurrentDownloadRate>368</CurrentDownloadRate><CurrentUploadRate>10</CurrentUploadRate>"
-        "<TotalUpload>554</TotalUpload><TotalDownload>5541561494561</TotalDownload>"
-    ),
-}
-
-
-def hnap_groups(get, prefix):
-    down = "1^Locked^256QAM^41^639000000^-1.5^39.4^105^15^|+|2^Locked^OFDM PLC^193^9^ 0.1^43^7^8^"
-    up = "1^Locked^SC-QAM^3^6400000^29200000^46.5^|+|2^Locked^OFDMA^41^4^3^43.8^"
-    return {
-        f"{get}StartupSequenceResponse": {f"{prefix}ConnectivityStatus": "OK"},
-        f"{get}ConnectionInfoResponse": {f"{prefix}SystemUpTime": "1 days 00h:00m:05s"},
-        f"{get}DownstreamChannelInfoResponse": {f"{prefix}DownstreamChannel": down},
-        f"{get}UpstreamChannelInfoResponse": {f"{prefix}UpstreamChannel": up},
-    }
-
-
-MOTOROLA = hnap_groups("GetMotoStatus", "MotoConn")
-ARRIS = hnap_groups("GetCustomerStatus", "CustomerConn")
 MODEM = {
     "connectivity": "OK",
     "downstream": {

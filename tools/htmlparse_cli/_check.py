@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ._boards import Board, load_board
+from ._login_notes import notes_on
 from ._plan import Prepared, kb, prepare
 from ._project import BOARDS, names_in
 from ._terminal import printable, to_json, warn
@@ -57,6 +58,8 @@ def _report(path: Path, prepared: Prepared, board: Board) -> None:
         count = sum(len(page["fields"]) for page in device["pages"])
         fields = f"{count} field{'s' * (count != 1)}"
         print(printable(f"  {device['name']}: {fields} from {device['origin']}"))
+        for note in notes_on(config, device, board):
+            print(f"    {note}")
 
     safe = board.keys["safe_heap"]
     rows = {

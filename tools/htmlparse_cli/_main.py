@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import functools
 import io
 import os
 import signal
@@ -24,6 +25,7 @@ _COMMANDS = {
     "extract": ("._extract", "read the values of a fields file or a profile"),
     "outline": ("._outline", "show how a page nests"),
     "url": ("._url", "show the parts of a URL"),
+    "fingerprint": ("._fingerprint", "show the ssl line that pins a device's certificate"),
     "check": ("._check", "check a gateway's config, and the heap that it needs"),
     "run": (".run", "run the gateway on this computer"),
     "flash": (".flash", "put the gateway on a board"),
@@ -33,15 +35,26 @@ _COMMANDS = {
     "traceback": ("._traceback", "put the source's names back into a board's traceback"),
 }
 _TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
-_WITHOUT_SOURCE = ("url", "check", "run", "flash", "install", "logs", "act", "traceback")
+_WITHOUT_SOURCE = (
+    "url",
+    "fingerprint",
+    "check",
+    "run",
+    "flash",
+    "install",
+    "logs",
+    "act",
+    "traceback",
+)
 
 _HELP = f"""\
 usage: htmlparse suggest SOURCE [VALUE]
        htmlparse extract SOURCE FIELDS
        htmlparse outline SOURCE
        htmlparse url URL
+       htmlparse fingerprint URL
        htmlparse check CONFIG --board BOARD
-       htmlparse run CONFIG
+       htmlparse run CONFIG [--trace]
        htmlparse flash CONFIG [--board BOARD] [--port PORT]
        htmlparse install [--board BOARD] [--port PORT]
        htmlparse logs [--port PORT]
@@ -52,8 +65,8 @@ usage: htmlparse suggest SOURCE [VALUE]
 Read a device's web page with the code that runs on the board.
 
 {{commands}}
-  -tag       {_TAG_MODE[1]}
-  --version  show the version
+  -tag         {_TAG_MODE[1]}
+  --version    show the version
 
 SOURCE is a file, - for standard input, or a URL. Each command has its own --help.
 Exit status: 0 for success, 1 if a value is missing or a config does not fit, 2 for bad input."""
@@ -76,7 +89,10 @@ def main(argv: list[str] | None = None) -> int:
     # Unwind, so that a half-written output file is removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_BY_SIGNAL + number))
     sys.path.insert(0, str(FIRMWARE))
+    from gateway._config import json_file
     from gateway.config import ConfigError
+
+    json_file.log = functools.cache(json_file.log)  # a command may read a file several times
 
     try:
         try:
@@ -119,7 +135,7 @@ def _run(argv: list[str]) -> int:
     if name in ("--version", "-V"):
         print(f"htmlparse {__version__}")
     elif name == "help" or {"-h", "--help"} & set(argv):
-        commands = (f"  {command:<9}  {summary}" for command, (_, summary) in _COMMANDS.items())
+        commands = (f"  {command:<11}  {summary}" for command, (_, summary) in _COMMANDS.items())
         print(_HELP.format(commands="\n".join(commands)))
     elif close := difflib.get_close_matches(name, _COMMANDS, 1):
         raise UserError(f"there is no such command; did you mean {close[0]}?")

@@ -155,7 +155,7 @@ class Scope:
             raise ConfigError("%s: write ${%s:%s" % (where, name, usage))
         note(self._needs, "functions", name)
         if name.startswith("pbkdf2"):
-            note(self._needs, "pbkdf2", arguments)
+            note(self._needs, "pbkdf2", [name] + arguments)
         return "call", [name] + arguments
 
 

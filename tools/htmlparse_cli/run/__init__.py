@@ -3,12 +3,14 @@
 _firmware   what that code expects of MicroPython, made from CPython's library
 _tls        its module `tls`
 _log        standard output and error, fit for a service's journal
+trace       each request and reply, for --trace
 """
 
 import argparse
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import gateway
@@ -19,12 +21,16 @@ from .._project import PROFILES
 from .._settings import read_json
 from ._firmware import provide_firmware
 from ._log import as_log
+from .trace import tracing
 
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGBREAK")  # The last is Windows' Ctrl-Break.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG", help="the gateway's config.json")
+    parser.add_argument(
+        "--trace", action="store_true", help="show each request and reply, with secrets hidden"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -39,6 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
     for name in _STOP_SIGNALS:
         if hasattr(signal, name):  # The gateway stops in good order at a KeyboardInterrupt.
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    with as_log():
+    with as_log(), tracing() if arguments.trace else nullcontext():
         gateway.run()
     return 0
