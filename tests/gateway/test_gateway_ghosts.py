@@ -1,11 +1,13 @@
 """What leaves the config leaves the broker, and nothing else does."""
 
+import subprocess
 from contextlib import ExitStack
 
 import pytest
 from broker import Broker
-from gateway_support import booted
+from gateway_support import booted, write_config
 from mqtt_support import ROOT_TOPIC, announced, retained
+from runtimes import MICROPYTHON, MPY_LIB, ROOT
 from standin_devices import PASSWORD, USER, Device
 from test_profiles import CASES, saved
 
@@ -116,6 +118,30 @@ def test_what_a_hook_may_add_stays(run, tmp_path, roof, adds):
     roof.pages["/"] = "<p>night"
     kept = SENSOR | {"binary_sensor roof--sum"} | (set() if adds else {"sensor roof--old"})
     assert run({"hook": "adder", **field("#watts")}) == kept
+
+
+@pytest.mark.slow
+def test_what_the_released_gateway_left_goes_or_keeps_its_id(run, tmp_path, broker, roof):
+    archive = subprocess.run(["git", "archive", "6e31f21"], cwd=ROOT, capture_output=True)
+    if archive.returncode or not (MPY_LIB / "umqtt").exists():
+        pytest.skip("needs the git history, and umqtt: make runtimes")
+    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    entry = {"url": roof.url, "fields": {"it": PORTS, "old": "#grid"}}
+    devices = [{**entry, "name": name} for name in ("roof", "gone")]
+    mqtt = {"host": "127.0.0.1", "port": broker.port}
+    config = write_config(tmp_path, name="attic", mqtt=mqtt, devices=devices)
+    command = [MICROPYTHON, tmp_path / "firmware/main.py", config]
+    env = {"MICROPYPATH": f"{tmp_path}/lib:{tmp_path}/firmware:.frozen:{MPY_LIB}"}
+    with subprocess.Popen(command, env=env) as released:
+        try:
+            for name in ("roof", "gone"):
+                broker.wait_for(f"{ROOT_TOPIC}/{name}/availability", "online")
+        finally:
+            released.kill()
+    before = announced(broker)
+    assert run(field(PORTS)) == PORT_IDS
+    assert all(announced(broker)[name] == before[name] for name in PORT_IDS)
+    assert len(removed(broker)) == 7 and not [it for it in retained(broker) if "gone" in it]
 
 
 @pytest.mark.slow

@@ -38,6 +38,10 @@ def connect(publisher: "Publisher") -> None:
     if not publisher.failure:
         try:
             _open(publisher)
+            if publisher.sweeps_left:
+                publisher.sweeps_left -= 1
+                _overlay.load("gateway._mqtt.ghosts").sweep(publisher)
+                publisher.sweeps_left = 0
             _begin(publisher)
         except Exception as error:
             publisher.close(error)
@@ -98,10 +102,6 @@ def _begin(publisher: "Publisher") -> None:
         job.due = 0
         job.reported = job.announced = b""
         job.hurried = False
-    if publisher.sweeps_left:
-        publisher.sweeps_left -= 1
-        _overlay.call("gateway._mqtt.ghosts", "sweep", publisher)
-        publisher.sweeps_left = 0
     filters = [publisher.root + b"status", publisher.root + b"+/poll"]
     if publisher.inbox:
         publisher.inbox.pings, publisher.inbox.since = [], now()

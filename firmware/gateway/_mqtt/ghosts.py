@@ -13,6 +13,7 @@ from .client import header, publish, sized
 from .discovery import options_of, plain
 
 if False:
+    from collections.abc import Iterator
     from typing import Any
 
     from .._device.job import Job
@@ -36,12 +37,17 @@ def sweep(publisher: "Publisher") -> None:
         prefix = publisher.settings["discovery"].encode()
         judge = _Judge(jobs)
         ours = b"/+/htmlparse_" + plain(publisher.name) + b"/+/config"
-        _clear(publisher, [prefix + ours], lambda levels: judge.is_ghost(levels[-4], levels[-2]))
-    topics = [publisher.root + b"+/" + it for it in b"state errors availability".split()]
-    _clear(publisher, topics, lambda levels: levels[-2].decode() not in jobs)
+        for topic in _retained_topics(publisher, [prefix + ours]):
+            if judge.is_ghost(topic):
+                publish(publisher, topic, b"")
+    filters = [publisher.root + b"+/" + it for it in b"state errors availability".split()]
+    names = [name.encode() for name in jobs]
+    for topic in _retained_topics(publisher, filters):
+        if topic.split(b"/")[-2] not in names:
+            publish(publisher, topic, b"")
 
 
-def _clear(publisher: "Publisher", filters: "list[bytes]", is_ghost: "Any") -> None:
+def _retained_topics(publisher: "Publisher", filters: "list[bytes]") -> "Iterator[bytes]":
     subscribe(publisher, filters)
     # Nothing marks the last retained message, so wait for a ping's time in which none has come.
     quiet_rounds = -1
@@ -52,12 +58,7 @@ def _clear(publisher: "Publisher", filters: "list[bytes]", is_ghost: "Any") -> N
             end = 2 + int.from_bytes(body[:2], "big")
             if kind == RETAINED and end < len(body):
                 quiet_rounds = 0
-                try:
-                    goes = is_ghost(body[2:end].split(b"/"))
-                except ValueError:  # no gateway made that topic
-                    goes = False
-                if goes:
-                    publish(publisher, body[2:end], b"")
+                yield body[2:end]
     body = b"\0\2" + b"".join([sized(it) for it in filters])
     publisher.write(header(_UNSUBSCRIBE, len(body)) + body)
     for _ in packets_until(publisher, _UNSUBACK):
@@ -72,9 +73,13 @@ class _Judge:
     def __init__(self, jobs: "dict[str, Job]") -> None:
         self._jobs = jobs
 
-    def is_ghost(self, level: bytes, identity: bytes) -> bool:
-        component = level.decode()
-        keys = tuple(_unescaped(key) for key in identity.split(b"--"))
+    def is_ghost(self, topic: bytes) -> bool:
+        levels = topic.split(b"/")
+        try:
+            component = levels[-4].decode()
+            keys = tuple([_unescaped(key) for key in levels[-2].split(b"--")])
+        except ValueError:  # no gateway made that topic
+            return False
         if not keys[0] or component not in _SENSORS + _CONTROLS:  # the gateway's, or not ours
             return False
         job = self._jobs.get(keys[0])
