@@ -154,7 +154,7 @@ def test_the_released_version_upgrades_in_place(flashed, tmp_path):
 
     storage, _ = gateway.flash(firmware.plain(), config, storage)
 
-    assert storage.paths() == sorted([*flashed().paths(), "/notes.txt"])
+    assert storage.paths() == sorted([*flashed().paths(), "/notes.txt", "/lib/umqtt/simple.mpy"])
     assert storage.read("/notes.txt") == b"mine"
     check_three(polled(storage, THREE, rounds=1))
 

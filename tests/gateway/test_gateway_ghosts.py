@@ -54,6 +54,7 @@ def removed(broker):
     return [message.topic for message in broker.messages if not message.payload]
 
 
+@pytest.mark.slow
 def test_a_field_that_changes_has_only_its_new_entities(run):
     for device, expected in [
         (field("#grid"), SENSOR),

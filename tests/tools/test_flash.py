@@ -305,6 +305,7 @@ def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, t
     others = {"/htmlparse-installed.json", "/readings.csv", "/backup/config.json.1"}
     assert set(storage.paths()) - set(installed) == others
     assert "/gateway/_mqtt.mpy" not in installed and storage.read("/readings.csv") == readings
+    assert "/lib/umqtt/simple.mpy" in storage.paths()  # which a hook may import
 
 
 def test_the_wrong_board_is_restarted_unchanged(home, tmp_path):
