@@ -13,6 +13,7 @@ from installing import locked
 from runtimes import ROOT, TOOLS
 
 RELEASE = "6e31f21"
+RECORD = "/htmlparse.files"  # the list of what was installed
 LONGEST_UNFED = 2
 
 THREE = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
@@ -51,7 +52,12 @@ DEMANDING = [
                     "key": "name",
                     "fields": {
                         "name": "b",
-                        "warmth": {"any": ["i", "u"], "type": "float", "decimal": ","},
+                        "warmth": {
+                            "any": ["i", "u:not([class~=old], :nth-child(7n+6))"],
+                            "type": "float",
+                            "decimal": ",",
+                            "match": r"((?:\d+[,.])?\d+|–)",
+                        },
                     },
                 },
                 "no_number": {"css": "#mode", "type": "int"},
@@ -114,31 +120,53 @@ def check_css(report):
     assert state(report, "many") == {f"sensor_{n}": n + 0.5 for n in range(92)}
 
 
+def check_actions(report):
+    check_demanding(report)
+    results = [json.loads(it.payload) for it in report.messages if it.topic.endswith("/result")]
+    assert [(it["action"], it["kind"]) for it in results] == [("reboot", "done"), ("limit", "done")]
+    writes = [it for it in report.requests if it[0] in ("/reboot", "/save")]
+    assert writes == [("/reboot", b""), ("/save", b"limit=450&mode=K%C3%BCche&t=7")]
+
+
+ACTING = [sites.with_actions(DEMANDING[0]), *DEMANDING[1:]]
 CONFIGS = pytest.mark.parametrize(
     ("devices", "check"),
-    [(DEMANDING, check_demanding), (sites.css_devices(92), check_css)],
-    ids=["a login, scripts, accents and failures", "92 CSS fields"],
+    [(ACTING, check_actions), (sites.css_devices(92), check_css)],
+    ids=["a login, actions, scripts, accents and failures", "92 CSS fields"],
 )
 
 
 def test_a_blank_board_is_flashed_and_polls(flashed):
     check_three(polled(flashed(), THREE))
-    assert flashed().free_blocks >= BLOCKS / 3
+    assert flashed().paths() == sorted([*gateway.laid_out(sites.config_for(THREE)).paths(), RECORD])
 
 
 @CONFIGS
-def test_another_config_is_flashed(flashed, devices, check):
-    storage, _ = gateway.flash(firmware.plain(), sites.config_for(devices), flashed())
-    check(polled(storage, devices))
+def test_a_config_that_the_desktop_has_compiled(devices, check):
+    check(polled(gateway.laid_out(sites.config_for(devices)), devices))
 
 
 @CONFIGS
-def test_the_board_compiles_a_config_that_was_edited_by_hand(flashed, devices, check):
-    storage = flashed()
+def test_the_board_compiles_a_config_that_was_edited_by_hand(devices, check):
+    storage = gateway.laid_out(sites.config_for(THREE))
     storage.write(
         "/config.json", json.dumps(sites.config_for(devices), ensure_ascii=False).encode()
     )
     check(polled(storage, devices))
+
+
+def test_a_stored_board_file_may_ask_for_a_longer_watchdog_than_the_firmware_has():
+    """As the first release's did for a Pico 2 W, which up to firmware 1.28 has this one's limit."""
+    storage = gateway.laid_out(sites.config_for(THREE[:1]))
+    keys = {**json.loads(storage.read("/board.json")), "watchdog_ms": 16_000}
+    del keys["safe_heap"], keys["heap_grows"]
+    storage.write("/board.json", json.dumps(keys).encode())
+    assert 6454.5 in state(polled(storage, THREE[:1], rounds=1), "omnik").values()
+
+
+def test_ten_profiles_leave_a_third_of_the_flash_free():
+    config = sites.config_for([sites.silent_device(it) for it in sites.TEN_PROFILES])
+    assert gateway.laid_out(config).free_blocks >= BLOCKS / 3
 
 
 def test_the_released_version_upgrades_in_place(flashed, tmp_path):

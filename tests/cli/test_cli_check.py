@@ -113,7 +113,18 @@ def test_every_ready_profile_and_tls(check):
     mqtt = {"host": "192.0.2.2", "tls": {"verify": False}}
     done = check(board="unix", devices=devices, mqtt=mqtt)
     assert (done.status, done.err) == (0, "")
-    assert done.out.count(" from https://") == len(devices) and "TLS needs more" in done.out
+    assert done.out.count(" from https://") == len(devices) and "TLS, roughly" in done.out
+
+
+def test_tls_is_counted_for_each_open_connection_and_warns_but_never_refuses(check, tmp_path):
+    plain = check("--json").json
+    secure = {"devices": [{**DEVICE, "name": it, "url": "https://192.0.2.7"} for it in "ab"]}
+    to_devices = check("--json", **secure).json
+    both = check("--json", **secure, mqtt={"host": "192.0.2.2", "tls": {"verify": False}}).json
+    assert (plain["tls"], to_devices["tls"], both["tls"]) == (0, 35 * 1024, 70 * 1024)
+    assert to_devices["total"] > plain["total"] + to_devices["tls"]
+    done = check(board="ESP32_GENERIC", **secure)
+    assert done.status == 0 and "do without TLS" in done.err
 
 
 def test_a_hook_may_use_the_hardware_but_must_compile_for_it(check, tmp_path):

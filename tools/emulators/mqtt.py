@@ -1,4 +1,4 @@
-"""Just enough MQTT to see what an emulated gateway publishes."""
+"""Just enough MQTT to talk to an emulated gateway."""
 
 _PUBLISH = 3
 
@@ -16,6 +16,13 @@ def _take_packet(stream: bytearray) -> bytes | None:
             del stream[:size]
             return packet
     return None
+
+
+def publication(topic: str, payload: str) -> bytes:
+    """A PUBLISH packet of up to 127 bytes."""
+    body = len(topic).to_bytes(2, "big") + (topic + payload).encode("ascii")
+    assert len(body) < 0x80
+    return bytes([_PUBLISH << 4, len(body)]) + body
 
 
 def take_publications(stream: bytearray) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Stand-in devices for an emulated gateway, and the config that names them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from installing import ROOT
@@ -43,6 +43,7 @@ class Device:
     settings: dict[str, Any]
     page: bytes
     other_pages: dict[str, bytes] = field(default_factory=dict)
+    commands: dict[str, str] = field(default_factory=dict)  # to send after its polls, by action
 
     def reply(self, path: str) -> bytes:
         page = self.other_pages.get(path, self.page)
@@ -82,6 +83,27 @@ def made_up_device(profile: str) -> Device:
     if profile not in pages:
         raise LookupError(f"Without ../shared, there are stand-ins only for {', '.join(pages)}.")
     return Device(profile, {"profile": profile}, pages[profile].encode())
+
+
+def with_actions(device: Device) -> Device:
+    """With a button, and a number that is set through a form. Both get a command."""
+    form = {"path": "/settings", "form": "#f", "data": {"limit": "${value}"}}
+    actions = {
+        "reboot": {"type": "button", "requests": [{"path": "/reboot", "method": "POST"}]},
+        "limit": {"type": "number", "min": 0, "max": 800, "requests": [{**form, "expect": "#ok"}]},
+    }
+    pages = {
+        "/reboot": b"ok",
+        "/settings": b"<form id=f action=/save method=post><input name=limit value=1>"
+        b"<select name=mode><option selected>K&uuml;che</select><input type=hidden name=t value=7>",
+        "/save": "<p id=ok>Geändert<sup>1</sup> <span hidden>nicht</span>".encode(),
+    }
+    return replace(
+        device,
+        settings={**device.settings, "actions": actions},
+        other_pages={**device.other_pages, **pages},
+        commands={"reboot": "PRESS", "limit": "450"},
+    )
 
 
 def profile_devices(profiles: Sequence[str] = THREE_PROFILES) -> list[Device]:

@@ -68,6 +68,7 @@ def _report(path: Path, prepared: Prepared, board: Board) -> None:
         "Buffers and fields": heap.data,
         "While starting" if heap.peak == heap.starting else "While polling": heap.peak,
         "Room for gaps": heap.gaps,
+        "TLS, roughly": heap.tls,
         "Needed": heap.total,
         "Safe": safe * (safe != board.heap_budget),
         "Budget": board.heap_budget,
@@ -81,5 +82,3 @@ def _report(path: Path, prepared: Prepared, board: Board) -> None:
         print(f"Loaded only while in use: {'; '.join(_STAGES[stage] for stage in swapped)}.")
     else:
         print(f"Everything stays loaded, in {kb(prepared.planned.total)}.")
-    if config.get("mqtt", {}).get("tls") or any(it["url"].startswith("https") for it in devices):
-        print("TLS needs more, which is not counted: it depends on the firmware and the server.")

@@ -47,7 +47,7 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
 
     on_board = _as_on_a_board(config, path)
     header, lines = compile_plan(on_board, board.keys, board.limits)
-    room = header["board"]["safe_heap"] - header["overlay"]["tls_heap"]
+    room = header["board"]["safe_heap"]
     planned = next((way for way in ways if way.total <= room), ways[-1])
     header["overlay"].update(swapped=planned.swapped, deferred=planned.deferred)
     header["sources"] = ["./board.json", *sources_of("config.json", on_board)]
@@ -64,10 +64,14 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
 
     warnings = [*_warnings(config, header, Parts(lines)), *home_assistant_warnings(config)]
     refusal = None
-    if heap.total > board.heap_budget:
-        refusal = (
-            f"{path} needs {kb(heap.total - board.heap_budget)} more heap than {board.name} has:"
-            f" {cure(board.heap_budget)}"
+    if (lack := heap.without_tls - board.heap_budget) > 0:  # a rough figure refuses nothing
+        advice = cure(board.heap_budget + heap.tls)
+        refusal = f"{path} needs {kb(lack)} more heap than {board.name} has: {advice}"
+    elif heap.without_tls <= board.safe_heap < heap.total:
+        warnings.append(
+            f"with about {kb(heap.tls)} for TLS, {path} needs {kb(heap.total - board.safe_heap)}"
+            f" more heap than is safe on {board.name}, so a secure connection may fail:"
+            f" do without TLS, or {cure(board.safe_heap)}"
         )
     elif heap.total > board.safe_heap:
         warnings.append(
@@ -79,9 +83,9 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
 
 
 def least_heap(path: Path, board: Board) -> int:
-    """The estimate that `prepare` judges a config by, and none of its other work."""
+    """The estimate that `prepare` refuses a config by, and none of its other work."""
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
-    return min(way.total for way in _ways_to_run(config, board, False))
+    return min(way.without_tls for way in _ways_to_run(config, board, False))
 
 
 def kb(size: int) -> str:

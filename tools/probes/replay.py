@@ -1,7 +1,8 @@
 """The MicroPython side of emulators/qemu/gateway.py: a board whose network is a folder.
 
-A connection to a port reads the file network/PORT. What is sent to the broker is kept in
-network/sent, and not on the heap. Each class below stands in for the module of its name.
+A request reads the file network/PORT/PATH, or else network/PORT/page. The broker answers a
+subscription with network/commands. What it is sent is kept in network/sent, and not on the heap.
+Each class below stands in for the module of its name.
 """
 
 import gc
@@ -31,6 +32,17 @@ def _nothing(*_: object, **__: object) -> None:
     pass
 
 
+def _reply(port: int, path: str) -> "Any":
+    global _requests_left
+    try:
+        return open("/network/%d%s" % (port, path), "rb")
+    except OSError:
+        if not _requests_left:
+            raise _Finished
+        _requests_left -= 1
+        return open("/network/%d/page" % port, "rb")
+
+
 class _Connection:
     setblocking = settimeout = setsockopt = _nothing
 
@@ -39,23 +51,20 @@ class _Connection:
         self.from_broker = b""
 
     def connect(self, address: "tuple[str, int]") -> None:
-        global _requests_left
-        if address[1] == _MQTT_PORT:
+        self.port = address[1]
+        if self.port == _MQTT_PORT:
             self.from_broker = _ACCEPTED
-        elif _requests_left:
-            _requests_left -= 1
-            self.reply = open("/network/%d" % address[1], "rb")
-        else:
-            raise _Finished
 
     def write(self, data: "Any", size: int = -1) -> int:
         size = len(data) if size < 0 else size
-        if not self.reply:
+        if self.port == _MQTT_PORT:
             if isinstance(data, bytes) and data == _PING:
                 self.from_broker += _PING_ANSWER
             elif data[0] == _SUBSCRIBE:
-                self.from_broker += _SUBSCRIBED
+                with open("/network/commands", "rb") as file:
+                    self.from_broker += _SUBSCRIBED + file.read()
             return int(_sent.write(memoryview(data)[:size] if size < len(data) else data))
+        self.reply = self.reply or _reply(self.port, bytes(data[:40]).split()[1].decode())
         return size
 
     def read(self, size: int) -> "bytes | None":
@@ -149,7 +158,7 @@ class machine:
 
 
 def run(requests: int) -> None:
-    """Run main.py until it wants more than so many requests, and print the figures."""
+    """Run main.py until it wants more than so many pages, and print the figures."""
     global _requests_left
     _requests_left = requests
     modules: Any = sys.modules

@@ -92,7 +92,7 @@ def compile_plan(
             header["board"]["ntp"] = config["ntp"]
     header["overlay"] = {
         "swapped": None,
-        "modules": _modules(header),
+        "modules": _modules(header, is_pico),
         "readings": readings,
         "deferred": _repeatable(header["devices"]) if is_pico else [],
         "tls_heap": _tls_heap(config),
@@ -221,10 +221,10 @@ def _tls_heap(config: "Settings") -> int:
     return _TLS_HEAP * (to_broker + to_device)
 
 
-def _modules(header: "Settings") -> "dict[str, list[str]]":
+def _modules(header: "Settings", is_pico: bool) -> "dict[str, list[str]]":
     """What these import comes with them. The code for a page's fields is listed in its reading."""
     upkeep, publishing = ["gateway._hardware"], []
-    for_http = htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST
+    for_http = htmlparse_http._FOR_PAGE + htmlparse_http._FOR_REQUEST + ("_lwip",) * is_pico
     if any(device["auth"] for device in header["devices"]):
         for_http += ("_login",)
     requests = ["htmlparse_http." + name for name in for_http]

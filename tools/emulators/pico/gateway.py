@@ -12,6 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from broker import Broker, Message
+from htmlparse_cli._boards import load_board
+from htmlparse_cli._build import Code
+from htmlparse_cli.flash.delivery import prepare_delivery
 from installing import ROOT
 
 from emulators import mqtt, sites
@@ -41,6 +44,7 @@ class Report:
     problem: str | None
     console: str
     messages: list[Message]  # As Mosquitto passed them on.
+    requests: list[tuple[str, bytes]]  # The path and the body of each.
     startup: float | None
     polls: dict[str, list[float]]
     watchdog_running: bool
@@ -67,6 +71,20 @@ def flash(
         return asyncio.run(_flash(firmware, storage, project, path))
 
 
+def laid_out(config: dict[str, Any]) -> Storage:
+    """The files that `flash` would leave on a blank board, in a fraction of the time."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "config.json")
+        path.write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
+        delivery = prepare_delivery(Code(), load_board(BOARD), path)
+    plan, storage = delivery.plans[False], Storage()
+    if plan.refusal:
+        raise NotFlashed(plan.refusal)
+    for name, content in {**delivery.packed_files, **plan.files}.items():
+        storage.write(name, content)
+    return storage
+
+
 def watch(
     firmware: Path,
     storage: Storage,
@@ -74,7 +92,10 @@ def watch(
     rounds: int = 3,
     watchdog_bites: bool = True,
 ) -> Report:
-    """Switch the board on, until each device is offline or has been read `rounds` times."""
+    """Switch the board on, until each device is offline or has been read `rounds` times.
+
+    Then each of their commands is sent, and its result awaited.
+    """
     with tempfile.TemporaryDirectory() as scratch, Broker(Path(scratch)) as broker:
 
         async def run() -> Report:
@@ -115,6 +136,8 @@ class _Surroundings:
         self._poll_began = 0.0
         self._polls: dict[str, list[float]] = {device.name: [] for device in devices}
         self._availability: dict[str, str] = {}
+        self._requests: list[tuple[str, bytes]] = []
+        self._results = 0
 
     async def follow(self, rounds: int) -> Report:
         pico, problem = self._pico, None
@@ -129,6 +152,9 @@ class _Surroundings:
             try:
                 while not self._finished(rounds):
                     await self._next_event()
+                for device in self._devices:
+                    for action, payload in device.commands.items():
+                        await self._command(f"{device.name}/set/{action}", payload)
             except Crash as crash:
                 problem = str(crash)
             self._broker.settle()
@@ -136,6 +162,7 @@ class _Surroundings:
             problem=problem,
             console=pico.serial.received.decode(errors="replace"),
             messages=list(self._broker.messages),
+            requests=self._requests,
             startup=self._startup,
             polls=self._polls,
             watchdog_running=pico.watchdog.running,
@@ -151,6 +178,15 @@ class _Surroundings:
             for name, polls in self._polls.items()
         )
 
+    async def _command(self, topic: str, payload: str) -> None:
+        results = self._results
+        self._broker.send(f"{sites.TOPIC}/{topic}", payload)
+        give_up = self._pico.now + _PATIENCE
+        while self._results == results:
+            await self._next_event()
+            if self._pico.now > give_up:
+                raise Crash(f"no result for {topic}")
+
     async def _next_event(self) -> None:
         pico = self._pico
 
@@ -159,7 +195,7 @@ class _Surroundings:
                 raise Crash(f"reset by {pico.resets[0]}")
             if pico.serial.received.endswith(b">>> "):
                 raise Crash("the gateway ended")
-            return [len(polls) for polls in self._polls.values()], dict(self._availability)
+            return list(map(len, self._polls.values())), dict(self._availability), self._results
 
         before = progress()
         await pico.until(lambda: progress() != before, _PATIENCE)
@@ -171,9 +207,10 @@ class _Surroundings:
         if self._startup is None:
             self._startup = self._poll_began = self._pico.busy
         _, has_body, rest = head.lower().partition(b"content-length:")
-        if has_body:
-            await reader.readexactly(int(rest.split()[0]))
-        writer.write(device.reply(head.split()[1].decode()))
+        body = await reader.readexactly(int(rest.split()[0])) if has_body else b""
+        path = head.split()[1].decode()
+        self._requests.append((path, body))
+        writer.write(device.reply(path))
 
     async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         replies, to_broker = await asyncio.open_connection("127.0.0.1", self._broker.port)
@@ -198,6 +235,8 @@ class _Surroundings:
         match topic.removeprefix(sites.TOPIC).split("/"):
             case ["", name, "availability"]:
                 self._availability[name] = payload
+            case ["", _, "result"]:
+                self._results += 1
             case ["", name, "state"]:
                 self._polls[name].append(self._pico.busy - self._poll_began)
                 self._poll_began = self._pico.busy

@@ -77,7 +77,7 @@ class FlashedBoard:
 
 @contextlib.contextmanager
 def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard]:
-    """Each device must need one request for a poll."""
+    """Each device must need one page for a poll. Their commands come as soon as they can."""
     board = load_board(board_name)
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.json")
@@ -86,7 +86,16 @@ def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard
         files = {
             **delivery.files,
             **delivery.plans[False].files,
-            **{f"/network/{port}": it.reply("/") for port, it in sites.by_port(devices).items()},
+            **{
+                f"/network/{port}{path}": device.reply(path)
+                for port, device in sites.by_port(devices).items()
+                for path in ("/page", *device.other_pages)
+            },
+            "/network/commands": b"".join(
+                mqtt.publication(f"{sites.TOPIC}/{device.name}/set/{action}", payload)
+                for device in devices
+                for action, payload in device.commands.items()
+            ),
             "/replay.mpy": compile_module(ROOT / "tools/probes/replay.py", "", board.architecture),
         }
         for name, content in files.items():

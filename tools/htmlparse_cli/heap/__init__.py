@@ -37,6 +37,7 @@ _RESIDENT = (
 )
 _BOOT = ("gateway._start.boot",)
 _ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.stored", "gateway._start.mqtt")
+_WITH_VALUES = ("gateway._mqtt.controls", "gateway._mqtt.discovery")  # the upkeep that a poll does
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
@@ -57,6 +58,7 @@ class Estimate:
     data: int
     starting: int
     polling: int
+    tls: int  # which is the firmware's, and only roughly known
     swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
     deferred: tuple[int, ...]  # the readings whose rare code is not loaded beforehand
 
@@ -69,8 +71,12 @@ class Estimate:
         return round((self.code + self.data + self.peak) * _ROOM_FOR_GAPS)
 
     @property
-    def total(self) -> int:
+    def without_tls(self) -> int:
         return self.machine_code + self.code + self.data + self.peak + self.gaps
+
+    @property
+    def total(self) -> int:
+        return self.without_tls + self.tls
 
 
 @dataclass(frozen=True)
@@ -78,9 +84,10 @@ class _Page:
     number: int
     modules: set[str]  # with the linker
     rare: set[str]  # the code that its values may need, where that must be loaded beforehand
+    callers: set[str]  # the code that waits for the page, and so cannot be freed
     reading: int  # the bytes of its part of the plan, once that is parsed
     objects: int
-    values: int  # of its whole device
+    values: int  # of its whole device, and a command if it takes any
 
 
 def estimates(
@@ -98,8 +105,13 @@ def readings_of(device: Settings, parts: Parts) -> list[int]:
     """The numbers of the parts that hold the fields of one of a header's devices."""
     requests = [it for key in ("login", "pages", "logout") for it in device.get(key, ())]
     requests += (parts[at] for span in device["stored"].values() for at in range(*span))
+    requests += (it for action in _actions_of(device, parts) for it, _ in action["requests"])
     of_headers = [more.get("headers") for request in requests for more in request[2:]]
     return [it for it in [request[1] for request in requests] + of_headers if it is not None]
+
+
+def _actions_of(device: Settings, parts: Parts) -> list[Settings]:
+    return [parts[it["steps"]] for it in parts[device["actions"]]] if "actions" in device else []
 
 
 class _Sizes:
@@ -112,6 +124,7 @@ class _Sizes:
             stage: with_imports(names) for stage, names in header["overlay"]["modules"].items()
         }
         self._connecting = with_imports(["gateway._mqtt.broker"] if header["mqtt"] else [])
+        self._tls = header["overlay"]["tls_heap"]
         self._parsed = layout.objects((header, config))
         self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
         self._link(config, header, parts, board)
@@ -150,6 +163,9 @@ class _Sizes:
         self._all_objects = objects((gateway, linked)) - self._at_rest
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
+            command = max(map(objects, _actions_of(device, parts)), default=0)
+            callers = ["gateway._device.acting"] * bool(command)
+            callers += ["gateway._device.login"] * bool(command or settings["login"])
             for number in readings_of(device, parts):
                 spans = parts[number]["stored"].values()
                 stored = [at for span in spans for at in range(*span)]
@@ -158,9 +174,10 @@ class _Sizes:
                     number,
                     with_imports(["htmlparse_fields._link", *needed]),
                     with_imports(parts[number].get("rare", ())),
+                    with_imports(callers),
                     reading=objects(parts[number]) + max(objects(parts[at]) for at in stored),
                     objects=objects((gateway, linked[number])) - self._at_rest,
-                    values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
+                    values=_count_values(settings) * _VALUE_WORDS * self._layout.word + command,
                 )
                 self._pages.append(page)
 
@@ -178,19 +195,20 @@ class _Sizes:
 
         open_page = with_imports(_OPEN_PAGE)
         publishing = beyond(self._stages["publishing"], self._stages["upkeep"])
-        # Of the upkeep, only discovery runs while a poll's values are held.
-        discovery = self._stages["upkeep"] & with_imports(["gateway._mqtt.discovery"])
-        announcing = beyond(self._stages["publishing"], discovery)
+        announcing = max(
+            beyond(self._stages["publishing"], self._stages["upkeep"] & with_imports([module]))
+            for module in _WITH_VALUES
+        )
         linking = [beyond(it.modules) + it.reading + it.objects * relinks for it in self._pages]
         reading = [
-            beyond(it.modules - _LINKER, rare[it.number], open_page)
+            beyond(it.modules - _LINKER, rare[it.number], open_page, it.callers)
             + it.objects * relinks
             + it.values
             for it in self._pages
         ]
         polling = [
             beyond(self._stages["requests"], self._connecting),
-            (max(linking) + beyond(open_page)) * relinks,
+            (max(linking) + max(beyond(open_page, it.callers) for it in self._pages)) * relinks,
             *reading,
             publishing,
             announcing + self._entities + max(it.values for it in self._pages),
@@ -206,6 +224,7 @@ class _Sizes:
             data=self._at_rest + data,
             starting=max(loading, assembling - code - data),
             polling=max(polling) + _OCCASIONAL_WORDS * self._layout.word,
+            tls=self._tls,
             swapped=swapped,
             deferred=deferred,
         )
@@ -215,6 +234,8 @@ def _used_if_asked_for(header: Settings) -> list[str]:
     modules = ["gateway._mqtt.publisher" if header["mqtt"] else "gateway._console"]
     if header["mqtt"] and any("actions" in device for device in header["devices"]):
         modules.append("gateway._mqtt.inbox")
+    if header["overlay"]["tls_heap"]:
+        modules.append("htmlparse_http._tls")
     for key in ("totals", "hook", "dialogue"):
         if any(key in device or key in device["needs"] for device in header["devices"]):
             modules.append(f"gateway._device.{key}")
