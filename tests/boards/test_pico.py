@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+from deep_fields import FIELDS, PAGES, SEARCHING
 from emulators import sites
 from emulators.pico import firmware, gateway
 from emulators.pico.storage import BLOCKS, Storage
@@ -13,7 +14,7 @@ from installing import locked
 from runtimes import ROOT, TOOLS
 
 RELEASE = "6e31f21"
-RECORD = "/htmlparse.files"  # the list of what was installed
+RECORD = "/htmlparse-installed.json"  # the list of what was installed
 LONGEST_UNFED = 2
 
 THREE = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
@@ -53,7 +54,7 @@ DEMANDING = [
                     "fields": {
                         "name": "b",
                         "warmth": {
-                            "any": ["i", "u:not([class~=old], :nth-child(7n+6))"],
+                            "any": ["i", "u:not([class~=old]):not(.new)"],
                             "type": "float",
                             "decimal": ",",
                             "match": r"((?:\d+[,.])?\d+|–)",
@@ -69,6 +70,12 @@ DEMANDING = [
         "<p id=mode>&rarr; Frühling<ul><li><b>Küche</b><u>21,5 °C</u><li><b>Büro</b><i>–</i></ul>"
         f"<pre>{'é' * 2000}</pre>".encode("cp1252"),
     ),
+]
+
+# The fields whose calls go deepest, by tests/gateway/test_gateway_stack.py, on a page in Latin-1.
+DEEP = [
+    Device(name, {"fields": {name: FIELDS[name], "late": SEARCHING}}, PAGES["/3"])
+    for name in ("stride", "label", "uptime", "nested", "row")
 ]
 
 

@@ -5,6 +5,7 @@ import shutil
 from decimal import Decimal
 
 import pytest
+from gateway_heap import SMALL_HEAP, SMALL_UNIX_HEAP
 from gateway_support import WIFI, NotStarted, booted, exact, flash, powered_on
 from htmlparse_cli import _build
 from standin_devices import PASSWORD, USER, BasicDevice, Device
@@ -205,6 +206,14 @@ def test_many_fields_are_linked_from_many_parts(compiled, tmp_path, roof, power_
     (plan,) = flash(compiled, tmp_path, safe_heap=AMPLE, devices=[entry]).files.values()
     assert max(map(len, plan.splitlines())) < 1500
     assert power_on()[0] == {f"{kind}{n}": str(n) for kind in ("css", "label") for n in range(40)}
+
+
+def test_a_plan_made_on_the_board_is_fitted_to_the_heap_of_each_start(compiled, board, power_on):
+    (board / "htmlparse.plan").unlink()
+    power_on()
+    assert power_on.swapped == []
+    assert power_on(SMALL_HEAP if compiled.name == "arm" else SMALL_UNIX_HEAP)[1] == []
+    assert "extractors" in power_on.swapped
 
 
 def test_on_the_unix_port_no_file_is_written(micropython, tmp_path, roof):

@@ -18,29 +18,23 @@ def _chain(frame):
     return names[::-1]
 
 
-def deepest(config, board, polls):
-    """While pages are read: the longest chain of calls, and the longest that loads a module."""
+def deepest(config, board):
+    """The longest chain of calls in the first poll of each device, by its name."""
     sys.modules["machine"] = SimpleNamespace()
     gc.threshold = gc.mem_free = None
-    from gateway import _overlay, _system
+    from gateway import _overlay
 
     gateway = _overlay.start([config, board])
-    longest = {"call": [], "import": []}
+    chains = {}
 
-    def note(kind, frame):
-        chain = _chain(frame)
-        if "_extractor.read" in chain:
-            longest[kind] = max(longest[kind], chain, key=len)
+    def note(frame, event, _):
+        if event == "call":
+            chains[job.name] = max(chains.get(job.name, []), _chain(frame), key=len)
 
-    def find_spec(name, *_):
-        if name.startswith(_OURS) and not name.endswith("_cpython"):
-            note("import", sys._getframe())
-
-    sys.meta_path.insert(0, SimpleNamespace(find_spec=find_spec))
-    sys.setprofile(lambda frame, event, _: event == "call" and note("call", frame))
-    try:
-        while gateway.polls < polls:
-            _system._elapsed += gateway.step()
-    finally:
-        sys.setprofile(None)
-    return longest["call"], longest["import"]
+    for job in gateway.jobs:  # noqa: B007
+        sys.setprofile(note)
+        try:
+            gateway.step()
+        finally:
+            sys.setprofile(None)
+    return chains

@@ -87,14 +87,14 @@ def made_up_device(profile: str) -> Device:
 
 def with_actions(device: Device) -> Device:
     """With a button, and a number that is set through a form. Both get a command."""
-    form = {"path": "/settings", "form": "#f", "data": {"limit": "${value}"}}
+    form = {"path": "/settings", "form": "#g", "data": {"limit": "${value}"}}
     actions = {
         "reboot": {"type": "button", "requests": [{"path": "/reboot", "method": "POST"}]},
         "limit": {"type": "number", "min": 0, "max": 800, "requests": [{**form, "expect": "#ok"}]},
     }
     pages = {
         "/reboot": b"ok",
-        "/settings": b"<form id=f action=/save method=post><input name=limit value=1>"
+        "/settings": b"<form id=g action=/save method=post><input name=limit value=1>"
         b"<select name=mode><option selected>K&uuml;che</select><input type=hidden name=t value=7>",
         "/save": "<p id=ok>Geändert<sup>1</sup> <span hidden>nicht</span>".encode(),
     }

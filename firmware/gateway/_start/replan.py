@@ -30,7 +30,18 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
 
     That rids it of the compiler's names, which would leave too little room for the gateway.
     """
-    lines = _compile(path, board_path, profiles)
+    # From the bottom up, since each import within an import takes more of a Pico's stack.
+    for module in _COMPILER:
+        compiler = _overlay.load(module)
+    config, board, limits = compiler.read_files(path, board_path, profiles)
+    sources = [board_path] + compiler.sources_of(path, config)
+    header, lines = compiler.compile_plan(config, board, limits)
+    header["sources"], header["stamp"] = sources, stamp(sources)
+    del config, compiler
+    _overlay.drop_start(module)
+    lines.append(as_line(header))
+    del header
+
     folder = folder_of(path)
     # If each start finds the files changed, as when boot.py writes them, restarting would not end.
     has_restarted = remove(folder + RESTARTING)
@@ -39,20 +50,6 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
             _overlay.call("gateway._hardware", "restart_python")
     parts = Parts(lines)
     return parts[-1], parts  # just as it would come from the file
-
-
-def _compile(path: str, board_path: str, profiles: str) -> "list[bytes]":
-    # From the bottom up, since each import within an import takes more of a Pico's stack.
-    for module in _COMPILER:
-        compiler = _overlay.load(module)
-    config, board, limits = compiler.read_files(path, board_path, profiles)
-    sources = [board_path] + compiler.sources_of(path, config)
-    lines: "list[bytes]"
-    header, lines = compiler.compile_plan(config, board, limits)
-    header["sources"], header["stamp"] = sources, stamp(sources)
-    del config, compiler
-    _overlay.drop_start(module)
-    return lines + [as_line(header)]
 
 
 def _write(path: str, lines: "list[bytes]") -> bool:
