@@ -59,7 +59,10 @@ def test_past_the_safe_figure_it_warns(check, tmp_path):
 def test_only_what_does_not_fit_is_swapped(check, tmp_path):
     ample = check("--json").json
     assert ample["swapped"] == [] and "Everything stays loaded" in check().out
-    board = board_file(tmp_path, safe_heap=ample["planned"] - 1)
+    # The first thing to give way is the code that few pages need, which is no stage.
+    lean = check("--json", board=board_file(tmp_path, safe_heap=ample["planned"] - 1)).json
+    assert lean["swapped"] == [] and lean["planned"] < ample["planned"]
+    board = board_file(tmp_path, safe_heap=lean["planned"] - 1)
     assert check("--json", board=board).json["swapped"]
     assert "Loaded only while in use" in check(board=board).out
     assert check("--json", "--frozen", board=board).json["swapped"] == []
@@ -156,5 +159,5 @@ def test_a_mistake_gets_one_line(check, config, cause):
 def test_an_unreadable_config_gets_one_line(tmp_path):
     command = ("check", tmp_path / "config.json", "--board", "unix")
     assert "No such file" in htmlparse(*command).refusal
-    (tmp_path / "config.json").write_text('{\n"devices": [],\n"name" "x"}')
+    (tmp_path / "config.json").write_text('{\n"devices": [],\n"name": x}')
     assert "line 3" in htmlparse(*command).refusal
