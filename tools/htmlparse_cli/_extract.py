@@ -9,6 +9,7 @@ from typing import Any
 from htmlparse_mp import Extractor, LimitError, Limits, SpecError
 
 from ._errors import UserError
+from ._extract_recorded import poll_recording
 from ._outcome import Outcome
 from ._output import add_output_argument, open_output
 from ._page_stream import PageStream
@@ -17,6 +18,7 @@ from ._project import PROFILES, names_in
 from ._settings import is_field, load_board, make_limits, read_json, without_comments
 from ._source import xml_option
 from ._terminal import warn
+from .har import is_recording
 
 _NAME_IT = 'this looks like one field; give it a name, as in {"power": {"label": "Power"}}'
 
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     limits = make_limits(pinned | dict(arguments.limit), "--limit: ")
     try:
         with open_output(arguments.output, arguments.source, str(path)) as output:
-            outcome = (poll if is_profile(document) else _read)(document, path, limits, arguments)
+            outcome = _outcome(document, path, limits, arguments)
             if outcome.failed and output is not sys.stdout:
                 raise _Incomplete
             print(outcome.json(), file=output, flush=True)
@@ -71,13 +73,25 @@ def _find(name: str) -> Path:
     return PROFILES / f"{name}.json"
 
 
-def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace) -> Outcome:
+def _outcome(document: Any, path: Path, limits: Limits, arguments: argparse.Namespace) -> Outcome:
+    if not is_profile(document):
+        _check_fields(document, path, arguments)
+    if is_recording(arguments.source):
+        profile = document if is_profile(document) else {"fields": document}
+        return poll_recording(profile, path, limits, arguments)
+    return (poll if is_profile(document) else _read)(document, path, limits, arguments)
+
+
+def _check_fields(fields: Any, path: Path, arguments: argparse.Namespace) -> None:
     if not isinstance(fields, dict) or not fields:
         raise UserError(f'{path}: write an object of names and fields, as {{"model": "title"}}')
     if isinstance(fields.get("devices"), list):
         raise UserError(f"{path} is a gateway's config: give one device's fields, or its profile")
     if arguments.page is not None:
         raise UserError(f"--page is for a profile, and {path} holds only fields")
+
+
+def _read(fields: Any, path: Path, limits: Limits, arguments: argparse.Namespace) -> Outcome:
     fields = {name: without_comments(field) for name, field in fields.items()}
     try:
         extractor = Extractor(fields, limits, arguments.charset, xml=xml_option(arguments))

@@ -23,6 +23,7 @@ from ._terminal import warn
 _COMMANDS = {
     "suggest": (".suggest", "find the fields that read a value, or draft a profile"),
     "extract": ("._extract", "read the values of a fields file or a profile"),
+    "profiles": ("._profiles", "list the ready profiles"),
     "outline": ("._outline", "show how a page nests"),
     "url": ("._url", "show the parts of a URL"),
     "fingerprint": ("._fingerprint", "show the ssl line that pins a device's certificate"),
@@ -36,6 +37,7 @@ _COMMANDS = {
 }
 _TAG_MODE = ("._tags", "list the elements of one name, as the HtmlParse tool does")
 _WITHOUT_SOURCE = (
+    "profiles",
     "url",
     "fingerprint",
     "check",
@@ -50,6 +52,7 @@ _WITHOUT_SOURCE = (
 _HELP = f"""\
 usage: htmlparse suggest SOURCE [VALUE]
        htmlparse extract SOURCE FIELDS
+       htmlparse profiles [WORD]
        htmlparse outline SOURCE
        htmlparse url URL
        htmlparse fingerprint URL
@@ -68,7 +71,7 @@ Read a device's web page with the code that runs on the board.
   -tag         {_TAG_MODE[1]}
   --version    show the version
 
-SOURCE is a file, - for standard input, or a URL. Each command has its own --help.
+SOURCE is a file, - for standard input, a URL, or a HAR file. Each command has its own --help.
 Exit status: 0 for success, 1 if a value is missing or a config does not fit, 2 for bad input."""
 
 _CURE_FOR_A_LOGIN = ("password: set auth", "password: give --user and --password")

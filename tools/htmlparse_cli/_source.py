@@ -31,6 +31,10 @@ _WRAPPED = {
     re.compile(rb"From: <Saved by|MIME-Version: 1\.0\s|bplist00"): (
         "is a web archive; save the page as HTML only"
     ),
+    RECORDING_START: (
+        "is a recording of many replies, which suggest, extract and pick take as a file;"
+        " for this, give one saved page or its URL"
+    ),
     re.compile(rb"\x1f\x8b\x08"): "is compressed with gzip; unpack it first",
 }
 _SCRIPT_FILES = {".js": "text/javascript", ".json": "application/json"}

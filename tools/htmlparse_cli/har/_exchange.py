@@ -1,16 +1,21 @@
 """One request of a recording, and its reply."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from .._page_stream import Page
 from .._parsing import is_read_as_xml
 from .._transcode import Transcoder, byte_order_mark
+from ._parameters import Parameter, in_body, in_query, is_form, is_multipart
 
 _DEFAULT_PORTS = re.compile(r"(?<=^http:)(.*):80$|(?<=^https:)(.*):443$")
 _NOT_TEXT = re.compile(r"(image|font|audio|video)/|text/css|application/(.*font|wasm|pdf|zip)")
 _NOT_TEXT_FILE = re.compile(r"\.(css|gif|ico|jpe?g|png|svg|webp|woff2?|ttf|eot|map)$", re.I)
+_PASSWORD_INPUT = re.compile(rb"""<input\b(?=[^<>]*\stype\s*=\s*["']?password)[^<>]*""", re.I)
+_INPUT_NAME = re.compile(rb"""\sname\s*=\s*["']?([\w.$\[\]-]+)""", re.I)
 
 
 class Headers(list[tuple[str, str]]):
@@ -38,13 +43,13 @@ class Exchange:
     charset: str | None = None  # of `body`; None leaves it to the page
     needs_charset: bool = False  # the device declares none, and the browser did not read UTF-8
 
-    @property
+    @cached_property
     def origin(self) -> str:
         parts = urlsplit(self.url)
         origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}".lower()
         return _DEFAULT_PORTS.sub(r"\1\2", origin)
 
-    @property
+    @cached_property
     def path(self) -> str:
         return urlsplit(self.url).path or "/"
 
@@ -57,11 +62,42 @@ class Exchange:
         """The path with its query."""
         return f"{self.path}?{self.query}" if self.query else self.path
 
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        return in_query(self.query) + self.in_body
+
+    @cached_property
+    def in_body(self) -> list[Parameter]:
+        return in_body(self.request_body)
+
+    @property
+    def sends_a_form(self) -> bool:
+        return is_form(self.request_body) or is_multipart(self.request_body)
+
+    @property
+    def is_script_file(self) -> bool:
+        return self.method == "GET" and self.path.lower().endswith(".js")
+
+    @cached_property
+    def cookies(self) -> dict[str, str]:
+        """Those that the browser sent."""
+        return _cookies(it for line in self.request_headers.all("cookie") for it in line.split(";"))
+
+    @cached_property
+    def cookies_set(self) -> dict[str, str]:
+        return _cookies(line.partition(";")[0] for line in self.headers.all("set-cookie"))
+
+    @cached_property
+    def password_inputs(self) -> list[str]:
+        """The names of those in the reply, with "" for one that has none."""
+        tags = _PASSWORD_INPUT.findall(self.body or b"") if self.is_text else []
+        return [found[1].decode() if (found := _INPUT_NAME.search(tag)) else "" for tag in tags]
+
     @property
     def succeeded(self) -> bool:
         return 200 <= self.status < 300 or self.status == 304
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
         """As against an image, a font or a style sheet, which hold no values."""
         if _NOT_TEXT.match(self.content_type) or _NOT_TEXT_FILE.search(self.path):
@@ -82,3 +118,8 @@ class Exchange:
         xml = is_read_as_xml(data, self.content_type)
         script = not xml and ("script" in self.content_type or "json" in self.content_type)
         return Page(data, charset, script, self.origin + self.path.partition(";")[0], xml)
+
+
+def _cookies(pairs: Iterable[str]) -> dict[str, str]:
+    parted = (pair.strip().partition("=") for pair in pairs)
+    return {name: value.strip('"') for name, _, value in parted if value}

@@ -12,6 +12,7 @@ from .._errors import UserError, file_error
 from .._source import RECORDING_START, is_url
 from ._bodies import saved_body
 from ._exchange import Exchange, Headers
+from ._matching import identity
 
 LARGEST_RECORDING = 200_000_000
 
@@ -23,6 +24,7 @@ _SAVE_IT = "save it again from the browser's network tab"
 @dataclass(frozen=True)
 class Recording:
     name: str
+    creator: str  # the program that saved it
     exchanges: list[Exchange]  # of every host, in order
 
     @cached_property
@@ -37,10 +39,17 @@ class Recording:
     def own(self) -> list[Exchange]:
         return [each for each in self.exchanges if each.origin == self.origin]
 
+    @cached_property
+    def is_sanitised(self) -> bool:
+        """Chrome leaves out cookies and Authorization, unless it is told to keep them."""
+        private = ("cookie", "set-cookie", "authorization")
+        headers = (pair for each in self.own for pair in each.request_headers + each.headers)
+        return self.creator == "WebInspector" and all(n.lower() not in private for n, _ in headers)
+
     def replies(self) -> list[Exchange]:
         """The device's replies that may hold values. Of a request that was repeated, the last."""
         readable = (each for each in self.own if each.is_readable)
-        return list({_request(each): each for each in readable}.values())
+        return list({identity(each): each for each in readable}.values())
 
 
 def is_recording(source: str) -> bool:
@@ -62,12 +71,13 @@ def read_recording(name: str) -> Recording:
     log = _object(_object(_load(name)).get("log"))
     if not isinstance(log.get("entries"), list):
         raise UserError(f"{name} is not a HAR file, as it has no log.entries; {_SAVE_IT}")
-    by_browser = _object(log.get("creator")).get("name") in _BROWSERS
+    creator = _text(_object(log.get("creator")).get("name"))
+    by_browser = creator in _BROWSERS
     entries = enumerate(map(_object, log["entries"]), 1)
     exchanges = [it for number, entry in entries if (it := _exchange(number, entry, by_browser))]
     if not exchanges:
         raise UserError(f"{name} holds no request: open the network tab first, then load the page")
-    return Recording(name, _with_cached_bodies(exchanges))
+    return Recording(name, creator, _with_cached_bodies(exchanges))
 
 
 def _load(name: str) -> Any:
@@ -142,10 +152,6 @@ def _with_cached_bodies(exchanges: list[Exchange]) -> list[Exchange]:
 
 def _is_opened(exchange: Exchange) -> bool:
     return exchange.succeeded and exchange.request_headers.get("accept").startswith("text/html")
-
-
-def _request(exchange: Exchange) -> tuple[str, str, str]:
-    return exchange.method, exchange.target, exchange.request_body
 
 
 def _pairs(items: Any) -> list[tuple[str, str]]:

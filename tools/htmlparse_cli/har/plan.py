@@ -1,0 +1,81 @@
+"""What a profile must send to get a recording's replies again: its login, and its pages."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ._changes import may_change
+from ._exchange import Exchange
+from ._login import is_login_page
+from ._matching import identity
+from ._reader import Recording
+from ._requests import Request
+from ._secrets import HIDDEN as HIDDEN
+from ._visit import Visit
+from ._writer import Writer
+
+_MOST_NAMED = 8
+
+
+class Reading(NamedTuple):
+    """A request whose reply may hold values."""
+
+    exchange: Exchange  # its last reply
+    replies: tuple[Exchange, ...]  # all of them, if it was repeated
+    first: Exchange  # whose tokens came from the login, and not from an earlier poll
+    title: str  # safe to show
+    may_change: str | None  # why it should not be repeated
+
+
+class Plan:
+    def __init__(self, recording: Recording, password: str | None = None) -> None:
+        """With the `password`, a plain hash of it is recognised."""
+        self._visit = Visit(recording, password)
+        self.recording = recording
+        self.secrets = self._visit.secrets
+        self.readings = list(self._readings())
+
+    def profile(self, pages: Iterable[tuple[Reading, Request]]) -> dict[str, Any]:
+        """Each reading comes with its `fields` and options. The notes are under `comment`."""
+        writer = Writer(self._visit)
+        profile = writer.profile((reading.first, reads) for reading, reads in pages)
+        notes = [*writer.notes, *self.gaps()]
+        hidden: dict[str, Any] = self.secrets.hide_in_json({"comment": notes} | profile)
+        return hidden
+
+    def gaps(self) -> Iterator[str]:
+        """What the recording has, and a profile cannot; and what it lacks."""
+        recording, visit = self.recording, self._visit
+        own = [each for each in recording.own if each.is_text and each not in visit.logins]
+        for each in {identity(each): each for each in own}.values():
+            if not each.is_script_file and (reason := may_change(each)):
+                yield f"Left out, as it may change something: {visit.title(each)}; {reason}."
+        saved = {identity(each) for each in own if each.body is not None}
+        unsaved = [each for each in own if each.succeeded and identity(each) not in saved]
+        if titles := [visit.title(each) for each in unsaved if not each.is_script_file]:
+            yield f"The browser did not save the reply to {listed(titles)}."
+        if others := [it.origin for it in recording.exchanges if it.origin != recording.origin]:
+            yield f"Left out, as the device is {recording.origin}: {listed(others)}."
+        if recording.is_sanitised and not visit.login:
+            yield (
+                "Chrome saved this without cookies and Basic or Digest logins. If the device asked "
+                'for a password, give it "auth": ["USER", "PASSWORD"].'
+            )
+        if recording.origin.startswith("https:"):
+            yield 'The device uses https: give it "ssl", which `htmlparse fingerprint URL` prints.'
+
+    def _readings(self) -> Iterator[Reading]:
+        visit = self._visit
+        alike: dict[Hashable, list[Exchange]] = {}
+        for each in self.recording.own:
+            if each.is_readable and each not in visit.logins and not is_login_page(each):
+                alike.setdefault(identity(each), []).append(each)
+        after = visit.login.exchange.number if visit.login else 0
+        for group in alike.values():
+            first = next((each for each in group if each.number > after), group[0])
+            yield Reading(group[-1], tuple(group), first, visit.title(first), may_change(first))
+
+
+def listed(texts: Iterable[str]) -> str:
+    unique = list(dict.fromkeys(texts))
+    more = len(unique) - _MOST_NAMED
+    return ", ".join(unique[:_MOST_NAMED]) + (f", and {more} more" if more > 0 else "")

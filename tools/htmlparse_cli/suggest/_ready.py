@@ -1,0 +1,127 @@
+"""Which ready profiles read a page or a recording."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from gateway._config.entities import for_library
+from htmlparse_mp import Extractor, LimitError, SpecError
+
+from .._page_stream import Page
+from .._project import PROFILES, names_in
+from .._terminal import warn
+from ..har import Recording
+from ..har.replay import Replay
+from ._candidate import Field
+
+_FEWEST_VALUES = 3
+_SHARE_READ = 0.75
+_LARGEST_PAGE = 1_000_000
+_NAMES = ("label", "column", "table", "input", "js", "json", "path", "css", "each", "after")
+
+
+def ready_profiles(source: Page | Recording) -> list[str]:
+    """Their names, the one that reads the most values first."""
+    counts = {}
+    for name in names_in(PROFILES):
+        profile = json.loads((PROFILES / f"{name}.json").read_text(encoding="utf-8"))
+        pages = [page for page in profile.get("pages", [profile]) if _published(page)]
+        if isinstance(source, Page):
+            counts[name] = max((_count(profile, [(page, source)]) for page in pages), default=0)
+        else:
+            counts[name] = _count(profile, list(_recorded(pages, source)))
+    return sorted(filter(counts.get, counts), key=lambda name: -counts[name])
+
+
+def announce(names: list[str], what: str) -> None:
+    if names:
+        others = f" So does {' and '.join(names[1:])}." if names[1:] else ""
+        use = f'give the device "profile": "{names[0]}"'
+        warn(f"The ready profile {names[0]} reads this {what}: {use}.{others}")
+
+
+def _recorded(pages: list[Field], recording: Recording) -> Iterator[tuple[Field, Page]]:
+    replay = Replay(recording)
+    for page in pages:
+        if (found := replay.find_for(page)) and found.is_readable:
+            yield page, found.page()
+
+
+def _published(page: Field) -> dict[str, Field]:
+    fields = page.get("fields", {}).items()
+    return {
+        name: for_library(field, name)
+        for name, field in fields
+        if not name.startswith("_") and not (isinstance(field, dict) and "header" in field)
+    }
+
+
+def _count(profile: Field, replies: list[tuple[Field, Page]]) -> int:
+    """How many values it reads; 0 if that may be chance, or if much of it fails."""
+    failed, values = 0, []
+    for request, page in replies:
+        fields = _published(request)
+        found = _read(fields, profile | request, page)
+        for name, field in fields.items():
+            results = list(_results(field, found.get(name)))
+            if not results and not _is_optional(field):
+                failed += 1
+            values += results
+    read = [value for value in values if value is not None]
+    has_numbers = any(isinstance(value, int | float) for value in read)
+    fields_read = sum(len(_published(request)) for request, _ in replies) - failed
+    is_enough = len(read) >= max(_FEWEST_VALUES, _SHARE_READ * len(values))
+    is_most = fields_read >= _SHARE_READ * (fields_read + failed)
+    return len(read) if is_enough and is_most and has_numbers else 0
+
+
+def _read(fields: dict[str, Field], options: Field, page: Page) -> dict[str, Any]:
+    """Parsing is slow here, so the page must first have the words that the fields go by."""
+    source = page.data.lower() if len(page.data) <= _LARGEST_PAGE else b""
+    possible = [field for field in fields.values() if _may_be_in(source, field)]
+    needed = [field for field in fields.values() if not _is_optional(field)]
+    if not possible or len(possible) < _SHARE_READ * len(needed):
+        return {}
+    with suppress(LimitError, SpecError):
+        extractor = Extractor(
+            fields,
+            charset=options.get("charset", page.charset),
+            script=options.get("script", page.script),
+            xml=options.get("xml", page.xml),
+        )
+        found: dict[str, Any] = extractor.read(page.data)
+        return found
+    return {}
+
+
+def _may_be_in(source: bytes, field: Field | str) -> bool:
+    if isinstance(field, str):
+        field = {"css": field}
+    if "any" in field:
+        return any(_may_be_in(source, choice) for choice in field["any"])
+    for key in _NAMES:
+        text = field.get(key, "")
+        if key in ("css", "each"):  # only its ids and classes need be written in the page
+            text = "" if re.search("[,:[]", text) else " ".join(re.findall(r"[#.][\w-]+", text))
+        if not all(word.encode() in source for word in re.findall("[a-z]{3,}", text.lower())):
+            return False
+    return True
+
+
+def _is_optional(field: Field | str) -> bool:
+    return isinstance(field, dict) and "default" in field
+
+
+def _results(field: Field | str, value: Any) -> Iterator[Any]:
+    """Each value in it, with None for one that failed. A default says nothing either way."""
+    if value is None or isinstance(field, dict) and value == field.get("default"):
+        return
+    if not isinstance(field, dict) or "fields" not in field:
+        yield from value if isinstance(value, list) else [value]
+        return
+    for record in value.values() if isinstance(value, dict) else value:
+        for name, part in field["fields"].items():
+            inner = list(_results(part, (record or {}).get(name)))
+            yield from inner or ([] if _is_optional(part) else [None])
