@@ -3,13 +3,13 @@
 import base64
 import hashlib
 import json
-from urllib.parse import parse_qs, quote, quote_plus, urlsplit
+from urllib.parse import parse_qs, quote, quote_plus
 
 import pytest
 from cli_support import Result, write_json
 from htmlparse_cli._main import main
 from recordings import entry, save, serving
-from runtimes import ROOT
+from runtimes import SHARED
 
 PASSWORD = "Tr0ub&dor/3 x"
 SESSION = "f3a91c07be5d4426a8d1"
@@ -20,7 +20,7 @@ LOGIN_PAGE = (
     '<title>Sign in</title><form action="/session" method=post><input type=hidden name=csrf '
     'value="%s"><input name=who><input type=password name=word></form>'
 )
-REPLIES = ROOT.parent / "shared/replies"
+REPLIES = SHARED / "replies"
 
 
 @pytest.fixture
@@ -58,7 +58,9 @@ def drafted(run, tmp_path):
 def polled(run, tmp_path):
     def polled(answer, password=PASSWORD):
         with serving(answer) as url:
-            return run("extract", url, tmp_path / "draft.json", "--user=ann", "--password", password)
+            return run(
+                "extract", url, tmp_path / "draft.json", "--user=ann", "--password", password
+            )
 
     return polled
 
@@ -99,14 +101,22 @@ def test_a_form_login_works_with_a_fresh_token_and_cookie(drafted, polled, run, 
 
 def test_a_json_login_hands_its_token_to_a_header(drafted, polled):
     drafted(
-        entry("/api/login", {"data": {"token": TOKEN}}, post={"username": "ann", "password": PASSWORD}),
-        entry("/api/status", {"watts": 5, "echo": TOKEN}, sent={"Authorization": f"Bearer {TOKEN}"}),
+        entry(
+            "/api/login", {"data": {"token": TOKEN}}, post={"username": "ann", "password": PASSWORD}
+        ),
+        entry(
+            "/api/status", {"watts": 5, "echo": TOKEN}, sent={"Authorization": f"Bearer {TOKEN}"}
+        ),
     )
 
     def device(method, target, headers, body):
         if body and json.loads(body) == {"username": "ann", "password": PASSWORD}:
             return 200, {}, '{"data": {"token": "fresh"}}'
-        return (200, {}, '{"watts": 7}') if headers["Authorization"] == "Bearer fresh" else (401, {}, "")
+        return (
+            (200, {}, '{"watts": 7}')
+            if headers["Authorization"] == "Bearer fresh"
+            else (401, {}, "")
+        )
 
     assert polled(device).json == {"watts": 7}
 
@@ -125,7 +135,10 @@ def test_a_json_login_hands_its_token_to_a_header(drafted, polled):
 def test_a_token_in_an_address_is_fetched_anew(drafted, polled, run, tmp_path, reply, target):
     status, headers, text = reply(TOKEN)
     posted = f"user=ann&pass={quote_plus(PASSWORD)}"
-    drafted(entry("/login", text, post=posted, status=status, got=headers), entry(target % TOKEN, STATUS))
+    drafted(
+        entry("/login", text, post=posted, status=status, got=headers),
+        entry(target % TOKEN, STATUS),
+    )
 
     def device(method, asked, headers, body):
         if parse_qs(body) == parse_qs(posted):
@@ -138,7 +151,9 @@ def test_a_token_in_an_address_is_fetched_anew(drafted, polled, run, tmp_path, r
 
 def test_a_token_from_a_page_has_that_page_fetched_first(drafted, polled):
     page = '<input type=hidden name=hash value="%s">'
-    drafted(entry("/info.htm", page % TOKEN), entry("/portStatistics.cgi", STATUS, post=f"hash={TOKEN}"))
+    drafted(
+        entry("/info.htm", page % TOKEN), entry("/portStatistics.cgi", STATUS, post=f"hash={TOKEN}")
+    )
 
     def device(method, target, headers, body):
         return 200, {}, STATUS if body == "hash=fresh" else page % "fresh"
@@ -189,7 +204,9 @@ def test_a_hashed_login_gets_a_note_unless_the_password_explains_it(drafted):
 
 
 def test_a_login_that_is_not_shown_whole_gets_a_note(drafted):
-    assert "not shown whole" in notes(drafted(entry("/", STATUS, sent={"Cookie": f"sid={SESSION}"})))
+    assert "not shown whole" in notes(
+        drafted(entry("/", STATUS, sent={"Cookie": f"sid={SESSION}"}))
+    )
     draft = drafted(entry(f"/status?token={TOKEN}", STATUS))
     assert "not shown whole" in notes(draft) and paths(draft) == ["/status"]
     assert "without cookies" in notes(drafted(entry("/", STATUS), creator="WebInspector"))
@@ -204,7 +221,10 @@ def test_secrets_are_kept_out_wherever_a_reply_repeats_them(drafted, run, tmp_pa
     draft = drafted(*form_visit()[:3], entry("/s.htm", page), entry("/u.json", users), logout)
     assert list(draft["pages"][0]["fields"]) == ["water", "power"]
     assert "memo" not in draft["pages"][1]["fields"]["users"]["fields"]
-    har, fields = tmp_path / "device.har", write_json(tmp_path / "f.json", {"a": {"label": "Note A"}})
+    har, fields = (
+        tmp_path / "device.har",
+        write_json(tmp_path / "f.json", {"a": {"label": "Note A"}}),
+    )
     for words in ("suggest", har, "900 W"), ("suggest", har, SESSION), ("extract", har, fields):
         result = run(*words)
         assert result.out + result.err
@@ -242,7 +262,11 @@ def test_the_body_tells_requests_apart(drafted, run, tmp_path):
     har = tmp_path / "device.har"
     assert run("extract", har, tmp_path / "draft.json").json == {"watts": 731, "celsius": 21.5}
     pages = [
-        {"path": "/rpc", "data": f'{{"method":"{name}.GetStatus"}}', "fields": {name: {"json": "watts"}}}
+        {
+            "path": "/rpc",
+            "data": f'{{"method":"{name}.GetStatus"}}',
+            "fields": {name: {"json": "watts"}},
+        }
         for name in ("Meter", "Other")
     ]
     result = run("extract", har, write_json(tmp_path / "own.json", {"pages": pages}))

@@ -46,7 +46,9 @@ def test_a_body_is_what_the_device_sent(tmp_path, text, more, body, charset):
 
 
 def test_a_304_has_the_body_last_sent(tmp_path):
-    path = save(tmp_path, entry("/a", "5 W"), entry("/a", None, status=304), entry("/b", None, status=304))
+    path = save(
+        tmp_path, entry("/a", "5 W"), entry("/a", None, status=304), entry("/b", None, status=304)
+    )
     assert [it.body for it in read_recording(str(path)).exchanges] == [b"5 W", b"5 W", None]
 
 
@@ -54,7 +56,9 @@ def test_odd_entries_are_passed_over(tmp_path):
     odd = [None, {}, {"request": {"url": "data:,x"}}, {"request": {"url": "http://[/"}}]
     bare = {"request": {"url": "http://192.0.2.5/x", "headers": 3}, "response": {"status": "200"}}
     exchanges = read_recording(str(save(tmp_path, *odd, bare))).exchanges
-    assert [(it.number, it.method, it.status, it.body) for it in exchanges] == [(5, "GET", 200, None)]
+    assert [(it.number, it.method, it.status, it.body) for it in exchanges] == [
+        (5, "GET", 200, None)
+    ]
 
 
 def test_a_form_may_be_saved_as_params_alone(tmp_path):

@@ -24,7 +24,10 @@ def entry(path, text="", *, kind="text/html", status=200, post=None, sent=None, 
         request["postData"] = {"mimeType": "application/json", "text": json.dumps(post)}
     content = {"mimeType": kind, "size": -1} | ({} if text is None else {"text": text}) | more
     headers = _listed({"Content-Type": kind} | (got or {}))
-    return {"request": request, "response": {"status": status, "headers": headers, "content": content}}
+    return {
+        "request": request,
+        "response": {"status": status, "headers": headers, "content": content},
+    }
 
 
 def _listed(headers):

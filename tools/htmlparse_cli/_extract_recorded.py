@@ -65,7 +65,9 @@ def _best_reply(plan: Plan, fields: dict[str, Any], limits: Limits) -> Exchange 
         if not (isinstance(spec, dict) and "header" in spec)
     }
     best, most, room = None, 0, _MOST_TRIED
-    for reading in sorted(plan.readings if specs else (), key=lambda it: len(it.exchange.body or b"")):
+    for reading in sorted(
+        plan.readings if specs else (), key=lambda it: len(it.exchange.body or b"")
+    ):
         page = reading.exchange.page()
         if (room := room - len(page.data)) < 0 and best:
             break

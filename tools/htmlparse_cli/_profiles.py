@@ -10,7 +10,9 @@ from ._terminal import to_json, warn
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="WORD", nargs="*", help="only those that mention it")
-    parser.add_argument("--json", action="store_true", help="print a JSON list, with each one's file")
+    parser.add_argument(
+        "--json", action="store_true", help="print a JSON list, with each one's file"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -50,7 +52,9 @@ def _summary(name: str) -> dict[str, object]:
 
 
 def _about(summary: dict[str, object]) -> str:
-    return " ".join(str(summary[key] or "") for key in ("name", "description", "manufacturer", "model"))
+    return " ".join(
+        str(summary[key] or "") for key in ("name", "description", "manufacturer", "model")
+    )
 
 
 def _squeezed(text: str) -> str:

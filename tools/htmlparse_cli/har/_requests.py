@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from ._exchange import Exchange
-from ._parameters import Parameter, as_json, in_body, is_form, is_multipart, one_in_query
+from ._parameters import Parameter, as_json, is_multipart, one_in_query
 
 Request = dict[str, Any]
 # What to write for a value: itself, with any ${ escaped, or variables. None leaves it out.
@@ -41,14 +41,20 @@ def written(exchange: Exchange, fill: Fill) -> Request:
     if exchange.method != ("POST" if body else "GET"):
         request["method"] = exchange.method
     headers = _headers(exchange, fill)
-    if body and kind and kind.partition(";")[0] != (_JSON_TYPE if "json" in request else _FORM_TYPE):
+    if (
+        body
+        and kind
+        and kind.partition(";")[0] != (_JSON_TYPE if "json" in request else _FORM_TYPE)
+    ):
         headers = {"Content-Type": literal(kind)} | headers
     return request | ({"headers": headers} if headers else {})
 
 
 def path_of(exchange: Exchange, fill: Fill) -> str:
     path = re.sub(r"[^/;]+", lambda step: _in_url(step[0], fill, False) or "", exchange.path)
-    pieces = (piece for piece in exchange.query.split("&") if not one_in_query(piece).defeats_caches)
+    pieces = (
+        piece for piece in exchange.query.split("&") if not one_in_query(piece).defeats_caches
+    )
     query = "&".join(filter(None, (_in_url(piece, fill, True) for piece in pieces)))
     return "/" + path.lstrip("/") + ("?" + query if query else "")
 

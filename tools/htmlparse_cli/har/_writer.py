@@ -44,7 +44,10 @@ class Writer:
             keys |= self._form_login(self._visit.login)
         for exchange, reads in pages:
             self._add_page(exchange).update(reads)
-            if self._visit.login and self._visit.login.passwords[0].name in exchange.password_inputs:
+            if (
+                self._visit.login
+                and self._visit.login.passwords[0].name in exchange.password_inputs
+            ):
                 keys.pop("login_page", None)
         for source, fields in self._tokens.fields.items():
             request = self._steps.get(source) or self._add_page(source)
@@ -109,7 +112,11 @@ class Writer:
     def _as_form(self, login: Login, page: Exchange) -> Request | None:
         """With `form` the gateway sends the page's hidden inputs as they are each time."""
         posted = login.exchange
-        if posted.method != "POST" or not posted.sends_a_form or not (form := form_of(page, posted)):
+        if (
+            posted.method != "POST"
+            or not posted.sends_a_form
+            or not (form := form_of(page, posted))
+        ):
             return None
         selector, given = form
         changed = [

@@ -6,11 +6,21 @@ import re
 from .._errors import UserError
 from .._parsing import folded
 from .._terminal import to_json, warn
+from ..har import is_recording
 from ._absent import hints_on_source
 from ._draft import draft, layout
 from ._fit import SMALLEST_BOARD, fit, listed
 from ._login import Settings, fetch, is_login_page
-from ._report import ONLY_ASCII_ON_A_BOARD, add_notes, explain_absence, list_loaded, show
+from ._ready import announce, ready_profiles
+from ._recorded_report import suggest_in_recording
+from ._report import (
+    ONLY_ASCII_ON_A_BOARD,
+    add_notes,
+    explain_absence,
+    fields_as_json,
+    list_loaded,
+    show,
+)
 from ._suggestions import suggest
 from ._survey import Survey
 
@@ -43,7 +53,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError("VALUE is empty; leave it out to draft a profile of the whole page")
     if value and re.search("[\ud800-\udfff]", value):
         raise UserError("VALUE is not valid text in this terminal's encoding")
+    if is_recording(arguments.source):
+        return 0 if suggest_in_recording(arguments) else _NOTHING_FOUND
     survey, login = fetch(arguments)
+    announce(ready_profiles(survey.document.page), "page")
     return _draft(survey, login, arguments) if value is None else _suggest(survey, arguments)
 
 
@@ -55,8 +68,7 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
         tidied = suggest(survey, folded(value), arguments.places)
         outcome = tidied if tidied.is_convincing or not outcome.suggestions else outcome
     if arguments.json:
-        lines = ",\n".join(f"  {to_json(field)}" for field in outcome.fields())
-        print(f"[\n{lines}\n]" if lines else "[]")
+        print(fields_as_json(outcome.fields()))
     else:
         show(survey, outcome)
     if not outcome.suggestions:

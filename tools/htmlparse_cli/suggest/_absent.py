@@ -1,7 +1,7 @@
 """Why a value that the browser shows may not be in the page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from htmlparse_http import HttpError, join_url
 from htmlparse_mp import Limits
@@ -37,7 +37,7 @@ def reasons(survey: Survey, value: str) -> Iterator[str]:
             "The page asks for a password, so it may be the login page. Save the page from a"
             " browser that is logged in, or send its cookie with --header."
         )
-    yield from _near_misses(survey, value)
+    yield from near_misses((document.text, document.source), value)
     if any(map(str.isdigit, value)):
         yield "A reading may have changed since: try one that is steady, or a saved page."
     if survey.scripts.spans:
@@ -58,7 +58,7 @@ def hints_on_source(survey: Survey) -> Iterator[str]:
         )
 
 
-def _near_misses(survey: Survey, value: str) -> Iterator[str]:
+def near_misses(texts: Sequence[str], value: str) -> Iterator[str]:
     spellings = [(_UNSEEN.join(map(re.escape, "".join(value.split()))), "in other case or spacing")]
     if measure := MEASURE.match(value):
         number = measure["number"]
@@ -69,7 +69,6 @@ def _near_misses(survey: Survey, value: str) -> Iterator[str]:
             spellings.append(("[.,]?".join(digits.lstrip("0")) + r"\d*", "with the same digits"))
         if number.isdecimal() and 255 < int(number[:20]):
             spellings.append((f"(?:0x)?0*{int(number[:20]):x}", "the same in hexadecimal"))
-    texts = survey.document.text, survey.document.source
     for pattern, how in spellings:
         for text in texts:
             found = re.search(rf"(?<![\w.]){pattern}(?!\w)", text, re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ._block_offers import BlockOffers
 from ._candidate import Field
@@ -13,6 +14,7 @@ from ._gauges import gauge
 from ._labels import Piece, is_marked
 from ._line_offers import LINE, LineOffers
 from ._offer import LONGEST_VALUE, Offer, Secrets, single, typed
+from ._packed_offers import PackedOffers
 from ._quantities import is_quantity
 from ._script_offers import ScriptOffers
 from ._selectors import quoted
@@ -48,7 +50,9 @@ class Offers:
     def __iter__(self) -> Iterator[Offer]:
         xml, mark = self._survey.xml, self._survey.decimal_mark
         offers = XmlOffers(xml, self.secrets, mark) if xml else self._all()
-        return (offer for offer in offers if not self.secrets.withholds(offer.name, offer.shown))
+        packed = PackedOffers(self._survey, self.secrets)
+        merged = chain(packed, (offer for offer in offers if not packed.replaces(offer)))
+        return (offer for offer in merged if not self.secrets.withholds(offer.name, offer.shown))
 
     def _all(self) -> Iterator[Offer]:
         """Those that the user sees come first."""

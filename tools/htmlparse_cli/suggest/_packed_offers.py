@@ -1,4 +1,4 @@
-"""What packed rows offer to a draft: records, whose columns are numbered unless a comment names them."""
+"""What packed rows offer to a draft: records, with numbered columns unless a comment names them."""
 
 import re
 from collections.abc import Iterator

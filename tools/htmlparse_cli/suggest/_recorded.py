@@ -119,7 +119,7 @@ class RecordedDraft(NamedTuple):
     notes: list[str]
 
 
-def draft_recording(plan: Plan, charset: str | None) -> RecordedDraft:
+def draft_recording(plan: Plan, charset: str | None, board: str) -> RecordedDraft:
     safe = (it for it in plan.readings if not it.may_change and not _is_furniture(it.exchange))
     # Some devices answer every path with the same page.
     readings, skipped = _affordable(list({it.exchange.body: it for it in safe}.values()))
@@ -140,10 +140,12 @@ def draft_recording(plan: Plan, charset: str | None) -> RecordedDraft:
         pages.append((reading, options | {"fields": fields}))
     profile = plan.profile(pages)
     notes = profile.pop("comment") + notes
-    fitted = fit(profile, values)
+    fitted = fit(profile, values, board)
     notes = plan.secrets.hide_in_json([*notes, *fitted.sentences()])
     body = {key: value for key, value in fitted.profile.items() if key != "comment"}
-    return RecordedDraft({"description": _description(plan, drafts), "comment": notes} | body, notes)
+    return RecordedDraft(
+        {"description": _description(plan, drafts), "comment": notes} | body, notes
+    )
 
 
 def _draft_of(plan: Plan, exchange: Exchange, charset: str | None) -> Draft:
@@ -187,7 +189,9 @@ def _name_in(reading: Reading, name: str, is_shared: bool) -> str:
 
 def _description(plan: Plan, drafts: dict[Reading, Draft]) -> str:
     bodies = (reading.exchange.body or b"" for reading in drafts)
-    titled = (it for it, body in zip(drafts.values(), bodies, strict=True) if b"<title" in body.lower())
+    titled = (
+        it for it, body in zip(drafts.values(), bodies, strict=True) if b"<title" in body.lower()
+    )
     title: str = next((it.profile["description"] for it in titled), "Drafted from a recording")
     return plan.secrets.hide(title)
 

@@ -27,7 +27,7 @@ def suggest_in_recording(arguments: argparse.Namespace) -> bool:
 
 
 def _draft(plan: Plan, arguments: argparse.Namespace) -> bool:
-    profile, notes = draft_recording(plan, arguments.charset)
+    profile, notes = draft_recording(plan, arguments.charset, arguments.board)
     if profile:
         print(layout(profile), flush=True)
     else:

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from .._terminal import console, printable, to_json, warn
 from ._absent import hints_on_source, loaded, reasons
+from ._candidate import Field
 from ._cuts import Fit
 from ._suggestions import Outcome
 from ._survey import Survey
@@ -30,6 +31,11 @@ def show(survey: Survey, outcome: Outcome) -> None:
         for field, value in typed:
             gives = Text.assemble((f"  {to_json(field)}", "cyan"), f"  gives {to_json(value)}")
             output.print(gives, soft_wrap=True)
+
+
+def fields_as_json(fields: list[Field]) -> str:
+    lines = ",\n".join(f"  {to_json(field)}" for field in fields)
+    return f"[\n{lines}\n]" if lines else "[]"
 
 
 def _one_line(text: str) -> str:
