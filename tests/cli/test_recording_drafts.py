@@ -216,7 +216,9 @@ def test_secrets_are_kept_out_wherever_a_reply_repeats_them(drafted, run, tmp_pa
     spellings = [PASSWORD.replace("&", "&amp;"), quote(PASSWORD), SESSION, PASSWORD.encode().hex()]
     rows = "".join(f"<tr><td>Note {'ABCD'[n]}:<td>{it}" for n, it in enumerate(spellings))
     page = STATUS.replace("</table>", rows + "</table>").replace("Boiler", f"Boiler {SESSION}")
-    users = {"users": [{"id": n, "age": n, "memo": it} for n, it in enumerate(["none", PASSWORD])]}
+    users = {
+        "users": [{"id": n, "watts": n, "memo": it} for n, it in enumerate(["none", PASSWORD])]
+    }
     logout = entry(f"/logout?sid={SESSION}&again={quote(PASSWORD)}")
     draft = drafted(*form_visit()[:3], entry("/s.htm", page), entry("/u.json", users), logout)
     assert list(draft["pages"][0]["fields"]) == ["water", "power"]
@@ -310,7 +312,7 @@ def snrs(values, column):
     "name, column, count, first",
     [
         ("hitron-coda56", ["snr"], 32, 38.983),
-        ("motorola-mb8611", ["column_7"], 37, 45.1),
+        ("motorola-mb8611", ["column_7"], 33, 45.1),
         ("netgear-cm1100", ["snr", "snr_mer"], 0, 0),
         ("virgin-superhub5", ["snr"], 8, 41),
     ],

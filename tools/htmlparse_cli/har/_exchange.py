@@ -15,6 +15,9 @@ _DEFAULT_PORTS = re.compile(r"(?<=^http:)(.*):80$|(?<=^https:)(.*):443$")
 _NOT_TEXT = re.compile(r"(image|font|audio|video)/|text/css|application/(.*font|wasm|pdf|zip)")
 _NOT_TEXT_FILE = re.compile(r"\.(css|gif|ico|jpe?g|png|svg|webp|woff2?|ttf|eot|map)$", re.I)
 _PASSWORD_INPUT = re.compile(rb"""<input\b(?=[^<>]*\stype\s*=\s*["']?password)[^<>]*""", re.I)
+_TEXT_INPUT = re.compile(
+    rb"""<input\b(?![^<>]*\stype\s*=\s*(?!["'\s]*(?:text|email)))[^<>]*""", re.I
+)
 _INPUT_NAME = re.compile(rb"""\sname\s*=\s*["']?([\w.$\[\]-]+)""", re.I)
 
 
@@ -90,7 +93,14 @@ class Exchange:
     @cached_property
     def password_inputs(self) -> list[str]:
         """The names of those in the reply, with "" for one that has none."""
-        tags = _PASSWORD_INPUT.findall(self.body or b"") if self.is_text else []
+        return self._names_of(_PASSWORD_INPUT)
+
+    @cached_property
+    def text_inputs(self) -> list[str]:
+        return self._names_of(_TEXT_INPUT)
+
+    def _names_of(self, inputs: re.Pattern[bytes]) -> list[str]:
+        tags = inputs.findall(self.body or b"") if self.is_text else []
         return [found[1].decode() if (found := _INPUT_NAME.search(tag)) else "" for tag in tags]
 
     @property

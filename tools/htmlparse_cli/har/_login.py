@@ -5,11 +5,12 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from ._changes import named_change
 from ._exchange import Exchange
 from ._parameters import Parameter, words
-from ._secrets import SPEAKS_OF_LOGIN, Secrets, from_base64, is_redacted, is_user
+from ._secrets import SPEAKS_OF_LOGIN, Secrets, from_base64, is_credential, is_redacted, is_user
 
 USER, PASSWORD = "${user}", "${password}"
 
@@ -18,6 +19,7 @@ _OF_A_SETTING = frozenset(
     """new old confirm repeat retype again ssid wpa wep psk wifi wlan ppp pppoe ddns dyndns smtp
     mqtt vpn sip ftp server broker change""".split()
 )
+_OF_AN_ACCOUNT = frozenset("account accounts user users config setup settings security".split())
 _ON_A_BUTTON = tuple("submit apply send do on off default open start connect create unlock".split())
 _USER_IN_A_LOGIN = ("u", "un", "name", "login", "email", "id")
 _HASH = re.compile(r"(?:.*[-$:])?(?:[0-9a-fA-F]{8}){4,}|[A-Za-z0-9+/]{22,}==?|[A-Za-z0-9+/]{64,}")
@@ -90,7 +92,7 @@ def logins(exchanges: list[Exchange], secrets: Secrets) -> Iterator[Login]:
         if passwords and exchange.method in ("GET", "POST") and not _stores_it(exchange):
             page = _page_of(exchange, passwords, shown)
             if _opens_a_session(exchange, page):
-                yield Login(exchange, page, _user(exchange, passwords), passwords)
+                yield Login(exchange, page, _user(exchange, passwords, page), passwords)
         elif exchange.method == "GET" and "html" in exchange.content_type:
             if exchange.succeeded or exchange.password_inputs:
                 shown.append(exchange)
@@ -126,10 +128,17 @@ def _opens_a_session(exchange: Exchange, page: Exchange | None) -> bool:
     titles = b" ".join(_TITLE.findall(page.body or b"")).decode("latin-1")
     says_so = bool(SPEAKS_OF_LOGIN.search(page.path + titles))
     is_entrance = page.path == "/" or page.number <= 2 and not words(page.path)[:-2]
-    return says_so or is_entrance and (is_login_page(page) or not page.password_inputs)
+    if says_so or is_entrance and is_login_page(page):
+        return True
+    # A script may build the form. But it may build that of an account's settings too.
+    is_bare = all(is_credential(it) or not it.value for it in exchange.parameters)
+    is_setting = _OF_AN_ACCOUNT.intersection(words(exchange.path))
+    return is_entrance and not page.password_inputs and is_bare and not is_setting
 
 
-def _user(exchange: Exchange, passwords: list[Parameter]) -> Parameter | None:
+def _user(
+    exchange: Exchange, passwords: list[Parameter], page: Exchange | None
+) -> Parameter | None:
     others = [it for it in exchange.parameters if it not in passwords and it.value]
     likely = (
         it
@@ -137,4 +146,5 @@ def _user(exchange: Exchange, passwords: list[Parameter]) -> Parameter | None:
         if it.name.lower() in _USER_IN_A_LOGIN
         if not it.value.isdecimal() and not SPEAKS_OF_LOGIN.search(it.value)
     )
-    return next(filter(is_user, others), None) or next(likely, None)
+    typed = (it for it in others if page and it.name in page.text_inputs[:1])
+    return next(chain(filter(is_user, others), likely, typed), None)

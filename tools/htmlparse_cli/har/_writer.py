@@ -19,8 +19,8 @@ from ._tokens import Tokens
 from ._visit import Visit
 
 _BASIC = f"Basic ${{base64:{USER}:{PASSWORD}}}"
-_HNAP_PROFILE = "motorola-hnap.json"
-_HNAP_KEYS = ("let", "headers", "cookies", "login", "login_page")
+_HNAP_BY_MD5, _HNAP_BY_SHA256 = "motorola-hnap.json", "arris-hnap-sha256.json"
+_HNAP_KEYS = ("timeout", "deadline", "let", "headers", "cookies", "login", "login_page")
 _GIVE_AUTH = 'Give the device "auth": ["USER", "PASSWORD"], for its {}login.'
 _NOT_WHOLE = "The login is not shown whole"
 
@@ -81,7 +81,10 @@ class Writer:
             "drafted as most Motorola and Arris modems do it: see docs/logins.md."
         )
         self._note(_GIVE_AUTH.format(""))
-        ready = json.loads((PROFILES / _HNAP_PROFILE).read_text(encoding="utf-8"))
+        signatures = (each.request_headers.get("hnap_auth") for each in self._visit.exchanges)
+        is_long = any(re.match("[0-9A-Fa-f]{64} ", signature) for signature in signatures)
+        name = _HNAP_BY_SHA256 if is_long else _HNAP_BY_MD5
+        ready = json.loads((PROFILES / name).read_text(encoding="utf-8"))
         return {key: ready[key] for key in _HNAP_KEYS if key in ready}
 
     def _form_login(self, login: Login) -> dict[str, Any]:
@@ -154,7 +157,7 @@ class Writer:
         action = exchange.request_headers.get("soapaction").strip('"').rpartition("/")[2]
         kind = request.pop("headers", {}).get("Content-Type")
         request |= {"headers": {"Content-Type": kind}} if kind else {}
-        return request | {"let": {"action": literal(action)}}
+        return request | {"let": {"call": literal(action)}}
 
     def _cookies_of_scripts(self, exchange: Exchange) -> dict[str, str]:
         """Those that no reply set, and that come from the password or from a reply's token."""

@@ -99,8 +99,13 @@ class Reply(io.BytesIO):
 
 
 class _Cookies(dict[str, Any]):
-    def get(self, name: str, default: Any = UNKNOWN) -> Any:
-        return super().get(name, default)
+    """Any that a live login would have set is there."""
+
+    def __missing__(self, name: str) -> str:
+        return UNKNOWN
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name]
 
 
 def _blanked(template: str) -> str:

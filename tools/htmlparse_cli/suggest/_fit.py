@@ -11,7 +11,7 @@ from .._boards import Board, load_board
 from .._plan import least_heap
 from .._project import BOARDS, names_in
 from ._candidate import Field
-from ._worth import READING, Part, names_of, parts_of, without
+from ._worth import ESSENTIAL, READING, Part, names_of, parts_of, without
 
 SMALLEST_BOARD = "ESP32_GENERIC"
 MOST_ENTITIES = 200
@@ -91,7 +91,7 @@ def _less(profile: Profile, parts: list[Part]) -> Profile:
 def _crowding(parts: list[Part]) -> list[Part]:
     over, crowding = sum(part.entities for part in parts) - MOST_ENTITIES, []
     for part in parts[:-1]:
-        if over > 0 and part.entities > 2:
+        if over > 0 and part.entities > 2 and part.worth < ESSENTIAL:
             over -= part.entities
             crowding.append(part)
     return crowding
@@ -111,7 +111,7 @@ def _to_drop(profile: Profile, parts: list[Part], board: Board) -> list[Part]:
     extras = min(sum(part.worth < READING for part in parts), max(0, len(parts) - _SHORT))
     if fits(parts[:extras], board.heap_budget):
         return parts[: fewest(extras, board.safe_heap)]
-    dropped = parts[: fewest(len(parts) - 1, board.heap_budget)]
+    dropped = parts[: fewest(sum(part.worth < ESSENTIAL for part in parts[:-1]), board.heap_budget)]
     if not fits(dropped, board.heap_budget):
         return []  # the number of its fields is not the cause
     # One costly kind of field may have taken cheaper ones with it.

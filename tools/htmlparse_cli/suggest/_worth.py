@@ -9,7 +9,10 @@ from ._quantities import is_quantity
 from ._wording import words_of
 
 READING = 3.5  # from this worth up, a part is what its page is for
+ESSENTIAL = 7  # and from this up, it is kept though a small board then cannot hold the draft
 
+_SIGNAL_TO_NOISE = re.compile(r"snr|\b(?:rx)?mer\b|signal (?:to )?noise|\bmse\b")
+_LIKELY_DECIBELS = (15, 60)
 _SETTING = re.compile(r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|opt|options)\b")
 _FIXED_IN_A_ROW = re.compile(r"freq|width|rate\b|subcarr|modulation|\b(?:[du]?cid|id|type|fft)\b")
 _STATE = re.compile(r"(?:status|state|zustand|link|alarm|error|fault|output|present)(?: \d)?$")
@@ -39,15 +42,16 @@ def parts_of(fields: dict[str, Field], values: dict[str, Any]) -> list[Part]:
             continue  # unpublished, and needed by a later request
         if "fields" not in field:
             items = _leaves(value)
-            parts.append(
-                Part(_worth(name, field, field, len(items)), name, None, items, len(items))
-            )
+            worth = _worth(name, field, field, len(items))
+            worth = ESSENTIAL if items[1:] and _is_signal_quality(name, field, items) else worth
+            parts.append(Part(worth, name, None, items, len(items)))
             continue
         rows = list(value.values()) if isinstance(value, dict) else value or []
         for column, spec in field["fields"].items():
             if column != field.get("key"):
                 items = [(row or {}).get(column) for row in rows]
                 worth = _worth(column, spec, field, len(rows))
+                worth = ESSENTIAL if _is_signal_quality(column, spec, items) else worth
                 parts.append(Part(worth, name, column, items, len(rows) * ("key" in field)))
     return sorted(reversed(parts), key=lambda part: part.worth)
 
@@ -73,6 +77,17 @@ def names_of(parts: Iterable[Part], kept: dict[str, Field]) -> list[str]:
 
 def _leaves(value: Any) -> list[Any]:
     return [it for item in value for it in _leaves(item)] if isinstance(value, list) else [value]
+
+
+def _is_signal_quality(name: str, field: Field, items: list[Any]) -> bool:
+    """Each channel's SNR is what a modem is watched for. A nameless column may be it."""
+    if field.get("type") != "float":
+        return False
+    if not re.search(r"column_\d+$", name):
+        return bool(_SIGNAL_TO_NOISE.search(words_of(name)))
+    least, most = _LIKELY_DECIBELS
+    in_use = [abs(float(item)) for item in items if item is not None and float(item)]
+    return bool(in_use) and 4 * sum(least <= it <= most for it in in_use) >= 3 * len(in_use)
 
 
 def _worth_of_a_number(words: str, publish: Field) -> float:
