@@ -41,7 +41,7 @@ def drafted(run, tmp_path):
     """The draft, which is also saved as draft.json, and all that was written."""
 
     def drafted(*entries, options=(), **saving):
-        result = run("suggest", save(tmp_path, *entries, **saving), *options)
+        result = run("suggest", save(tmp_path, *entries, **saving), "--board=RPI_PICO2_W", *options)
         assert result.status == 0, result.err
         (tmp_path / "draft.json").write_text(result.out, encoding="utf-8")
         written = result.out + result.err
@@ -303,7 +303,9 @@ def test_a_page_in_an_undeclared_charset_gets_the_one_that_the_browser_used(draf
 def snrs(values, column):
     tables = [it for it in values.values() if isinstance(it, dict | list)]
     rows = [row for it in tables for row in (it.values() if isinstance(it, dict) else it)]
-    return [value for row in rows for name, value in row.items() if name in column and value]
+    return [
+        value for row in rows for name, value in row.items() if name in column and value is not None
+    ]
 
 
 @pytest.mark.slow
@@ -312,8 +314,8 @@ def snrs(values, column):
     "name, column, count, first",
     [
         ("hitron-coda56", ["snr"], 32, 38.983),
-        ("motorola-mb8611", ["column_7"], 33, 45.1),
-        ("netgear-cm1100", ["snr", "snr_mer"], 0, 0),
+        ("motorola-mb8611", ["column_7"], 33 + 4, 45.1),
+        ("netgear-cm1100", ["snr", "snr_mer"], 34, 44.6),
         ("virgin-superhub5", ["snr"], 8, 41),
     ],
 )
@@ -321,8 +323,9 @@ def test_a_real_modems_draft_reads_every_snr(run, tmp_path, name, column, count,
     har = REPLIES / f"{name}.har"
     (tmp_path / "modem.json").write_text(run("suggest", har).out, encoding="utf-8")
     result = run("extract", har, tmp_path / "modem.json")
+    assert result.status == 0, result.err
     found = snrs(json.loads(result.out), column)
-    assert (result.status, len(found), found[0]) == (0, count, first)
+    assert (len(found), found[0]) == (count, first)
     assert all(type(value) in (int, float) for value in found)
     device = {"name": "m", "url": "http://192.0.2.5", "profile": "modem", "auth": ["a", "b"]}
     config = write_json(tmp_path / "c.json", {"wifi": {"ssid": "x"}, "devices": [device]})

@@ -129,7 +129,8 @@ def draft_recording(plan: Plan, charset: str | None, board: str) -> RecordedDraf
     if not drafts:
         return RecordedDraft(None, [*plan.profile([])["comment"], *notes])
 
-    pages, values = [], {}
+    pages = []
+    values: dict[str, Any] = {}
     for reading, each in drafts.items():
         fields = {}
         for name, field in each.profile["fields"].items():
