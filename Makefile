@@ -14,6 +14,7 @@ make test [PYTEST_ARGS=...]  test on CPython and on the MicroPython unix port
 make test-slow               the same, for the tests that are marked as slow
 make test-boards             run what is flashed on the boards' processors, emulated
 make test-ha                 test with the real Home Assistant, which takes 1 GB
+make test-browser            test `htmlparse pick` in Chromium
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff, mypy, and a check for what the oldest firmware lacks
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
@@ -49,6 +50,8 @@ OLDER_UNIX := $(TOOLS)/micropython-1.28/installed
 ARM := $(TOOLS)/arm/installed
 PEER := $(TOOLS)/peer/installed
 HOME_ASSISTANT := $(TOOLS)/home-assistant/installed
+PLAYWRIGHT := $(TOOLS)/venv/installed-playwright
+OWN_CHROMIUM := $(if $(CHROMIUM),,$(TOOLS)/chromium/installed)
 ifndef MICROPYTHON
 MICROPYTHON := $(CURDIR)/$(TOOLS)/micropython/bin/micropython
 UNIX := $(TOOLS)/micropython/installed
@@ -56,7 +59,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(MOSQUITTO)
 
-.PHONY: help demo run flash install logs firmware build test test-slow test-boards test-ha test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install logs firmware build test test-slow test-boards test-ha test-browser test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -101,6 +104,10 @@ test-boards: $(GATEWAY) $(ARM)
 
 test-ha: $(GATEWAY) $(HOME_ASSISTANT)
 	$(PYTHON) tools/loopback_only.py $(PYTEST) tests/home_assistant $(PYTEST_ARGS)
+
+# CHROMIUM=... names a browser of your own.
+test-browser: $(GATEWAY) $(PLAYWRIGHT) $(OWN_CHROMIUM)
+	$(PYTEST) tests/browser $(PYTEST_ARGS)
 
 test-arm: $(GATEWAY) runtimes
 	RUNTIMES="arm mpy-1.28" $(PYTEST) $(SKIP_HEAVY) -m runtimes $(PYTEST_ARGS)
@@ -159,6 +166,10 @@ $(ATHERIS): $(VENV)
 	@$(PIP_INSTALL) "atheris>=2.3,<4"
 	@touch $@
 
+$(PLAYWRIGHT): $(VENV)
+	@$(PIP_INSTALL) "playwright>=1.50,<2"
+	@touch $@
+
 $(HOME_ASSISTANT): tests/home_assistant/requirements.txt | $(VENV)
 	@echo "Installing $(@D)" >&2
 	@$(PYTHON) tools/conda_install.py $(@D) python=3.14 pip
@@ -177,8 +188,9 @@ $(MOSQUITTO): INSTALL = conda_install.py $(@D) mosquitto=2
 $(UMQTT): INSTALL = umqtt_install.py $(@D)
 $(ARM): INSTALL = arm_install.py $(@D)
 $(PEER): INSTALL = peer_install.py $(@D)
+$(TOOLS)/chromium/installed: INSTALL = chromium_install.py $(@D)
 
-$(TOOLS)/micropython/installed $(OLDER_UNIX) $(MOSQUITTO) $(UMQTT) $(ARM) $(PEER): | $(VENV)
+$(TOOLS)/micropython/installed $(OLDER_UNIX) $(MOSQUITTO) $(UMQTT) $(ARM) $(PEER) $(TOOLS)/chromium/installed: | $(VENV)
 	@echo "Installing $(@D)" >&2
 	@$(PYTHON) tools/$(INSTALL)
 	@touch $@

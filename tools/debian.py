@@ -40,12 +40,16 @@ class Debian:
         """Unpack the files that match one of `patterns`, or all if none is given."""
         self._apt("download", package)
         (deb,) = self._state.glob(package.partition("/")[0].partition(":")[0] + "_*.deb")
-        folder.mkdir(parents=True, exist_ok=True)
-        with subprocess.Popen(["dpkg", "--fsys-tarfile", deb], stdout=subprocess.PIPE) as dpkg:
-            run("tar", "-x", "-C", folder, "--wildcards", *patterns, stdin=dpkg.stdout)
-        deb.unlink()
-        if dpkg.returncode:
-            raise InstallError(f"dpkg could not read {package}.")
+        _extract(deb, folder, *patterns)
+
+    def unpack_with_needs(self, suite: str, names: list[str], folder: Path) -> None:
+        """Unpack these packages, and those they depend on that this machine lacks."""
+        (self._state / "archives/partial").mkdir(parents=True, exist_ok=True)
+        shutil.copy("/var/lib/dpkg/status", self._state / "status")
+        only_fetch = ("--download-only", "--reinstall", "--no-install-recommends")
+        self._apt("install", *only_fetch, f"--target-release={suite}", *names)
+        for deb in sorted(self._state.glob("archives/*.deb")):
+            _extract(deb, folder)
 
     def unpack_source(self, name: str, folder: Path) -> None:
         """Unpack the source as its authors released it, without Debian's patches."""
@@ -69,6 +73,15 @@ class Debian:
         }
         options = [f"-o={name}={value}" for name, value in settings.items()]
         run("apt-get", "-qq", *options, *arguments, cwd=self._state)
+
+
+def _extract(deb: Path, folder: Path, *patterns: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with subprocess.Popen(["dpkg", "--fsys-tarfile", deb], stdout=subprocess.PIPE) as dpkg:
+        run("tar", "-x", "-C", folder, "--wildcards", *patterns, stdin=dpkg.stdout)
+    deb.unlink()
+    if dpkg.returncode:
+        raise InstallError(f"dpkg could not read {deb.name}.")
 
 
 def _mirror() -> str:

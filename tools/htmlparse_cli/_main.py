@@ -21,6 +21,7 @@ from ._terminal import warn
 
 # Each command's module has add_arguments(parser) and run(arguments), which gives the exit status.
 _COMMANDS = {
+    "pick": (".pick", "click values in a browser, and get a profile"),
     "suggest": (".suggest", "find the fields that read a value, or draft a profile"),
     "extract": ("._extract", "read the values of a fields file or a profile"),
     "profiles": ("._profiles", "list the ready profiles"),
@@ -50,7 +51,8 @@ _WITHOUT_SOURCE = (
 )
 
 _HELP = f"""\
-usage: htmlparse suggest SOURCE [VALUE]
+usage: htmlparse pick SOURCE [--profile FILE]
+       htmlparse suggest SOURCE [VALUE]
        htmlparse extract SOURCE FIELDS
        htmlparse profiles [WORD]
        htmlparse outline SOURCE

@@ -66,6 +66,12 @@ def is_login_page(survey: Survey) -> bool:
     return _login_form(survey) is not None
 
 
+def login_for(survey: Survey, url: str) -> Settings:
+    """A profile's keys, if this is a login page. Raises UserError if they cannot be told."""
+    form = _login_form(survey)
+    return _login(survey, form, url) if form else {}
+
+
 def _login_form(survey: Survey) -> _Form | None:
     document, controls = survey.document, survey.controls.all
     passwords = [it for it in controls if it.kind == "password"]

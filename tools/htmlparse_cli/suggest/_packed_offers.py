@@ -29,6 +29,14 @@ class PackedOffers:
             if not self._is_sample(headings) and (offer := self._offer(locator, packed, headings)):
                 yield offer._replace(name=name)
 
+    def of(self, literal: Literal) -> Offer | None:
+        """For one text that was asked for, however it must be found."""
+        best = min(self._survey.scripts.locators(literal), key=lambda way: way.risk, default=None)
+        if not best or not (packed := unpack(literal.text)):
+            return None
+        offer = self._offer(best.field, packed, self._headings(literal, len(packed.columns)))
+        return offer and offer._replace(name=_name(literal, best.field))
+
     def replaces(self, offer: Offer) -> bool:
         """Whether it reads one of these texts whole, or as a mere list."""
         return any(locator.items() <= offer.field.items() for locator in self._taken)
