@@ -112,7 +112,8 @@ test-browser: $(GATEWAY) $(PLAYWRIGHT) $(OWN_CHROMIUM)
 test-arm: $(GATEWAY) runtimes
 	RUNTIMES="arm mpy-1.28" $(PYTEST) $(SKIP_HEAVY) -m runtimes $(PYTEST_ARGS)
 
-# Code for boards is checked against MicroPython's stubs, and the rest against CPython's.
+# Code for boards is checked against MicroPython's stubs, and the rest against CPython's. The command
+# is checked again, against what the oldest Python has on Windows.
 STAND_INS = $(shell find lib firmware -name _cpython.py -o -name _standin.py)
 DESKTOP_EXAMPLES = $(wildcard examples/demo*.py)
 BOARD_EXAMPLES = $(filter-out $(DESKTOP_EXAMPLES),$(shell find examples -name '*.py'))
@@ -125,6 +126,8 @@ lint: $(VENV) $(STUBS)
 		--cache-dir=.mypy_cache/boards --exclude='/(_cpython|_standin|manifest)\.py' \
 		lib firmware tools/probes $(BOARD_EXAMPLES)
 	$(BIN)/mypy --exclude='tools/probes/|/manifest\.py' tools $(STAND_INS) $(DESKTOP_EXAMPLES)
+	$(BIN)/mypy --platform=win32 --python-version=3.10 --cache-dir=.mypy_cache/windows \
+		tools/htmlparse_cli $(STAND_INS)
 
 # These two cannot be had on every machine. The benchmark says what it left out.
 bench: $(GATEWAY)

@@ -13,6 +13,7 @@ import pytest
 import runtimes
 from cli_support import Watched, start
 from htmlparse_cli import _ports
+from serial.tools.list_ports_common import ListPortInfo
 from serial.urlhandler import protocol_loop
 from simulated_board import SimulatedBoard, put
 
@@ -104,7 +105,8 @@ def test_a_board_is_found_again_under_another_name(usb, monkeypatch):
 
 
 def test_a_port_that_does_not_open_has_its_cause_named(usb, tmp_path):
-    assert "no USB serial port" in _ports._cause("")
+    with pytest.raises(_ports.PortError, match="no USB serial port"):
+        _ports.open_port("")
     cable = Cable(tmp_path / "port")
     cable.plug_in()
     usb[os.path.realpath(cable.name)] = "E661"
@@ -113,3 +115,28 @@ def test_a_port_that_does_not_open_has_its_cause_named(usb, tmp_path):
     with _ports.open_port(str(cable.name)), pytest.raises(_ports.PortError, match="holds it"):
         _ports.open_port(str(cable.name))
     cable.pull()
+
+
+def listed(device, vendor):
+    port = ListPortInfo(device, skip_link_detection=True)
+    port.vid = port.pid = vendor
+    return port
+
+
+def test_a_board_comes_before_other_usb_ports_and_is_not_passed_over(tmp_path, monkeypatch):
+    radio, board = Cable(tmp_path / "a"), Cable(tmp_path / "b")
+    radio.plug_in()
+    board.plug_in()
+    ports = [listed(str(radio.name), 0x10C4), listed(str(board.name), 0x2E8A)]
+    monkeypatch.setattr(_ports.list_ports, "comports", lambda: ports)
+    with _ports.open_port("") as port:
+        assert port.name == str(board.name)
+        with pytest.raises(_ports.PortError, match=f"holds it.* --port .*{radio.name}"):
+            _ports.open_port("")
+    radio.pull()
+    board.pull()
+
+
+def test_a_port_may_be_written_as_windows_does():
+    with pytest.raises(_ports.PortError, match="there is no port COM10"):
+        _ports.open_port(r"\\.\COM10")

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import time
@@ -11,6 +13,7 @@ import pytest
 import runtimes
 from broker import Broker, wait_until
 from cli_support import ENV, Watched, htmlparse, start, write_json
+from gateway_support import WIFI
 from standin_devices import HEATER, STATUS_FIELDS, Device, Heater
 
 STATE, STATUS = "htmlparse/attic/roof/state", "htmlparse/attic/status"
@@ -61,6 +64,7 @@ def test_it_publishes_outlasts_the_broker_and_says_goodbye(configure, broker):
         assert health["free_heap"] is None and health["uptime"] < 30
         broker.stop()
         gateway.wait_for("no connection")
+        assert re.search(r"no connection to 127.0.0.1 \(.*[a-z]", gateway.err.rpartition(";")[0])
         broker.messages.clear()
         broker.start()
         broker.wait_for(STATUS, "online")
@@ -69,6 +73,48 @@ def test_it_publishes_outlasts_the_broker_and_says_goodbye(configure, broker):
         assert gateway.stop() == 0
         assert broker.wait_for(STATUS, "offline").retained
     assert "Traceback" not in gateway.err and "name" not in gateway.err
+
+
+def test_it_waits_for_a_broker_and_a_device_that_start_later(configure, broker, roof):
+    broker.stop()
+    roof.fault = "reset"
+    with running(configure(broker, interval=0.1)) as gateway:
+        gateway.wait_for("no connection")
+        broker.start()
+        broker.wait_for("htmlparse/attic/roof/availability", "offline")
+        wait_until(lambda: len(roof.requests) > 4, "more polls")
+        roof.fault = None
+        assert broker.json(STATE) == VALUES
+        gateway.wait_for("roof: online")
+    assert gateway.err.count("roof: offline") == 1
+    assert re.fullmatch(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (MQTT|roof): .*\n)+", gateway.err)
+
+
+def test_the_journal_gets_no_time(configure, broker, tmp_path):
+    log = tmp_path / "journal"
+    with log.open("wb") as journal:
+        env = {**ENV, "JOURNAL_STREAM": f"{log.stat().st_dev}:{log.stat().st_ino}"}
+        with start("run", configure(broker), stderr=journal, env=env) as process:
+            try:
+                wait_until(lambda: "roof" in log.read_text(), "the poll")
+            finally:
+                process.terminate()
+    assert log.read_text() == "MQTT: connected as attic\nroof: online\n"
+
+
+def test_a_boards_file_beside_the_config_does_no_harm(configure, broker, tmp_path):
+    shutil.copy(runtimes.ROOT / "boards/ESP32_GENERIC.json", tmp_path / "board.json")
+    config = configure(broker)
+    with running(write_json(config, {**json.loads(config.read_text()), "wifi": WIFI})):
+        assert broker.json(STATE) == VALUES
+
+
+def test_a_signal_while_it_starts_is_no_failure(configure, tmp_path):
+    (tmp_path / "profiles").mkdir()
+    (tmp_path / "profiles/slow.py").write_text("import time\nprint('loading')\ntime.sleep(60)\n")
+    with running(configure(hook="slow")) as gateway:
+        gateway.wait_for("loading")
+        assert (gateway.stop(), gateway.err) == (0, "")
 
 
 def test_it_carries_out_a_command(configure, broker):
@@ -120,7 +166,7 @@ def test_a_missing_name_is_pointed_out_and_the_id_is_that_of_the_unix_port(confi
     command = [*unix.command, runtimes.ROOT / "firmware/main.py", "./config.json"]
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     with Watched(subprocess.Popen(command, cwd=config.parent, env=unix.env, **pipes)) as other:
-        other.wait_for(next(it for it in gateway.err.splitlines() if "connected as" in it))
+        other.wait_for(re.search("connected as .*", gateway.err)[0])
 
 
 def test_a_bad_config_is_one_line(configure, tmp_path):

@@ -26,6 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     code = Code()
     port = _first_port(arguments.port)
     warn(f"Listening to {port.name}. Ctrl-C ends this, and leaves the board running.")
+    warn("A gateway that publishes to a broker is silent until something changes.")
     while True:
         with port:
             for text in _lines(port):

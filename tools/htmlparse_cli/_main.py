@@ -91,13 +91,16 @@ class _ArgumentParser(argparse.ArgumentParser):
 def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    if isinstance(sys.stderr, io.TextIOWrapper):  # Windows would write a file in its code page.
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwind, so that a half-written output file is removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_BY_SIGNAL + number))
     sys.path.insert(0, str(FIRMWARE))
     from gateway._config import json_file
     from gateway.config import ConfigError
 
-    json_file.log = functools.cache(json_file.log)  # a command may read a file several times
+    # A command may read a file several times, and should warn of a slip in it once.
+    vars(json_file).update(log=functools.cache(vars(json_file)["log"]))
 
     try:
         try:

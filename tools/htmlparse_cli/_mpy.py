@@ -37,15 +37,23 @@ def compile_text(
     place: Callable[[int], tuple[Path, int]] | None = None,
 ) -> bytes:
     """`place` gives the file and line that a line of the text came from."""
-    import mpy_cross  # not above: firmware/manifest.py runs in a Python that may lack it
+    try:
+        import mpy_cross  # not above: firmware/manifest.py runs in a Python that may lack it
+    except ImportError:
+        raise UserError(
+            "this needs mpy-cross, which is not installed. It is not made for a Raspberry Pi Zero"
+            " or 1: htmlparse run works there, but do this on another computer"
+        ) from None
 
     with tempfile.TemporaryDirectory() as scratch:
         source, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
         source.write_bytes(text.encode() if isinstance(text, str) else text)
         # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
         level = "-O3" if name.startswith("htmlparse") else "-O0"
-        arguments = (f"-march={architecture}", level, "-s", name, "-o", output, source)
-        compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        # On Windows it cannot open a path outside the system's code page, as a user's name may be.
+        arguments = (f"-march={architecture}", level, "-s", name, "-o", output.name, source.name)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        compiler = mpy_cross.run(*arguments, cwd=scratch, **pipes)
         complaint = compiler.communicate()[0].decode(errors="replace").strip()
         if not compiler.returncode:
             return output.read_bytes()

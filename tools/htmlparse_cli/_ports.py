@@ -11,9 +11,13 @@ from typing import Any
 
 from mpremote.commands import CommandError, do_connect
 from mpremote.main import State
-from serial.tools.list_ports import comports
+from serial.tools import list_ports
 
 from ._errors import UserError
+
+# Raspberry Pi's, MicroPython's and Espressif's. A USB-to-serial chip may lead to anything.
+_VENDORS_OF_BOARDS = (0x2E8A, 0xF055, 0x303A)
+_WINDOWS_PREFIX = "\\\\.\\"  # pyserial adds it where it is needed, and mpremote fails on it
 
 
 class PortError(UserError):
@@ -56,15 +60,16 @@ def add_port_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port",
         default="",
-        help="such as COM3, /dev/ttyACM0 or id:SERIAL; `list` shows them (the first USB port)",
+        help="such as COM3, /dev/ttyACM0 or id:SERIAL; `list` shows them (the first board)",
     )
 
 
 def open_port(name: str) -> Port:
     """By any name that `mpremote connect` takes."""
+    name = _first_port() if name in ("", "auto") else name.replace(_WINDOWS_PREFIX, "")
     state = State()
     try:
-        do_connect(state, argparse.Namespace(device=[name or "auto"]))
+        do_connect(state, argparse.Namespace(device=[name]))
     except (CommandError, ValueError, OSError):
         raise PortError(f"Cannot reach a board: {_cause(name)}.") from None
     if state.transport is None:  # after `list`
@@ -72,9 +77,20 @@ def open_port(name: str) -> Port:
     return Port(state.transport)
 
 
+def _first_port() -> str:
+    """mpremote would pass over a board that is in use, and so flash the one beside it."""
+    if ports := _usb_ports():
+        return next(iter(ports))
+    raise PortError(
+        "Cannot reach a board: there is no USB serial port. Plug in a board that has MicroPython"
+        " (micropython.org/download), with a cable that carries data, or give --port."
+    )
+
+
 def _usb_ports() -> dict[str, str | None]:
-    """Their serial numbers, by name."""
-    return {it.device: it.serial_number for it in sorted(comports()) if it.vid is not None}
+    """Their serial numbers, by name. Those that are likely to be boards come first."""
+    ports = sorted(list_ports.comports(), key=lambda it: (it.vid not in _VENDORS_OF_BOARDS, it))
+    return {it.device: it.serial_number for it in ports if it.vid is not None}
 
 
 def _real_name(name: str) -> str:
@@ -86,13 +102,6 @@ def _cause(name: str) -> str:
     """mpremote gives the same words for a port that is absent, forbidden or in use."""
     ports = _usb_ports()
     name = name.removeprefix("port:")
-    if name in ("", "auto"):
-        if not ports:
-            return (
-                "there is no USB serial port. Plug in a board that has MicroPython, with a cable"
-                " that carries data, or give --port"
-            )
-        name = next(iter(ports))
     name = next((it for it, number in ports.items() if name == f"id:{number}"), name)
     if os.name != "nt" and os.path.exists(name):
         if not os.access(name, os.R_OK | os.W_OK):
@@ -100,6 +109,8 @@ def _cause(name: str) -> str:
     elif _real_name(name) not in ports:
         others = f"give --port {' or '.join(ports)}" if ports else "check --port"
         return f"there is no port {name}. Plug the board in, or {others}"
+    others = " or ".join(it for it in ports if it != _real_name(name))
     return (
         f"{name} does not open. Close any program that holds it, such as Thonny or htmlparse logs"
+        + (f". If that is not the board, give --port {others}" if others else "")
     )

@@ -1,7 +1,5 @@
 """Connect to the broker, with back-off, and subscribe."""
 
-import errno
-
 import htmlparse_http
 
 from .. import _overlay
@@ -60,7 +58,7 @@ def packets_until(publisher: "Publisher", last: int) -> "Iterator[Packet]":
     has_come = False
     while not has_come:
         if now() > give_up:
-            raise OSError(errno.ETIMEDOUT)
+            raise OSError("it does not answer")
         publisher.wait(_POLLIN)
         for packet in publisher.read():
             has_come |= packet[0] == last

@@ -56,7 +56,8 @@ def report_health(publisher: "Publisher") -> None:
         publisher.due = now() + _HEALTH_MS
         gc.collect()
         free = gc.mem_free()
-        if publisher.gateway.board.settings["heap_grows"]:  # into what Wi-Fi and sockets need
+        # It grows into what Wi-Fi and sockets need. CPython's has no size.
+        if free and publisher.gateway.board.settings["heap_grows"]:
             free = max(min(free, _overlay.safe_heap - gc.mem_alloc()), 0)
         health = {"free_heap": free, "uptime": now() // 1000, "polls": publisher.gateway.polls}
         publish(publisher, publisher.root + b"health", health)

@@ -4,8 +4,6 @@ That is all that is needed while a page is read. The code that connects and publ
 only for each use.
 """
 
-import errno
-
 from .. import _overlay
 from .._system import const, now
 
@@ -90,7 +88,7 @@ class Publisher:
         """The packets that the next chunk completes. Of one too long, a byte too many is kept."""
         data = self.stream.read(_CHUNK)
         if data == b"":
-            raise OSError(errno.ECONNRESET)
+            raise OSError("it hung up")
         data = data or b""  # None: only part of a TLS record has come
         skipped = min(self._skip, len(data))
         self._skip -= skipped
@@ -134,7 +132,7 @@ class Publisher:
     def wait(self, event: int) -> None:
         self.gateway.board.feed()
         if not self.is_ready(event, _TIMEOUT_MS):
-            raise OSError(errno.ETIMEDOUT)
+            raise OSError("it is silent")
 
     def is_ready(self, event: int, milliseconds: int) -> bool:
         self.poller.register(self.stream, event)

@@ -14,6 +14,7 @@ link           talk to a board
 import argparse
 from pathlib import Path
 
+from .._terminal import printable
 from .session import add_board_arguments, flash
 
 
@@ -24,5 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     flash(arguments.config, arguments.board, arguments.port)
-    print("The board is restarting. To see what it does, run: htmlparse logs")
+    port = f" --port {arguments.port}" if arguments.port else ""
+    print(printable(f"The board is restarting. To see what it does, run: htmlparse logs{port}"))
     return 0

@@ -90,4 +90,4 @@ def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[Parameter]:
 def _in_xml(body: str) -> Iterator[Parameter]:
     for name, attributes, text in _ELEMENT.findall(body):
         yield Parameter(name, text.strip())
-        yield from (Parameter(*pair, (name,)) for pair in _ATTRIBUTE.findall(attributes))
+        yield from (Parameter(key, it, (name,)) for key, it in _ATTRIBUTE.findall(attributes))

@@ -10,7 +10,7 @@ import argparse
 import os
 import signal
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import gateway
@@ -34,6 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # The gateway stops in good order at a KeyboardInterrupt. One that comes while it is starting or
+    # stopping is no failure either.
+    with suppress(KeyboardInterrupt):
+        for name in _STOP_SIGNALS:
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        _serve(arguments)
+    return 0
+
+
+def _serve(arguments: argparse.Namespace) -> None:
     # Otherwise as it was typed, since a gateway without a name takes its id from that.
     path = arguments.config.replace(os.sep, "/")
     read_json(Path(path))  # for the reason, if it cannot be read
@@ -42,9 +53,5 @@ def run(arguments: argparse.Namespace) -> int:
     provide_firmware(Path(path))
     sys.dont_write_bytecode = True  # or a hook would get a __pycache__ beside it
     sys.argv[1:] = [path]
-    for name in _STOP_SIGNALS:
-        if hasattr(signal, name):  # The gateway stops in good order at a KeyboardInterrupt.
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    with as_log(), tracing() if arguments.trace else nullcontext():
+    with as_log(is_timed=not arguments.trace), tracing() if arguments.trace else nullcontext():
         gateway.run()
-    return 0

@@ -1,7 +1,12 @@
-"""The gateway's output: each line at once, and nothing that a terminal would act on."""
+"""The gateway's output: each line at once, and nothing that a terminal would act on.
+
+Messages start with the time, unless they go to systemd's journal, which adds its own.
+"""
 
 import io
+import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
@@ -30,10 +35,32 @@ class _Lines(io.TextIOBase):
         return len(text)
 
 
+class _TimedLines(_Lines):
+    _is_in_line = False
+
+    def write(self, text: str) -> int:
+        for piece in io.StringIO(text):
+            super().write(
+                piece if self._is_in_line else time.strftime("%Y-%m-%d %H:%M:%S ") + piece
+            )
+            self._is_in_line = not piece.endswith("\n")
+        return len(text)
+
+
+def _is_journal(stream: TextIO | None) -> bool:
+    """The variable is inherited, so it counts only if it names this very stream."""
+    if not (stream and "JOURNAL_STREAM" in os.environ):
+        return False
+    status = os.fstat(stream.fileno())
+    return os.environ["JOURNAL_STREAM"] == f"{status.st_dev}:{status.st_ino}"
+
+
 @contextmanager
-def as_log() -> Iterator[None]:
+def as_log(is_timed: bool) -> Iterator[None]:
     """Values that cannot be written raise OSError here. Messages that cannot are dropped."""
-    values, messages = _Lines(sys.stdout, is_needed=True), _Lines(sys.stderr, is_needed=False)
+    values = _Lines(sys.stdout, is_needed=True)
+    kind = _TimedLines if is_timed and not _is_journal(sys.stderr) else _Lines
+    messages = kind(sys.stderr, is_needed=False)
     try:
         with redirect_stdout(values), redirect_stderr(messages):
             yield
