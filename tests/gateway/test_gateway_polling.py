@@ -474,6 +474,21 @@ def test_a_default_that_stands_in_is_no_problem(micropython, tmp_path, capsys):
     assert (report["values"]["absent"], report["values"]["items"]) == (0, [0, 5])
 
 
+def test_bare_script_that_is_served_as_html_names_its_option(device_with):
+    pages, fields = {"/": "var watts = 5;"}, {"watts": {"js": "watts", "type": "int"}}
+    assert "option `script`" in device_with(Device(pages), fields=fields)[1]()["errors"]["watts"]
+    assert device_with(Device(pages), fields=fields, script=True)[1]()["values"] == {"watts": 5}
+
+
+def test_a_record_may_lack_a_key_that_has_a_default(device_with):
+    parts = {"id": {"css": "b", "default": None}}
+    fields = {"rows": {"each": "p", "key": "id", "fields": parts}}
+    device, poll = device_with(Device({"/": "<p><p><b>1</b><p>"}), fields=fields)
+    assert poll() == {"values": {"rows": {"1": {"id": "1"}}}, "errors": {}}
+    device.pages["/"] = "<p><p>"
+    assert "key 'id' is missing" in poll()["errors"]["rows"]
+
+
 def test_plain_counters_and_split_ones_are_read(device_with):
     page = "<table><tr><th>Port<th>Link Status<th>TxGoodBytes<th>RxGoodBytes"
     page += "<tr><td>Port 1<td>Link Up<td>2423989663<td>1-5<tr><td>Port 2<td>Link Up<td>-5<td>-"

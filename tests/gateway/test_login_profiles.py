@@ -47,7 +47,7 @@ HUAWEI = {
 CASES = {
     "Motorola": ("motorola-hnap", lambda: HnapModem(MOTOROLA), {**MODEM, "uptime": 86405}),
     "S33": ("arris-hnap", lambda: HnapModem(ARRIS), {**MODEM, "uptime": 86405}),
-    "S34": ("arris-hnap-sha256", lambda: HnapModem(ARRIS, "sha256"), MODEM),
+    "S34": ("arris-hnap-sha256", lambda: HnapModem(ARRIS, "sha256"), {**MODEM, "uptime": 86405}),
     "FRITZ!Box": ("fritzbox-smarthome", lambda: FritzBox(FRITZ_DEVICES), FRITZ),
     "old FRITZ!Box": ("fritzbox-smarthome", lambda: FritzBox(FRITZ_DEVICES, None), FRITZ),
     "Huawei": ("huawei-lte", lambda: HuaweiRouter(HUAWEI_PAGES), HUAWEI),
@@ -66,6 +66,7 @@ WRITES = {
     "Huawei": (("mobile_data", "OFF"), ("/api/dialup/mobile-dataswitch", {"dataswitch": "0"})),
     "old Huawei": (("reboot", "PRESS"), ("/api/device/control", {"Control": "1"})),
 }
+WRITES["S34"] = WRITES["S33"]
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def test_it_logs_in_reads_and_outlasts_its_session(gateway, case):
     profile, make, values = CASES[case]
     with make() as device:
         polled = gateway(device, profile)
-        assert [polled.poll()["values"], polled.poll()["values"]] == [values] * 2
+        assert [polled.poll(), polled.poll()] == [{"values": values, "errors": {}}] * 2
         device.sessions.clear()
         assert polled.poll()["values"] == values
         logs_out = "Huawei" in case

@@ -47,6 +47,15 @@ class HnapModem(Verifying):
         )
 
     def answer(self, request):
+        reply = self._answer(request)
+        if self._hash_name == "md5" or not (isinstance(reply, str) and reply.startswith("{")):
+            return reply
+        # This firmware lets its debugging output into the first header.
+        headers = {"Content-Type": None, "Content-Length": None}
+        headers |= {"   3.500000 |Content-type": "text/html", "Content-length": len(reply)}
+        return Reply(reply, 200, headers)
+
+    def _answer(self, request):
         if (request.method, request.path) != ("POST", "/HNAP1/"):
             return Reply("", 404)
         assert request.headers["Content-Type"].startswith("application/json")
@@ -259,10 +268,13 @@ HUAWEI_PAGES = {
 
 def hnap_groups(get, prefix):
     down = "1^Locked^256QAM^41^639000000^-1.5^39.4^105^15^|+|2^Locked^OFDM PLC^193^9^ 0.1^43^7^8^"
+    down += "|+|3^Not Locked^Unknown^0^0^ 0.0^ 0.0^0^0^"
     up = "1^Locked^SC-QAM^3^6400000^29200000^46.5^|+|2^Locked^OFDMA^41^4^3^43.8^"
+    up += "|+|3^Not Locked^Unknown^0^0^0^0.0^|+|4^Not Locked^Unknown^0^0^0^-inf^"
     return {
         f"{get}StartupSequenceResponse": {f"{prefix}ConnectivityStatus": "OK"},
         f"{get}ConnectionInfoResponse": {f"{prefix}SystemUpTime": "1 days 00h:00m:05s"},
+        f"{get}SoftwareResponse": {f"{prefix}SystemUpTime": "1 day(s) 00h:00m:05s"},
         f"{get}DownstreamChannelInfoResponse": {f"{prefix}DownstreamChannel": down},
         f"{get}UpstreamChannelInfoResponse": {f"{prefix}UpstreamChannel": up},
     }

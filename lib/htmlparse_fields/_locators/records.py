@@ -112,6 +112,9 @@ class Records:
             records = []
         if self.key is None:
             return records
+        for part in self.fields:
+            if part.name == self.key and part.optional:  # such as a modem's unused channels
+                records = [it for it in records if it[self.key] is not None] or records
         keyed = {}
         for record in records:
             # The name of a JSON member is no part of its record.
