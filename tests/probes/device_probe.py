@@ -105,6 +105,19 @@ def poll(after_seconds=0):
     return as_json({"values": values, "errors": errors})
 
 
+def waits_of_a_poll(seconds_each):
+    """How often it lets the gateway feed its watchdog."""
+    waits = []
+
+    def wait():
+        waits.append(None)
+        _system._elapsed += seconds_each * 1000
+
+    device.on_wait = wait
+    device.poll()
+    return len(waits)
+
+
 def hold_back(readings, meter, hold_seconds, interval, gaps=()):
     """Pass readings of one total through Totals. "away" is a failed poll.
 

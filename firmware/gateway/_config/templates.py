@@ -28,6 +28,7 @@ _FURTHER = const("""
 _DEEPEST = const(4)
 _LONGEST_CHAIN = const(4)  # of named values, each of which uses the next
 _LONGEST_NONCE = const(128)
+_PBKDF2_MOST = (300_000, 64)  # rounds and bytes
 
 
 class NotReadYet(ConfigError):
@@ -183,15 +184,20 @@ def _misuse(name: str, arguments: "list[Any]") -> "str | None":
     if name.startswith("hmac") and len(arguments) != 2:
         return "KEY,TEXT}"
     if name.startswith("pbkdf2"):
-        numbers = [it for it in arguments[2:] if isinstance(it, str)]
-        if len(arguments) not in (3, 4) or not all(it.strip().isdigit() for it in numbers):
-            return "PASSWORD,SALT,ROUNDS}, and if need be ,BYTES"
+        numbers = [it for it in zip(arguments[2:], _PBKDF2_MOST) if isinstance(it[0], str)]
+        if len(arguments) not in (3, 4) or not all(_is_count(*it) for it in numbers):
+            usage = "PASSWORD,SALT,ROUNDS} with 1 to %d rounds, and if need be ,BYTES up to %d"
+            return usage % _PBKDF2_MOST
     if name == "time" and first not in ("s", "ms"):
         return "s} or ${time:ms}"
-    if name in ("nonce", "digits"):
-        if not (isinstance(first, str) and first.isdigit() and 0 < int(first) <= _LONGEST_NONCE):
-            return "LENGTH}, with a length from 1 to %d" % _LONGEST_NONCE
+    if name in ("nonce", "digits") and not _is_count(first, _LONGEST_NONCE):
+        return "LENGTH}, with a length from 1 to %d" % _LONGEST_NONCE
     return None
+
+
+def _is_count(template: "Any", most: int) -> bool:
+    text = template.strip() if isinstance(template, str) else ""
+    return 0 < len(text) < 10 and not text.strip("0123456789") and 0 < int(text) <= most
 
 
 def _joined(parts: "list[Any]", literal: str) -> "Any":

@@ -6,7 +6,7 @@ out and ended the session. So the session is tried on the pages first, where rep
 
 from .. import _overlay
 from .._system import const, now
-from .poll import DeviceError
+from .poll import DeviceError, is_no
 
 if False:
     from typing import Any
@@ -109,8 +109,7 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
         raise error
     form = known.pop("form", None) if request[0][5] else None
     asks_for_password = known.pop(PASSWORD_BOX, None) is not None
-    holds = known.pop(EXPECT, True)
-    if holds is None or holds is False:
+    if is_no(known.pop(EXPECT, True)):
         if device.error_kinds.get(EXPECT) not in ("cut", "limit", "charset"):
             command.update(kind="failed", sent=sent_before)
         cause = errors.get(EXPECT, "expect: it is false")

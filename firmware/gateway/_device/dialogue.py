@@ -11,7 +11,7 @@ import io
 import json
 
 from .._system import const
-from .poll import LOGIN_PAGE, Device, DeviceError
+from .poll import LOGIN_PAGE, Device, DeviceError, is_no
 
 if False:
     from collections.abc import Sequence
@@ -40,7 +40,7 @@ class Dialogue(Device):
         self._renew_tokens(values, errors)
         if "if" in more:
             condition = values.get(more["if"], self.variables.get(more["if"]))
-            if condition is None or condition is False or condition == "":
+            if is_no(condition) or condition == "":
                 return
         self._heard.clear()
         try:
@@ -55,7 +55,7 @@ class Dialogue(Device):
                 if name in errors and self.error_kinds[name] == "not_found":
                     errors[name] = name + ": the answer has no such header"
         self._renew_tokens(values, errors)
-        if "expect" in more and ((held := values.pop(EXPECT)) is None or held is False):
+        if "expect" in more and is_no(values.pop(EXPECT)):
             # The field's own sentence is left out, since it may quote a token.
             if EXPECT in errors and self.error_kinds[EXPECT] in ("cut", "limit", "charset"):
                 raise DeviceError("truncated", "%s: the answer could not be read" % more["expect"])

@@ -34,7 +34,7 @@ def read_logged_in(
             if LOGIN_PAGE in errors and not fresh:
                 raise DeviceError("missing", "this may be the login page")
             if _finds_nothing(device, values):
-                raise DeviceError("missing", "no field is on the page after logging in")
+                raise DeviceError("missing", "no field is on the page after logging in: check auth")
             device.doubted = False
             return fresh
         except DeviceError as error:

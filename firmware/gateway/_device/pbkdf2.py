@@ -13,7 +13,7 @@ if False:
 
     from .poll import Device
 
-_MOST_ROUNDS = const(300_000)
+_MOST_ROUNDS = const(300_000)  # _config/templates.py holds a config to these two
 _LONGEST_KEY = const(64)
 _ROUNDS_UNFED = const(128)
 # A FRITZ!Box asks for one long derivation that is always the same, and a short one that is not.

@@ -38,6 +38,11 @@ class DeviceError(Exception):
         self.status = status
 
 
+def is_no(value: object) -> bool:
+    """For `expect` and `if`. With no `type`, JSON's and a script's false arrive as text."""
+    return value is None or value is False or value == "false"
+
+
 class Device:
     on_wait: "Callable[[], None] | None" = None
     adjust: "Callable[[Values], None] | None" = None
