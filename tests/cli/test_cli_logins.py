@@ -1,5 +1,6 @@
 """What the command has for logins: `run --trace`, `fingerprint`, and the notes of `check`."""
 
+import gzip
 import re
 import ssl
 from urllib.parse import quote_plus
@@ -47,10 +48,11 @@ def test_a_trace_shows_every_exchange_and_no_secret(tmp_path):
         "modem": (HnapModem(MOTOROLA), {"profile": "motorola-hnap"}),
         "fritz": (FritzBox(FRITZ_DEVICES), {"profile": "fritzbox-smarthome"}),
         "huawei": (HuaweiRouter(HUAWEI_PAGES), {"profile": "huawei-lte"}),
-        "odd": (Device(), {"pages": [odd]}),
+        "odd": (Device(), {"pages": [odd, {"path": "/${cookie.c}"}]}),
         "reset": (Device(), {"fields": STATUS_FIELDS}),
     }
-    devices["odd"][0].answer = lambda _: Reply(wifi, 200, {"Set-Cookie": "crumb; Path=/"})
+    headers = {"Set-Cookie": "c=crumbs; Path=/", "Content-Location": "http://me:literal3@a/"}
+    devices["odd"][0].answer = lambda _: Reply(wifi, 200, headers)
     devices["reset"][0].fault = "reset"
     entries = [
         {"name": name, "url": device.__enter__().url, "auth": [USER, PASSWORD], **entry}
@@ -85,10 +87,37 @@ def test_a_trace_shows_every_exchange_and_no_secret(tmp_path):
         "bearer >   Authorization: Bearer HIDDEN",
         '"LoginResult": "OK"',
         "modem >   Cookie: uid=HIDDEN; PrivateKey=HIDDEN",
+        "modem = found challenge, public_key, uid",
         "fritz = failed old_challenge",
         "reset ! 127.0.0.1",
     ):
         assert line in trace
+
+
+def test_a_trace_changes_nothing_and_shows_a_devices_text_as_text(tmp_path):
+    pem = make_certificate(tmp_path, "modem", "DNS:elsewhere.example")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem, pem.with_suffix(".key"))
+    body = gzip.compress(b'{"a": 5, "b": "\x1b[2J", "c": "' + b"long " * 20_000 + b'"}')
+    with Device({"/": Reply(body, 200, {"Content-Encoding": "gzip"})}, context) as device:
+        entry = {"name": "d", "url": device.url, "ssl": f"sha256:{fingerprint(pem)}"}
+        entry["fields"] = {"a": {"json": "a", "type": "int"}}
+        config = write_json(tmp_path / "config.json", {"name": "attic", "devices": [entry]})
+        with Watched(start("run", config, "--trace")) as gateway:
+            gateway.wait_for('"problem"')
+            assert gateway.stop() == 0
+    assert '"values":{"a":5}' in gateway.out and len(device.requests) == 1
+    assert f"d > GET {device.url}/" in gateway.err and len(gateway.err) < 2000
+    assert r'{"a": 5, "b": "\u001b[2J", "c": "long' in gateway.err
+
+
+def test_check_gives_the_line_of_a_stray_comma_once(tmp_path):
+    config = tmp_path / "config.json"
+    config.write_text(
+        '{"devices": [\n{"name": "d", "url": "http://192.0.2.7",\n"fields": {"a": "p",}}]}'
+    )
+    done = htmlparse("check", config, "--board", "unix")
+    assert (done.status, done.err.count("config.json, line 3: warning")) == (0, 1), done.err
 
 
 def test_the_fingerprint_is_one_that_a_config_takes(tmp_path):

@@ -1,8 +1,6 @@
 """Compile a config on the desktop, so that a board need not, and judge whether it fits."""
 
-import io
 from collections.abc import Iterator
-from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,8 +40,7 @@ class Prepared:
 
 def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> Prepared:
     """Raises ConfigError or UserError. `files` are the others that go on the board, by path."""
-    with redirect_stderr(io.StringIO()):  # `load` gives the same warnings
-        read_json(path)  # for the reason, if it cannot be read
+    read_json(path)  # for the reason, if it cannot be read
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
     ways = _ways_to_run(config, board, frozen)
     heap = min(ways, key=lambda way: way.total)

@@ -37,6 +37,10 @@ def tracing() -> Iterator[None]:
         yield
 
 
+def _named_values(target: Any) -> list[str]:
+    return [name for name, *_ in target[6:]] if isinstance(target, list | tuple) else []
+
+
 class _Trace:
     def __init__(self, name: str, device: Any) -> None:
         self._name, self._device = name, device
@@ -63,13 +67,16 @@ class _Trace:
                 if name not in _NO_FIELDS and (name in variables or name.startswith("_")):
                     self._secrets.add_token(value)
             failed = sorted(errors.keys() - failed_before - {"password"})
-            found = [it for it in values if it not in {*before, *errors, *_NO_FIELDS}]
+            others = {*before, *errors, *_NO_FIELDS, *_named_values(request[0])}
+            found = [it for it in values if it not in others]
             notes = [f"found {', '.join(found)}"] * bool(found)
             kinds = self._device.error_kinds
             self._show(notes + [f"failed {it}: {kinds.get(it, '')}" for it in failed])
 
     def _show(self, notes: list[str]) -> None:
         exchanges = self._device.session.take_exchanges()
+        for cookie in self._device.session.cookies.values():
+            self._secrets.add_token(cookie)
         for exchange in exchanges:
             self._secrets.add_from(exchange)
         lines = [line for exchange in exchanges for line in lines_of(exchange, self._secrets)]

@@ -41,7 +41,8 @@ def lines_of(exchange: Exchange, secrets: Secrets) -> Iterator[str]:
 
 def _url(url: str, secrets: Secrets) -> str:
     """The origin is no secret, and hiding a short password in it would give that away."""
-    origin = re.match(r"(?:\w+://[^/]*)?", url)
+    url = re.sub(r"^(\w+://)[^/?#]*@", rf"\1{HIDDEN}@", url)
+    origin = re.match(r"(?:\w+://[^/?#]*)?", url)
     assert origin
     return origin[0] + secrets.hide(url[origin.end() :])
 
