@@ -18,7 +18,18 @@ from computed_logins import (
     HuaweiRouter,
 )
 from http_devices import fingerprint, make_certificate
-from standin_devices import PASSWORD, STATUS_FIELDS, USER, BasicDevice, Device, FormDevice, Reply
+from runtimes import ROOT
+from standin_devices import (
+    PASSWORD,
+    STATUS,
+    STATUS_FIELDS,
+    USER,
+    BasicDevice,
+    Device,
+    FormDevice,
+    Guarded,
+    Reply,
+)
 
 FORM = {
     "fields": STATUS_FIELDS,
@@ -49,10 +60,13 @@ def test_a_trace_shows_every_exchange_and_no_secret(tmp_path):
         "fritz": (FritzBox(FRITZ_DEVICES), {"profile": "fritzbox-smarthome"}),
         "huawei": (HuaweiRouter(HUAWEI_PAGES), {"profile": "huawei-lte"}),
         "odd": (Device(), {"pages": [odd, {"path": "/${cookie.c}"}]}),
+        "picky": (Device(), {"pages": [{"json": {"pw": "literal4"}, "fields": {"a": "p"}}]}),
         "reset": (Device(), {"fields": STATUS_FIELDS}),
     }
     headers = {"Set-Cookie": "c=crumbs; Path=/", "Content-Location": "http://me:literal3@a/"}
     devices["odd"][0].answer = lambda _: Reply(wifi, 200, headers)
+    refusal = gzip.compress(f"no user; you sent {quote_plus(PASSWORD)}".encode())
+    devices["picky"][0].answer = lambda _: Reply(refusal, 400, {"Content-Encoding": "gzip"})
     devices["reset"][0].fault = "reset"
     entries = [
         {"name": name, "url": device.__enter__().url, "auth": [USER, PASSWORD], **entry}
@@ -67,7 +81,7 @@ def test_a_trace_shows_every_exchange_and_no_secret(tmp_path):
         for device, _ in devices.values():
             device.__exit__()
     trace = gateway.err
-    assert gateway.out.count('"problem":null') == len(devices) - 1
+    assert gateway.out.count('"problem":null') == len(devices) - 2
     for name, (device, _) in devices.items():
         sent = [request.method for request in device.requests]
         assert re.findall(rf"^{name} > (\w+) http", trace, re.MULTILINE) == sent
@@ -89,9 +103,43 @@ def test_a_trace_shows_every_exchange_and_no_secret(tmp_path):
         "modem >   Cookie: uid=HIDDEN; PrivateKey=HIDDEN",
         "modem = found challenge, public_key, uid",
         "fritz = failed old_challenge",
+        "picky <   no user; you sent HIDDEN",
         "reset ! 127.0.0.1",
     ):
         assert line in trace
+
+
+class DocumentedHeater(Guarded):
+    def login_page(self):
+        return (
+            f"<form id=signin method=post action=/session><input type=hidden name=csrf"
+            f" value={self.new_nonce()}><input name=name><input type=password name=pass></form>"
+        )
+
+    def answer(self, request):
+        if request.path == "/login.htm":
+            return self.login_page()
+        if request.path == "/session":
+            form = {"csrf": self.nonce, "name": USER, "pass": PASSWORD}
+            return self.admit(request.form == form, "session")
+        is_known = request.cookies.get("session") in self.sessions
+        return STATUS if is_known else Reply("", 302, {"Location": "/login.htm"})
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_the_worked_login_in_the_docs(tmp_path, step):
+    page = (ROOT / "docs/logins.md").read_text(encoding="utf-8")
+    with DocumentedHeater() as device:
+        page = page.replace("http://192.0.2.9", device.url).replace('"..."', f'"{PASSWORD}"')
+        config = tmp_path / "config.json"
+        config.write_text(re.findall(r"```json\n(.*?)```", page, re.S)[step], encoding="utf-8")
+        with Watched(start("run", config, "--trace")) as gateway:
+            gateway.wait_for('"problem"')
+            assert gateway.stop() == 0
+    shown = iter((gateway.err + gateway.out).splitlines())
+    for line in re.findall(r"--trace\n(.*?)```", page, re.S)[step].splitlines():
+        assert re.sub(r"(< \d+) .*", r"\1 X", line) in shown  # the stand-in's word for any status
+    assert ("redirects to a login page" in gateway.out) == (step == 0)
 
 
 def test_a_trace_changes_nothing_and_shows_a_devices_text_as_text(tmp_path):

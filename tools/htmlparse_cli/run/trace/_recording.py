@@ -1,14 +1,21 @@
 """A Session that keeps what goes over its connections."""
 
+import io
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from http.client import HTTPException, HTTPResponse
+from types import SimpleNamespace
 from typing import Any
 
+from gateway._device.poll import DeviceError
 from htmlparse_http import HttpError, Session
 
 _MOST_KEPT = 256 * 1024  # of a body
 _PATIENCE_MS = 1000  # for the part of a body that the gateway has no use for
+_READING = 1  # POLLIN
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
 @dataclass
@@ -44,6 +51,11 @@ class RecordingSession(Session):
         _record_body(page, self._exchanges[-1])
         return page
 
+    def _close(self, cause: BaseException | None = None) -> None:
+        if getattr(cause, "status", None) and self._open and self._open.stream:
+            _record_refusal(self._open, self._exchanges[-1])
+        super()._close(cause)
+
     @property
     def _connection(self) -> Any:
         return self._open
@@ -71,6 +83,29 @@ class RecordingSession(Session):
             return result
 
         connection.transfer = recorded
+
+
+def _record_refusal(connection: Any, exchange: Exchange) -> None:
+    """A session does not read an error's body, though that often says what is wrong."""
+    reply, buffer = bytearray(exchange.head), bytearray(4096)
+    give_up = time.monotonic() + _PATIENCE_MS / 1000
+    with suppress(HttpError, DeviceError):
+        while len(reply) < _MOST_KEPT and time.monotonic() < give_up:
+            count = connection.transfer(_READING, buffer, len(buffer))
+            if count is None:
+                connection.wait()
+            elif count:
+                reply += buffer[:count]
+            else:
+                break
+    socket: Any = SimpleNamespace(makefile=lambda _: io.BytesIO(reply))
+    with suppress(HTTPException, zlib.error), HTTPResponse(socket) as parsed:
+        parsed.begin()
+        body = parsed.read(_MOST_KEPT)
+        if parsed.getheader("Content-Encoding"):
+            body = zlib.decompressobj(_GZIP_OR_ZLIB).decompress(body, _MOST_KEPT)
+        exchange.body += body
+        exchange.charset = parsed.headers.get_content_charset()
 
 
 def _record_body(page: Any, exchange: Exchange) -> None:

@@ -27,7 +27,8 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
     html.escape,
 )
 _SECRET_NAME = re.compile(
-    r"pass(?!word_?type)|pwd|psk|secret|token|key$|auth|session|(?<!s)sid$|csrf|signature|cookie|^pin$",
+    r"pass(?!word_?type)|pwd|^pw|pw$|psk|secret|token|key$|auth|session|(?<!s)sid$|csrf|signature"
+    r"|cookie|^pin$",
     re.IGNORECASE,
 )
 _NAMED_VALUES = [  # in each, group 1 leads up to the value and has the name in it
