@@ -17,6 +17,7 @@ if False:
     from ._values import charsets as charsets
     from ._values import digits as digits
     from ._values import durations as durations
+    from ._values import exact as exact
     from ._values import patterns as patterns
     from ._values import plain as plain
     from ._values import prefixes as prefixes
@@ -30,7 +31,8 @@ _FOR_VALUES = (
 )
 # What a field's shaping keys ask for. Its program lists these.
 _FOR_SHAPES = (
-    "_values.backtracking _values.durations _values.patterns _values.plain _values.prefixes"
+    "_values.backtracking _values.durations _values.exact _values.patterns _values.plain"
+    " _values.prefixes"
 )
 # Where the stack has no room for an import: what to raise in its place, with the module's name.
 deferral: "type[Exception] | None" = None

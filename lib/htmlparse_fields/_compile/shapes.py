@@ -7,9 +7,9 @@ gains its checked spelling, and a `map` has text for keys and for values that `t
 import re
 
 from htmlparse_core import SpecError
+from htmlparse_core._modules import load
 
 from .._values.shape_builder import build_shape
-from .patterns import compile_pattern
 
 if False:
     from typing import Any
@@ -49,7 +49,8 @@ def compile_shape(spec: "dict[str, Any]") -> "dict[str, Any]":
         source = _text(spec, "match")
         if kind == "bytes" and "map" not in spec and max(source) > "\x7f":
             raise SpecError("match must be ASCII with type bytes")
-        shape["match"] = compile_pattern(source, kind in _NUMBERS and "map" not in spec)
+        patterns = load("htmlparse_fields._compile.patterns")
+        shape["match"] = patterns.compile_pattern(source, kind in _NUMBERS and "map" not in spec)
     if "map" in spec and "type" in spec:
         build_shape(shape, float)  # so that a bad entry shows before a page needs it
     return shape
@@ -63,7 +64,7 @@ def modules_for(shape: "dict[str, Any]") -> "list[str]":
         ("plain", kind != "seconds" or "map" in shape),
         ("charsets", kind == "bytes"),
         ("durations", kind == "seconds"),
-        ("digits", "scale" in shape),
+        ("exact", "scale" in shape or "si_unit" in shape),
         ("prefixes", "base" in shape or "si_unit" in shape),
         ("patterns", "match" in shape),
         ("backtracking", _is_slow(shape)),

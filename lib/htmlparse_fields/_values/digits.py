@@ -1,11 +1,11 @@
-"""Any number that is not written plainly. Until the last step it is exact: digits * 10 ** power."""
+"""Find the one number in a text that is not written plainly."""
 
 import re
 
-from .text import Refusal, plain_size, refuse
+from .exact import finish, read_digits, respell
+from .text import refuse
 
 if False:
-    from collections.abc import Callable
     from typing import Any
 
     from .plain import Options
@@ -18,6 +18,8 @@ _DOUBTFUL_SIGN = re.compile(rb"[\w+/]- ?$|\w - $|-[^\w ]+ ?$|[Mm]inus $")
 _SIGNED_CURRENCY = re.compile(
     b"\\W- ?([A-Z]*[$]|\xc2[\xa2\xa3\xa4\xa5]|\xe2\x82.|EUR|USD|GBP|CHF|[A-Z][A-Z]K|PLN|kr) ?$"
 )
+# Before a number: <5, >= -40, but not -> 5. Nor <b>5, which a script's string may hold.
+_BOUND = re.compile(b"(<|[^-=]>|\xe2\x89[\xa4\xa5])=? ?[-+]? ?$")
 # After a number: 5-, 0xFF, 1.5 E3, 1h30, 4k7. Group 1 is the exception, as in 5m3.
 _CONTINUED = re.compile(rb"([ckm]?m_?[23]\W)|[.,]?-[^A-Za-z]|[xX][A-Fa-f]| [eE]\d|[.,]*\w*\d")
 # In lower case, with # for the one number in the text.
@@ -29,19 +31,6 @@ _AFTER_PLACEHOLDER = re.compile(
 _IN_UNIT = re.compile(rb"(wh|\Wl|\Wk?g|mm|\Win|m_?3) ?/ ?# ?[a-z]|[a-z]\^#")
 # It is part of the label of a blank: "Fan 2: --".
 _IN_LABEL = re.compile(rb"[a-z] #( ?[:=] ($|-|\?|n/a|nan |inf )| ?[:=]-| --+ $)")
-
-
-def read_scaled(raw: bytes, options: "Options") -> "Any":
-    """What plain.read_plain() is to a number with neither `scale` nor `si_unit`."""
-    size = plain_size(raw, len(raw), options[1])
-    if not size:
-        return None
-    whole, _, fraction = raw[:size].partition(options[2] or b".")
-    try:
-        power = options[6]("", raw[size:] + b" ") if options[6] else 0
-        return finish("", int(whole + fraction), power - len(fraction), options[0], options)
-    except Refusal:
-        return None  # read_any() has the text for the message.
 
 
 def read_any(text: str, options: "Options") -> "Any":
@@ -64,6 +53,8 @@ def read_any(text: str, options: "Options") -> "Any":
         refuse("split", text)
     if _DOUBTFUL_SIGN.search(before) or _SIGNED_CURRENCY.search(before):
         refuse("sign", text)
+    if _BOUND.search(before) and not (before.rstrip(b" -+").endswith(b">") and b"<" in data[:at]):
+        refuse("bound", text)
     if written < b"0" and before[-1:] not in b" -+(:=<>~$":
         refuse("sign", text)  # In No.5 the dot may be no decimal mark.
     digits, places = read_digits(text, written, options)
@@ -85,85 +76,3 @@ def _is_no_reading(before: bytes, written: bytes, after: bytes) -> bool:
         return True
     around = before[-8:] + after[:12].lower()
     return bool(not _START.search(after) and (_IN_UNIT.search(around) or _IN_LABEL.search(around)))
-
-
-def respell(text: str) -> bytes:
-    """`text` with single plain spaces, and ASCII for the other characters that matter."""
-    data = text.encode()
-    if len(data) != len(text):
-        data = _in_ascii(text)
-    return b" ".join(data.split())
-
-
-def _in_ascii(text: str) -> bytes:
-    """The characters that bear on a number, respelt so that ASCII rules cover them."""
-    spelt = bytearray()
-    for char in text:
-        code = ord(char)
-        if code < 0x80:
-            pass
-        elif char in "−–‐‑‒﹣˗₋➖":
-            char = "-"
-        elif char in "—―─﹘ˆ":  # No sure minus. The last is from a UTF-8 one read as windows-1252.
-            char = "--"
-        elif code == 0xA0 or 0x2000 <= code <= 0x200A or code in (0x202F, 0x3000):
-            char = " "
-        elif char in "µμ":
-            char = "u"
-        elif char == "’":
-            char = "'"
-        elif char in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻":  # Part of a word in m³, but a second number in 10³.
-            char = "_%d" % "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".find(char)
-        elif 0xBC <= code <= 0xBE or 0x2150 <= code <= 0x215F:  # Fractions, such as ½.
-            char = " 0/0"
-        elif 0xFF00 < code < 0xFF5F:  # Full-width ASCII.
-            char = chr(code - 0xFEE0)
-        elif code == 0x2126:  # The ohm sign is an omega.
-            char = "\u03a9_"
-        elif 0xC0 <= code < 0x530 and char not in "×÷":  # A letter: digits after it are no number.
-            char += "_"
-        spelt += char.encode()
-    return bytes(spelt)
-
-
-def read_digits(text: str, written: bytes, options: "Options") -> "tuple[int, int]":
-    """The digits of an unsigned number, and how many of them follow the decimal mark."""
-    mark = options[2]
-    whole, pointed, fraction = written.partition(mark or b".")
-    separator = whole.lstrip(b"0123456789")[:1]
-    # A lone comma, as in 21,145, may as well be the decimal mark.
-    if separator and separator in options[3] and (mark or pointed or whole.count(b",") != 1):
-        groups = whole.split(separator)
-        if len(groups[0]) < 4 and groups[0] >= b"1" and set(map(len, groups[1:])) == {3}:
-            whole = b"".join(groups)
-    digits = whole + fraction
-    if not digits.isdigit():
-        refuse("split" if b" " in digits else "decimal", text)
-    if len(digits) > 400:
-        refuse("range", text)
-    return int(digits), len(fraction)
-
-
-def finish(
-    text: str, digits: int, power: int, make: "Callable[[str], Any]", options: "Options"
-) -> "Any":
-    """The value of digits * 10 ** power, scaled."""
-    digits *= options[4]
-    power += options[5]
-    if abs(power) > 400:
-        refuse("range", text)
-    if power >= 0:
-        if make is int:
-            return digits * 10**power
-        number = str(digits * 10**power)
-    else:
-        whole, fraction = divmod(abs(digits), 10**-power)
-        number = ("-" if digits < 0 else "") + str(whole)
-        if make is not int:
-            number += "." + str(10**-power + fraction)[1:]
-        elif fraction:
-            refuse("int", text)
-    value = make(number)
-    if isinstance(value, float) and value - value:  # Only infinity less itself is not 0.
-        refuse("range", text)
-    return value

@@ -2,7 +2,7 @@
 
 from htmlparse_core._viper import const
 
-from .digits import finish, read_digits, respell
+from .exact import finish, read_digits, respell
 from .text import refuse
 
 if False:

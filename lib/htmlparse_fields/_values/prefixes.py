@@ -2,7 +2,7 @@
 
 import re
 
-from .digits import finish, respell
+from .exact import finish, respell
 from .text import refuse
 
 if False:

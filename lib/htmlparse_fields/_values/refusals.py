@@ -14,6 +14,7 @@ _SENTENCES = {
     "empty": "holds no number",
     "split": "is not just one number: use match (with decimal, for 2 000), or base for 0x1F",
     "sign": "has an unclear sign or mark before the number: use match",
+    "bound": "is a bound, and no reading: use map, or match to take the number anyway",
     "decimal": 'has unclear marks: set decimal to "." or "," as on the page, or use match',
     "int": "gives a fraction: use type float or exact",
     "range": "is out of range: use type text",

@@ -51,7 +51,7 @@ def _number_reader(
     elif "base" in compiled:
         read, extra = late.prefixes.read_in_base, compiled["base"]
     elif is_scaled:
-        read, shortcut = late.digits.read_any, late.digits.read_scaled
+        read, shortcut = late.exact.leave_unread, late.exact.read_scaled
         if "si_unit" in compiled:
             extra = late.prefixes.prefix_reader(compiled["si_unit"])
     else:
