@@ -25,7 +25,6 @@ if False:
 
 # Shared constants, written by `make generate` from tools/tables/.
 _PROGRAM_VERSION = const(1)  # of compiled fields; raise it when their form changes
-_META_TARGET = const(0)  # the selectors' hook for <meta>
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 
 
@@ -72,7 +71,6 @@ class _Linker:
         engine.interests_at = program["interests_at"]
         engine.attribute_names = a2b_base64(program["attributes"])
         engine.targets = [None] * program["targets"]
-        engine.targets[_META_TARGET] = engine.meta
         engine.in_value = in_value
         if "trie" in program:
             engine.label_hooks = [()] * program["labels"]
@@ -251,23 +249,22 @@ class _Linker:
         from ._locators.js import Js
 
         field = self.make(Js, row, parent, in_record)
-        self.scripts(row).add(row["js"], field)
+        self.scripts().add(row["js"], field)
         return field
 
     def js_path(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
         from ._locators.js_path import follow_literal
 
         field = self.path(row, parent, in_record)
-        follow_literal(self.scripts(row), row["js"], field)
+        follow_literal(self.scripts(), row["js"], field)
         return field
 
-    def scripts(self, row: "Row") -> "Any":
+    def scripts(self) -> "Any":
         from ._locators.js import Scripts
 
         engine = self.engine
         if not engine.scripts:
             engine.scripts = Scripts(engine, tuple(map(a2b_base64, self.program["script_names"])))
-        self.on_match(row["target"], engine.scripts.selected)
         return engine.scripts
 
     def json(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -309,6 +306,10 @@ class _Linker:
     def finish(self) -> None:
         """Add what the fields share."""
         engine, program = self.engine, self.program
+        if program["targets"]:
+            from ._engine.selectors import select
+
+            engine.select = select
         if "trie" in program:
             from ._engine.labels import charset_follower, match_labels
 

@@ -100,6 +100,8 @@ WANTS = {
     "WANT_HEADINGS": "the text of every row, in case it is the heading row",
     "WANT_GRID": "the columns of cells",
     "WANT_SPILL": "what does not fit of an attribute's value",
+    "WANT_SELECTORS": "",
+    "WANT_SCRIPTS": "each script element",
     # These are for Parser.
     "WANT_COMMENTS": "",
     "WANT_RAW_VALUES": "every attribute, undecoded",
@@ -167,7 +169,6 @@ OTHER = {
     "NO_TAG": (1, "stands for WANTS among the selectors' interests"),
     "PROGRAM_VERSION": (1, "of compiled fields; raise it when their form changes"),
     "LONGEST_KNOWN_NAME": (16, "a name of this length is kept whatever limits.name is"),
-    "META_TARGET": (0, "the selectors' hook for <meta>"),
     "META_OWNER": (3, "the selectors' flag for <meta>; the one before it is always set"),
     "VALUE_OVERHEAD": (8, "what a value counts against limits.results besides its bytes"),
     "CONTROLS": (1, "in `watches`: a form control may be the value"),

@@ -18,6 +18,10 @@ if False:
     from .._config.settings import Settings
 
 _COMPILER = (
+    "htmlparse_fields._compile.css",
+    "htmlparse_fields._compile.patterns",
+    "htmlparse_fields._compile.check",
+    "htmlparse_fields._compile.locators",
     "htmlparse_fields._compile.program",
     "gateway._config.settings",
     "gateway._config.device",

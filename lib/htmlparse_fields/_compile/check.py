@@ -10,8 +10,8 @@ It comes out as a dict of its keys and these:
 """
 
 from htmlparse_core import SpecError
+from htmlparse_core._modules import load
 
-from .css import parse
 from .keys import LOCATORS, SHAPING, locator_of
 from .paths import check_path, has_records, with_own_name
 from .shapes import compile_shape
@@ -60,7 +60,7 @@ def _check(name: str, spec: "Spec", parent: "Any", depth: int) -> "Spec":
     checked["sought"] = " ".join(f"{key} {_shown(spec[key])}" for key in keys) or "its element"
     for key in "css", "each", "form", "within":
         if key in spec:
-            checked[key] = selectors = parse(spec[key])
+            checked[key] = selectors = load("htmlparse_fields._compile.css").parse(spec[key])
             if selectors[-1][0] and key in ("form", "within"):
                 raise SpecError(
                     f"`{key}` cannot use :last-child or :last-of-type; use `section` or `index`"

@@ -32,6 +32,7 @@ _WANT_LABELS = const(64)
 _WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
 _WANT_GRID = const(256)  # the columns of cells
 _WANT_SPILL = const(512)  # what does not fit of an attribute's value
+_WANT_SCRIPTS = const(2048)  # each script element
 
 _OF_CONTROLS = "type value checked multiple size selected disabled"
 _NUMBERS = ("int", "float", "exact", "seconds")
@@ -246,16 +247,19 @@ class Rows:
         self.sources.update((_FOLDED_TEXT, _PRE_TEXT))
 
     def js(self, spec: "Spec", row: "Row") -> None:
-        row["js"] = self.script_names.add(spec["js"])
-        row["target"] = self.selectors.add(element("script"), self.owner, ["type"])
+        self.follow_scripts(spec, row)
         self.sources.add(_LITERAL)
         self.numbers(spec, row)
 
     def js_path(self, spec: "Spec", row: "Row") -> None:
         self.uses("_locators.js")
-        row["js"] = self.script_names.add(spec["js"])
-        row["target"] = self.selectors.add(element("script"), self.owner, ["type"])
+        self.follow_scripts(spec, row)
         self.path(spec, row)
+
+    def follow_scripts(self, spec: "Spec", row: "Row") -> None:
+        row["js"] = self.script_names.add(spec["js"])
+        self.selectors.want(self.owner, ["script"], ["type"], True)
+        self.selectors.need(self.owner, _WANT_SCRIPTS)
 
     def json(self, spec: "Spec", row: "Row") -> None:
         self.path(spec, row)

@@ -15,16 +15,16 @@ A program survives JSON, if the fields' `default` and `map` values do. Its table
 from binascii import b2a_base64
 
 from htmlparse_core import SpecError
+from htmlparse_core._modules import load
 from htmlparse_core._viper import const
-
-from .check import check_field, named
-from .locators import Rows
 
 if False:
     from collections.abc import Callable
     from typing import Any, TypeAlias
 
     from htmlparse_core._limits import Limits
+
+    from .locators import Rows
 
     Program: TypeAlias = dict[str, Any]
     Row: TypeAlias = dict[str, Any]
@@ -40,11 +40,15 @@ def compile_fields(
     on_step: "Callable[[], object] | None" = None,
 ) -> "Program":
     """Raises SpecError. `on_step` is called often, so that a watchdog can be fed."""
-    rows = Rows(limits, len(named(fields)), passwords, on_step or int)
+    # Not imported above, or the build would join them to this module. A module's texts outlast
+    # its unloading for as long as a caller's stack has a stale pointer to it.
+    check = load("htmlparse_fields._compile.check")
+    locators = load("htmlparse_fields._compile.locators")
+    rows = locators.Rows(limits, len(check.named(fields)), passwords, on_step or int)
     compiled = []
     for name, spec in fields.items():
         rows.owner += 1
-        spec = check_field(name, spec)
+        spec = check.check_field(name, spec)
         try:
             compiled.append(rows.row(spec, None))
         except (SpecError, UnicodeError) as error:
@@ -52,7 +56,7 @@ def compile_fields(
     return _program(compiled, rows)
 
 
-def _program(fields: "list[Row]", rows: Rows) -> "Program":
+def _program(fields: "list[Row]", rows: "Rows") -> "Program":
     selectors, labels = rows.selectors, rows.labels
     interests_at = selectors.finish()
     program: Program = {
@@ -66,6 +70,8 @@ def _program(fields: "list[Row]", rows: Rows) -> "Program":
         "attributes": _text(selectors.attribute_names()),
         "targets": selectors.targets,
     }
+    if selectors.targets:
+        rows.uses("_engine.selectors")
     if selectors.counts_types:
         program["counts_types"] = True
         rows.uses("_engine.type_counts")

@@ -24,7 +24,6 @@ _NTH_BIAS = const(0x8000)  # added to a and b of an+b
 _ANY_TAG = const(0)
 _NO_TAG = const(1)  # stands for WANTS among the selectors' interests
 _LONGEST_KNOWN_NAME = const(16)  # a name of this length is kept whatever limits.name is
-_META_TARGET = const(0)  # the selectors' hook for <meta>
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 _LENGTH = const(2)
 _LETTERS = const(3)
@@ -38,7 +37,6 @@ _NTH_CHILD = const(2)
 _NTH_OF_TYPE = const(3)
 _ASK = const(4)  # a comparison that needs the page's charset
 _PRESENT = const(5)
-_EQUAL = const(6)
 _PREFIX = const(7)
 _SUFFIX = const(9)
 _SUBSTRING = const(10)
@@ -46,6 +44,7 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
+_WANT_SELECTORS = const(1024)
 _LETTER_BITS = const(1709)
 _UNKNOWN_TAG = const(3147)
 _KNOWN_TAGS = const(3195)
@@ -79,8 +78,7 @@ class Selectors:
         self.targets = 0
         self.text_tests: list[list[Any]] = []  # for attribute_test() in _locators/non_ascii.py
         self.want(_ALWAYS_OWNER, ["input"], ["type"])  # for nesting
-        declares = (_PRESENT, "charset", ""), (_EQUAL | _ANY_CASE, "http-equiv", "content-type")
-        self.add(element("meta", *declares), _META_OWNER, ["content"])  # _META_TARGET
+        self.want(_META_OWNER, ["meta"], ["charset", "http-equiv", "content"])
 
     def encoded(self, name: str) -> bytes:
         data = name.encode()
@@ -125,6 +123,7 @@ class Selectors:
         """The target that is called for each element that matches. Its `attributes` are kept."""
         target = self.target()
         for last_mode, steps in selectors:
+            self.need(owner, _WANT_SELECTORS)
             if len(steps) > self.limits.depth:
                 raise SpecError(
                     f"a selector has more steps than limits.depth = {self.limits.depth}"

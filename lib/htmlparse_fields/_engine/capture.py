@@ -106,6 +106,8 @@ def close_lane(engine: "Engine", source: int, tap: "Any" = None) -> None:
     if not taps:
         engine.lanes[source] = None
         engine.words[_WANTS] &= ~(1 << source if source else _WANT_FOLDED | _WANT_CONTENTS)
+    elif engine.words[_WANTS] & _WANT_HEADINGS and len(taps) == 1 and not source:
+        engine.words[_WANTS] &= ~_WANT_CONTENTS  # that last reader is headings.py, and no value
 
 
 def start_clip(engine: "Engine", source: int) -> int:

@@ -14,7 +14,7 @@ from htmlparse_core._viper import const
 
 from .. import _late as late
 from .capture import Lane, fold, verbatim
-from .selectors import select, show_interest
+from .interest import announce, show_interest
 from .tasks import child_opened, closing
 
 if False:
@@ -51,11 +51,12 @@ _TEXT_MODE = const(15)  # in an element that only its end tag ends
 
 _DECLARATION_KEPT = const(96)
 _ABOVE_ANY_BOM = const(255)
+_CONTENT_TYPE = b"content-type"
 
 
 class Engine(Reader):
-    """Besides Reader's hooks, the kernels of selectors.py and grid.py call `targets`, `place`,
-    `count_type`, `child_opened`, `in_value`, `too_long_to_test` and `headings.note`."""
+    """Besides Reader's hooks, the kernels call `place`, `child_opened`, `in_value`, `meta`,
+    `select`, `scripts.opened`, `targets`, `count_type`, `too_long_to_test` and `headings.note`."""
 
     # The linker sets these:
     lanes_wanted: int
@@ -70,6 +71,7 @@ class Engine(Reader):
     trie: "Any"
     label_hooks: "list[Any]"
     match_labels: "Any"
+    select: "Any"
     count_type: "Any"
     place: "Any"
     columns: "tuple[Any, ...]" = ()  # the fields that follow headings
@@ -92,7 +94,7 @@ class Engine(Reader):
         super().__init__(buffers)
         self.all_lanes = buffers._lanes  # which unload() may take from the buffers
         self.fields: list[Field] = []
-        self.opened = select
+        self.opened = announce
         self.fold = fold
         self.is_script = False
         self.declaration = bytearray(_DECLARATION_KEPT)  # in lower case; a zero first if none
@@ -214,10 +216,12 @@ class Engine(Reader):
             label = charset.encode()
             copy_lowered(self.declaration, _DECLARATION_KEPT, label, 0, len(label))
 
-    def meta(self, _: int) -> None:
+    def meta(self) -> None:
         """A <meta> that may declare the charset. It is only noted, so that nothing is allocated."""
+        if not self.selectors[_META_OWNER]:
+            return
         bare = attribute(self, b"charset")
-        start = bare or attribute(self, b"content")
+        start = bare or self.is_content_type() and attribute(self, b"content")
         end = self.words[self.words[_ATTRIBUTE]] & ~_VALUE_CUT
         if start and start < end and not self.is_xml:
             copy_lowered(self.declaration, _DECLARATION_KEPT, self.bytes, start, end)
@@ -225,6 +229,11 @@ class Engine(Reader):
                 self.charset_changed()
             else:
                 self.declaration[0] = 0
+
+    def is_content_type(self) -> bool:
+        start = attribute(self, b"http-equiv")
+        is_as_long = start and self.words[self.words[_ATTRIBUTE]] == start + len(_CONTENT_TYPE)
+        return bool(is_as_long) and self.spells(start, _CONTENT_TYPE, 32)
 
     def encoding_declared(self, label: bytes) -> None:
         if not self.declaration[0]:

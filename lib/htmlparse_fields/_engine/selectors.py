@@ -23,15 +23,11 @@ _RECORD_NAME = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
 _TEST_KIND_MASK = const(15)
 _NTH_BIAS = const(0x8000)  # added to a and b of an+b
-_ANY_TAG = const(0)
-_NO_TAG = const(1)  # stands for WANTS among the selectors' interests
-_WATCH_CHILDREN = const(0x20000)
 _SELECTED = const(0x40000)  # the selectors have looked at it
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _STACK = const(5)  # the document's frame
 _OUT = const(19)  # the end of what the area holds
 _TRUNCATED = const(21)
-_WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _IMPLIED = const(29)  # the element just opened was not in the page
@@ -39,9 +35,6 @@ _PARENT = const(30)  # its parent's frame, which is not the one below for a misf
 _BYTES_AT = const(45)  # the word at which m[0] lies
 _CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
-_INTEREST = const(1)
-_LENGTH = const(2)
-_LETTERS = const(3)
 _OWNER = const(1)  # the flag that says whether its field is still unsettled
 _TARGET = const(2)
 _LAST_MODE = const(3)  # what it asks of later siblings
@@ -69,17 +62,9 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
-_WANT_LABELS = const(64)
-_WANT_GRID = const(256)  # the columns of cells
-_TABLE_PART = const(256)  # a browser moves misfits out of it
-_CELL = const(1024)
-_INERT = const(0x10000)  # it is in a template; inherited
 _LETTER = const(4)
 _CR_CLASS = const(1)  # this class and the one below it are white space
-_UNKNOWN_TAG = const(3147)
 _KNOWN_TAGS = const(3195)
-_ENTRIES_END = const(4096)
 _NAME = const(5964)  # the tag's length, then its name
 
 _COUNTS_TYPES = const(1)
@@ -92,19 +77,8 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
     top = w[_TOP]
     parent = w[_PARENT]
     p = ptr16(reader.selectors)
-    type_position = 0
-    live = 0  # a mask, as the jump of an early return would be too far for frozen code
-    if not w[parent] & _INERT:
-        live = -1
-        if w[_WANTS] & _WANT_GRID and w[top] & (_CELL | _TABLE_PART):
-            reader.place(reader.words, reader)
-        if w[parent + _NOTES] & _WATCH_CHILDREN:
-            reader.child_opened(parent)
-        if w[_WANTS] & _WANT_CONTENTS and not w[top] & _CELL:
-            reader.in_value(reader)
-        if p[_COUNTS_TYPES]:
-            type_position = int(reader.count_type())
-        w[top + _NOTES] |= _SELECTED
+    type_position = int(reader.count_type()) if p[_COUNTS_TYPES] else 0
+    w[top + _NOTES] |= _SELECTED
 
     name_length = m[_NAME] if w[_OPENED] < _KNOWN_TAGS else -1
     has_attributes = 0 if w[_IMPLIED] else w[_OUT] - w[_AREA]
@@ -115,7 +89,7 @@ def select(m: ptr8, w: ptr32, reader: object) -> int:
     position = w[parent + _CHILDREN]
     found = -1
     selector = p[0]
-    while p[selector] & live:
+    while p[selector]:
         end = selector + p[selector]
         step = selector + _STEPS if p[p[selector + _OWNER]] else end
         while step < end:
@@ -258,28 +232,3 @@ def _compare(m: ptr8, p: ptr16, w: ptr32, reader: object, test: int) -> int:
             return 0
         at += 1
     return _UNKNOWABLE if cut else 0
-
-
-@micropython.viper
-def show_interest(m: ptr8, p: ptr16, w: ptr32, at: int) -> int:
-    """Tell the tokenizer and nesting which tags, attributes and text the unsettled fields need."""
-    first = at
-    in_all = 0
-    while p[at]:
-        if p[p[at]] and p[at + 1] == _ANY_TAG:
-            in_all |= p[at + 2]
-        at += 3
-    tag = _UNKNOWN_TAG
-    while tag < _ENTRIES_END:
-        m[tag + _INTEREST] = in_all
-        tag += _LETTERS + m[tag + _LENGTH]
-    wants = w[_WANTS] & _WANT_LABELS - 1
-    while first < at:
-        tag = p[first + 1] if p[p[first]] else _ANY_TAG
-        if tag == _NO_TAG:
-            wants |= p[first + 2]
-        elif tag:
-            m[tag + _INTEREST] = m[tag + _INTEREST] | p[first + 2]
-        first += 3
-    w[_WANTS] = wants
-    return 0

@@ -109,7 +109,7 @@ class Scripts:
         if self.engine.is_script:
             self.start()
 
-    def selected(self, _: int) -> None:
+    def opened(self) -> None:
         """A script element has opened. Its `type` may say that it holds a template or a text."""
         engine, name = self.engine, self.type
         start = attribute(engine, b"type")
