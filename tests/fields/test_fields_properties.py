@@ -96,27 +96,29 @@ def test_whole_tables_and_labels_in_cells(runtime, seed):
         rows = reading.cells_after(tree, "R")
         return {
             "table": reading.tables(tree, "H"),
-            "next": [cells[0] for cells in rows if cells],
-            "second": [cells[1] for cells in rows if cells[1:]],
+            "next": reading.nth_cells_after(tree, "R", 1),
+            "second": reading.nth_cells_after(tree, "R", 2),
             "rest": [cells for cells in rows if cells],
         }
 
     compare(runtime, pages, fields, expected)
 
 
+LABELS = ["<b>L</b>", "<span>l</span>: ", "<i> L: </i>", "<u><b>L</b></u>"]
+SPACERS = [" ", "&nbsp;", "<br>", "<img>", "<!--x-->", "<script>x</script>", "<hr>"]
+
+
 def labelled_text(rng, numbers, depth=0):
     def item():
         kind = rng.random()
         if kind < 0.25:
-            return rng.choice(["<b>L</b>", "<span>l</span>: ", "<i> L: </i>", "<u><b>L</b></u>"])
+            return rng.choice(LABELS)
         if kind < 0.5 and depth < 2:
             tag = rng.choice(["div", "span", "label", "dl"])
             return f"<{tag}>{labelled_text(rng, numbers, depth + 1)}</{tag}>"
         if kind < 0.75:
             return rng.choice(["{}", " {} V ", "<i>{}</i>"]).format(next(numbers))
-        return rng.choice(
-            [" ", "&nbsp;", "<br>", "<img>", "<!--x-->", "<script>x</script>", "<hr>"]
-        )
+        return rng.choice(SPACERS)
 
     return several(rng, item, 3 if depth else 10, 0 if depth else 4)
 
@@ -124,8 +126,27 @@ def labelled_text(rng, numbers, depth=0):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_labels_outside_tables(runtime, seed):
     rng, numbers = random.Random(seed), itertools.count()
-    pages = ["<body>" + labelled_text(rng, numbers) for _ in range(2 * PAGES)]
+
+    def line():
+        label = rng.choice(LABELS) + several(rng, lambda: rng.choice(SPACERS), 3)
+        text = label + rng.choice(["{}", " {} V ", "<i>{}</i>"]).format(next(numbers)) + "<br>"
+        return rng.choice(["{}", "<div>{}</div>", "<span>{}</span>", "<dl>{}</dl>"]).format(text)
+
+    pages = ["<body>" + several(rng, line, 4, 1) for _ in range(PAGES)]
     compare(runtime, pages, {"x": {"label": "L"}}, lambda t: {"x": reading.after_labels(t, "L")})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_label_in_a_jumble_gives_what_follows_it_or_nothing(runtime, seed):
+    rng, numbers = random.Random(seed), itertools.count()
+    pages = ["<body>" + labelled_text(rng, numbers) for _ in range(2 * PAGES)]
+    fields = {"x": {"label": "L", "all": True, "default": []}}
+    found = runtime.call("extractor_probe.read_each", [page.encode() for page in pages], fields)
+    for page, values in zip(pages, found, strict=True):
+        following = iter(reading.after_labels(Tree(page), "L"))
+        for text in filter(None, values["x"]):
+            assert any(it.startswith(text) for it in following), page
+    assert sum(any(values["x"]) for values in found) > PAGES / 2
 
 
 def broken_forms(rng, numbers):

@@ -82,77 +82,153 @@ def span(cell, name):
     return int(digits[1]) if digits else 1
 
 
+class Row(dict):
+    """The cell at each column. `above` has the cells that reach down from earlier rows."""
+
+    def __init__(self, section, element):
+        self.section, self.element, self.above = section, element, {}
+        self.cells = [child for child in element if child.tag in CELLS]
+        self.end = self.key_end = 0  # the columns after its last cell, and after its first
+
+
 def grid(table):
-    """For each row, the cell at each column, less those that reach down from an earlier row."""
     rows = []
     for section in table:
-        taken = set()
+        taken = {}
         section_rows = section.findall("tr")
-        for y, row in enumerate(section_rows):
-            rows.append({})
-            x = 0
-            for cell in (child for child in row if child.tag in CELLS):
-                while (x, y) in taken:
-                    x += 1
-                columns = range(x, x + (span(cell, "colspan") or 1))
+        for y, element in enumerate(section_rows):
+            rows.append(row := Row(section, element))
+            row.above = {x: cell for (x, at), cell in taken.items() if at == y}
+            for cell in row.cells:
+                while (row.end, y) in taken:
+                    row.end += 1
+                columns = range(row.end, row.end + (span(cell, "colspan") or 1))
                 height = span(cell, "rowspan") or len(section_rows)
-                taken.update(itertools.product(columns, range(y, y + height)))
-                rows[-1].update(dict.fromkeys(columns, cell))
-                x = columns.stop
+                taken.update(dict.fromkeys(itertools.product(columns, range(y, y + height)), cell))
+                row.update(dict.fromkeys(columns, cell))
+                row.end = columns.stop
+                row.key_end = row.key_end or row.end
     return rows
 
 
-def headed(tree, heading):
-    """For each table with the heading: its cell, its column, its row and the later rows."""
-    found = []
-    for table in tree.all("table"):
-        rows = grid(table)
-        places = [(y, x) for y, row in enumerate(rows) for x in row if is_label(row[x], heading)]
-        if places:
-            y, x = places[0]
-            found.append((rows[y][x], x, rows[y], rows[y + 1 :]))
-    return found
+def first_column(row, cell):
+    return min(x for x in row if row[x] is cell)
 
 
-def is_named(row, key, x):
-    """The cell that names a row is its value only in the first column."""
-    first = row[min(row)]
-    return is_label(first, key) and (x == 0 or row[x] is not first)
+def style(cell):
+    return "th" if cell.tag == "th" else any(map(is_element, cell))
 
 
-def under_heading(table, heading):
-    """Each row under the heading, with its column. A title gives way to a later heading."""
-    x, is_final = None, False
+class Heading:
+    """Follows a heading down its table. `x` is its column, or None while another heading has it."""
+
+    def __init__(self, text, row, cell):
+        self.text, self.row, self.style = text, row, style(cell)
+        self.x = self.first = first_column(row, cell)
+        self.end = self.x + (span(cell, "colspan") or 1)
+        self.has_data = False
+
+    def is_heading_row(self, row):
+        position = list(row.section).index(row.element)
+        own = (
+            -1
+            if self.row.section.tag == "thead"
+            else list(self.row.section).index(self.row.element)
+        )
+        again = [
+            first_column(row, cell)
+            for cell in row.cells
+            if is_label(cell, self.text) and style(cell) == self.style
+        ]
+        if again and self.style != "th" and position == own + 1:
+            again, self.style = [], None  # the first value has the heading's text
+        again = [x for x in again if self.style == "th" or x == self.first]
+        has_td = any(cell.tag == "td" for cell in row.cells)
+        all_th = not (has_td or any(text_of(cell)[:1].isdigit() for cell in row.cells[1:]))
+        self.has_data |= has_td
+        if again and (all_th or self.style != "th"):
+            self.x = self.first = again[0]
+            return True
+        if not (all_th and row.cells[1:]):
+            return False
+        if self.has_data and row.section.tag != "tfoot":
+            self.x = None
+            return True
+        is_stacked = self.row.end > sum(map(is_element, self.row.element))
+        return is_stacked or row.section.tag in ("thead", "tfoot")
+
+    def is_banner(self, row):
+        is_wide = row.end > 1 and (self.first or row.end > self.end)
+        return len(row.cells) == 1 and 0 in row and is_wide
+
+
+def under_heading(table, text):
+    """Each row of values under the heading, with the heading. A title gives way to a later one."""
+    heading, is_final = None, False
     for row in grid(table):
-        found = [at for at in row if is_label(row[at], heading)]
+        found = [cell for cell in row.cells if is_label(cell, text)]
         if found and not is_final:
-            x, is_final = found[0], len(row) == 1 or len(set(row.values())) > 1
-        elif x is not None:
-            yield row, x
+            heading, is_final = Heading(text, row, found[0]), len(row) == 1 or len(row.cells) > 1
+        elif heading and not heading.is_heading_row(row) and heading.x is not None:
+            yield row, heading
 
 
-def column(tree, heading, row_key=None, offset=0):
-    cells = [
-        row[x + offset]
-        for table in tree.all("table")
-        for row, x in under_heading(table, heading)
-        if x + offset in row and (not row_key or is_named(row, row_key, x + offset))
-    ]
-    return [text_of(cell) for cell in tree.all(*CELLS) if cell in cells]
+def column(tree, text, row_key=None, offset=0):
+    """Each match is the cell that gives it its place in the page, and the cell that is read."""
+    matches = []
+    for table in tree.all("table"):
+        found, earlier = [], set()
+        for row, heading in under_heading(table, text):
+            x = heading.x + offset
+            is_named = row_key and row.cells and is_label(row.cells[0], row_key)
+            is_own = x in row and x not in row.above
+            if not row_key:
+                found += [(row[x], row[x])] if is_own and not heading.is_banner(row) else []
+            elif is_named and is_own and (x == 0 or row[x] is not row.cells[0]):
+                found.append((row[x], row[x], 0 in row))
+            elif is_named and row.above.get(x) in earlier and x >= row.key_end:
+                found.append((row.cells[0], row.above[x], 0 in row))
+            earlier.update(row.cells)
+        has_key = row_key and any(0 in row and is_label(row[0], row_key) for row in grid(table))
+        matches += [match[:2] for match in found if not has_key or match[2]]
+    order = tree.all(*CELLS)
+    return [text_of(cell) for _, cell in sorted(matches, key=lambda match: order.index(match[0]))]
 
 
-def tables(tree, heading):
+def keys_of(row):
+    keys = {}
+    for x, cell in row.items():
+        text = text_of(cell)
+        names = itertools.chain([text], (f"{text} {n}" for n in itertools.count(2)))
+        keys[x] = next(name for name in names if name not in keys.values())
+    return keys
+
+
+def tables(tree, text):
     results = []
-    for found, x, heading_row, rows in headed(tree, heading):
-        in_section = len([e for e in tree.siblings(tree.parents[found])[1] if e.tag == "tr"])
-        rows = rows[min(in_section, (span(found, "rowspan") or in_section + 1) - 1) :]
-        keys = {}
-        for at, cell in heading_row.items():
-            text = text_of(cell)
-            names = itertools.chain([text], (f"{text} {n}" for n in itertools.count(2)))
-            keys[at] = next(name for name in names if name not in keys.values())
-        reaching = [row for row in rows if max(row, default=-1) >= x]
-        results.append([{keys[at]: text_of(r[at]) for at in r if at in keys} for r in reaching])
+    for table in tree.all("table"):
+        heading, latest = None, {}
+        for row in grid(table):
+            found = [cell for cell in row.cells if is_label(cell, text)]
+            if not heading:
+                if found:
+                    heading, keys, in_heading = Heading(text, row, found[0]), keys_of(row), True
+                    results.append([])
+                continue
+            in_heading = in_heading and heading.x in row.above
+            is_heading_row = heading.is_heading_row(row)
+            if in_heading:
+                continue
+            cells = {**{x: latest[x] for x in row.above if x in latest}, **row}
+            latest.update(row)
+            if heading.x is None:
+                continue
+            if is_heading_row:
+                keys = keys_of(row) if heading.has_data and heading.x < row.end else keys
+            elif (row.end > heading.x or row and heading.x in row.above) and not heading.is_banner(
+                row
+            ):
+                results[-1].append({keys[x]: text_of(cells[x]) for x in cells if x in keys})
     return results
 
 
@@ -166,6 +242,18 @@ def cells_after(tree, label):
         for cell in tree.all(*CELLS)
         if is_label(cell, label)
     ]
+
+
+def nth_cells_after(tree, label, offset):
+    """A `th` with a word, after a `th`, may be the next heading: it counts if nothing else does."""
+    clear, doubtful = [], []
+    for cell in tree.all(*CELLS):
+        after = [other for other in tree.siblings(cell)[1] if other.tag in CELLS][offset - 1 :]
+        if after and is_label(cell, label):
+            text = text_of(after[0])
+            is_heading = cell.tag == after[0].tag == "th" and text[:1].isalpha()
+            (doubtful if is_heading else clear).append(text)
+    return clear or doubtful
 
 
 def after_labels(tree, label):

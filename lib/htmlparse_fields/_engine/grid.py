@@ -88,6 +88,10 @@ def _place_spanning(engine: "Engine", w: "object", cell: int) -> None:
     end = min(first + (_span(engine, b"colspan") or 1), _LAST_COLUMN)
     w[cell + _NOTES] = w[cell + _NOTES] & _FIRST_CELL | first << _COLUMN_SHIFT
     w[row + _NOTES] = w[row + _NOTES] & (1 << _COLUMN_SHIFT) - 1 | end << _COLUMN_SHIFT
+    if not first and end > 1:
+        for field in engine.columns:
+            if row in field.headings:
+                field.headings[row].first_end = end
     if 2 * first < len(engine.spans):
         _add_span(engine, row, _span(engine, b"rowspan"), first << _HALF | end)
 
@@ -165,6 +169,7 @@ class Heading:
     is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
     is_stacked = False  # its row has spans, so sub-headings may follow
     is_watching = False  # the row that is open may be a heading row
+    first_end = 0  # the column after that row's first cell, if it spans columns from the first on
     again = -1  # the column in which that row repeats it
     skipped = -1  # the page offset at which the latest heading row ended
     has_key = False  # a row has had the field's `row` in its first column
@@ -177,7 +182,8 @@ class Heading:
         self.end = w[cell - _FRAME_SIZE + _NOTES] >> _COLUMN_SHIFT
         self.column = self.first + offset  # past any row's end while another heading has it
         self.style = _style(w, cell)
-        self.position = w[cell - 2 * _FRAME_SIZE + _CHILDREN]
+        section = cell - 2 * _FRAME_SIZE
+        self.position = 0 if w[section + _NAME_KEY] == _THEAD_TAG else w[section + _CHILDREN]
 
     def row_ended(self, row: int) -> None:
         w, table = self.engine.words, row - 2 * _FRAME_SIZE + _NOTES

@@ -52,6 +52,9 @@ def not_found(field: "Field") -> Failure:
         cause = "; the reply was read as a script, by `script` or its Content-Type"
     elif field.in_scripts and not engine.scripts.has_script:
         cause = "; the page has no script element: if it is all script, give the option `script`"
+    elif engine.is_xml and hasattr(field, "headings"):
+        cause = "; the reply was read as XML, which has no tables"
+        advice = ": use `each` or `css`, or give the option `xml` as false"
     else:
         advice = "; `htmlparse suggest PAGE VALUE` gives fields that find a value"
         if engine.is_xml:

@@ -15,7 +15,6 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _CONTROLS = const(1)  # in `watches`: a form control may be the value
-_FIRST_CELL = const(0x80000)
 _HAS_DATA = const(0x80000)  # a row has more than headings; a table has such a row under its heading
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _TOKEN_START = const(13)
@@ -67,16 +66,15 @@ class Table(Field):
                 return True
 
             def read_row(row: int) -> "Task":
-                record = self.records.open(row)
+                record, heading.first_end = self.records.open(row), 0
                 if keys is not None:
                     yield from engine.headings.read_row(self, match, record, keys, heading.above)
                 # The sub-fields' own tasks come to wait on the row later, and so end first.
                 yield row
                 self.records.close(self, record)
-                end, last = w[row + _NOTES] >> _COLUMN_SHIFT, w[row + _FRAME_SIZE + _NOTES]
-                is_one_cell = last & _FIRST_CELL and not last >> _COLUMN_SHIFT
+                end = w[row + _NOTES] >> _COLUMN_SHIFT
                 reaches = end > heading.column or end and heading.is_spanned(row)
-                if reaches and heading.has_values(row, is_one_cell and end) and match in self.queue:
+                if reaches and heading.has_values(row, heading.first_end) and match in self.queue:
                     self.records.keep(self, match, records, record)
                 else:
                     drop(self, record)
