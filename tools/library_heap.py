@@ -50,5 +50,5 @@ def _measure(target: str, function: str, case: Case) -> Heap:
     data, files = cases.call(target, function, case)
     if target == "frozen":
         return Heap(data, 0)
-    library = runtimes.start(target).library[0]
+    library = runtimes.start(target).library[0].parent
     return Heap(data, machine_code_in(library / name for name in files))

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import runtimes
 from htmlparse_cli._build.own_names import own_names
-from htmlparse_cli._mpy import compile_module, numbered, take_stock
+from htmlparse_cli._mpy import compile_module, numbered, numbers_for, take_stock
 
 PUBLIC = """
 from _inner import _shared, exported, internal
@@ -43,7 +43,8 @@ def test_only_what_no_other_module_or_user_can_name(modules):
 def test_a_numbered_module_works_as_before(modules, tmp_path):
     own = own_names(modules)
     for module in modules:
-        compiled = numbered(compile_module(module, module.stem, "host"), own)
+        compiled = compile_module(module, module.stem, "host")
+        compiled = numbered(compiled, numbers_for(compiled, own))
         assert not {b"_helper", b"_add", b"term"} & set(take_stock(compiled).names)
         module.with_suffix(".mpy").write_bytes(compiled)
         module.unlink()

@@ -73,7 +73,7 @@ def measure(options: argparse.Namespace) -> list[Figure]:
                 left_out = f"it fails here with {error}"
         status = json.dumps(_STATUS).encode()
         race.enter((bare, "JSON"), status, "bare_loop")
-        race.enter((own, "JSON"), status, "extractor", _FIVE_JSON, {})
+        race.enter((own, "JSON"), status, "extractor", {**_FIVE_JSON, **pages.NEVER}, {})
         races = [race] if left_out else [race, peers_race]
         for _ in range(options.rounds):
             for each in races:

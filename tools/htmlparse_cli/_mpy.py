@@ -70,9 +70,8 @@ def numbers_for(compiled: bytes, names: set[str]) -> dict[str, str]:
     return {name: f"_{number}" for number, name in enumerate(found, 1)}
 
 
-def numbered(compiled: bytes, names: set[str]) -> bytes:
+def numbered(compiled: bytes, numbers: dict[str, str]) -> bytes:
     """The module with numbers for these names. Code refers to a name only by its slot."""
-    numbers = numbers_for(compiled, names)
     parts: list[bytes] = []
     done = 0
     for name, end in _Reader(compiled).ends_of_names.items():

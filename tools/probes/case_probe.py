@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 
 if False:
@@ -37,6 +38,7 @@ def events(folder: str, chunk_size: int) -> "list[Any]":
 
 def parser_heap(folder: str, chunk_size: int) -> "tuple[int, list[str]]":
     """The bytes of heap that a Parser keeps, and the files that it has loaded."""
+    _shorten_path()
     before = _heap_in_use()
     from htmlparse_mp import Parser
 
@@ -47,6 +49,7 @@ def parser_heap(folder: str, chunk_size: int) -> "tuple[int, list[str]]":
 def fields_heap(folder: str, chunk_size: int) -> "tuple[int, list[str]]":
     """The same for an Extractor that has read the page, and been reset."""
     fields, options = _case(folder)
+    _shorten_path()
     before = _heap_in_use()
     extractor = _extractor(fields, options)
     _feed(extractor, folder, chunk_size)
@@ -72,6 +75,15 @@ def _feed(reader: "Any", folder: str, chunk_size: int) -> None:
     with open(folder + "/page", "rb") as page:
         while chunk := page.read(chunk_size):
             reader.feed(chunk)
+
+
+def _shorten_path() -> None:
+    """Each module's path is interned. A board's start with /lib, wherever the project lies."""
+    for at, folder in enumerate(sys.path):
+        if folder.endswith("/lib") and folder != "/lib":
+            os.chdir(folder + "/..")
+            sys.path[at] = "./lib"
+            return
 
 
 def _heap_in_use() -> int:

@@ -4,6 +4,7 @@
     groups     find the modules that always load together
     joining    make one text of each group
     own_names  find the names that can be numbers
+    inner_names likewise, across the library's inner modules
     code       compile the texts, with those numbers
     files      give each its path on a board
     tracebacks undo all that, for a reader

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from .._mpy import compile_text, numbered, numbers_for
 from .._project import CACHE, FIRMWARE, LIBRARY, dotted_name, files_for_boards
+from .inner_names import functions_in, inner_numbers, is_inner
 from .joining import Joined, join_modules
 from .own_names import own_names
 from .sources import Source
 
 _STAMPED = "htmlparse_core"  # gets the constant BUILD
 _HERE = Path(__file__).parent
-_BUILD_TOOLS = ("sources", "groups", "joining", "own_names", "code", "../_mpy")
+_BUILD_TOOLS = ("sources", "groups", "joining", "own_names", "inner_names", "code", "../_mpy")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Built:
     text: str
     mpy: bytes
     sources: list[str]  # the dotted names of the modules that were joined into it
-    numbers: dict[str, str]  # the private names, by what stands for each
+    numbers: dict[str, str]  # the names of its functions, by what stands for each
 
 
 class Code:
@@ -109,17 +110,21 @@ class Code:
         own = own_names(part.source.path for part in parts)
         return own | {new for part in parts for new in part.renamed.values()}
 
+    @cached_property
+    def inner_numbers(self) -> dict[str, str]:
+        return inner_numbers({name: module.text for name, module in self.joined.items()})
+
     def _compile(self, architecture: str) -> dict[str, Built]:
         built = {}
         for name, module in self.joined.items():
             # A board has interned the dotted name already, so tracebacks may as well use it.
             mpy = compile_text(module.text, name, architecture, module.place)
-            numbers = numbers_for(mpy, self._own_names)
+            numbers = self.inner_numbers if is_inner(name) else numbers_for(mpy, self._own_names)
             built[name] = Built(
                 file=module.file.removesuffix(".py") + ".mpy",
                 text=module.text,
-                mpy=numbered(mpy, self._own_names),
+                mpy=numbered(mpy, numbers),
                 sources=[part.source.name for part in module.parts],
-                numbers={number: own for own, number in numbers.items()},
+                numbers={numbers[it]: it for it in functions_in(module.text) if it in numbers},
             )
         return built
