@@ -164,7 +164,12 @@ def test_an_empty_element_after_a_label_is_its_value(runtime):
 
 
 def test_a_field_that_finds_nothing_says_that_the_page_was_xml(runtime):
-    assert "read as XML" in error(runtime, HOUSE, {"column": "name"})
+    assert "read as XML" in error(runtime, HOUSE, {"label": "No such label"})
+
+
+@pytest.mark.parametrize("locator", ["column", "table"])
+def test_a_locator_for_tables_says_that_xml_has_none(runtime, locator):
+    assert "XML, which has no tables: use `each`" in error(runtime, HOUSE, {locator: "name"})
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,19 @@ def test_a_sign_is_never_lost_or_made_up(runtime):
     check(runtime, INT, unclear | {"€ -5": -5, "T: - 5": -5, "➖5": -5, "Load - (5 W)": 5})
 
 
+def test_a_bound_is_no_reading(runtime):
+    bounds = failing("bound", "<5", "< 5 W", ">100", ">= 100", "<=-5", "≤ -40", "≥5", "Load: <5 %")
+    check(runtime, INT, bounds | {"=> 5": 5, "5 <": 5})
+    check(runtime, {"type": "float", "scale": 10}, failing("bound", "<0.5", "<.5", "＜5"))
+    check(runtime, {"type": "float", "si_unit": "W"}, failing("bound", "<5 kW"))
+    check(runtime, {**INT, "match": r"<(\d+)"}, {"<5": 5})
+
+
+@pytest.mark.parametrize("shape", [SECONDS, HEX])
+def test_nor_is_it_a_duration_or_a_number_in_another_base(runtime, shape):
+    check(runtime, shape, failing("", "<5", "< 1 min", "≥ 2 min", ">10:00:00"))
+
+
 def test_a_pattern_may_not_take_only_the_end_of_a_number(runtime):
     cut = failing("into match", "-5 W", "Grid: −5 W", "49.9 W", "1,200 W")
     check(runtime, {**INT, "match": r"(\d+) W"}, cut | {"Ch-5 W": 5, "3 V, 5 W": 5})

@@ -18,8 +18,8 @@ _DOUBTFUL_SIGN = re.compile(rb"[\w+/]- ?$|\w - $|-[^\w ]+ ?$|[Mm]inus $")
 _SIGNED_CURRENCY = re.compile(
     b"\\W- ?([A-Z]*[$]|\xc2[\xa2\xa3\xa4\xa5]|\xe2\x82.|EUR|USD|GBP|CHF|[A-Z][A-Z]K|PLN|kr) ?$"
 )
-# Before a number: <5, >= -40, but not -> 5. Nor <b>5, which a script's string may hold.
-_BOUND = re.compile(b"(<|[^-=]>|\xe2\x89[\xa4\xa5])=? ?[-+]? ?$")
+# Before a number: <5, >= -40, but not => 5. Nor <b>5, which a script's string may hold.
+_BOUND = re.compile(b"(<|[^=]>)=? ?[-+]? ?$")
 # After a number: 5-, 0xFF, 1.5 E3, 1h30, 4k7. Group 1 is the exception, as in 5m3.
 _CONTINUED = re.compile(rb"([ckm]?m_?[23]\W)|[.,]?-[^A-Za-z]|[xX][A-Fa-f]| [eE]\d|[.,]*\w*\d")
 # In lower case, with # for the one number in the text.

@@ -50,6 +50,8 @@ def _in_ascii(text: str) -> bytes:
             char = " "
         elif char in "µμ":
             char = "u"
+        elif char in "≤≦⩽≥≧⩾":
+            char = "<="  # Either way it is a bound.
         elif char == "’":
             char = "'"
         elif char in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻":  # Part of a word in m³, but a second number in 10³.

@@ -48,6 +48,8 @@ def read_in_base(text: str, options: "Options") -> object:
     words = respell(text).lower().split()
     # Letters are digits here, so "bad link" and "N/A" must not pass for text around a number.
     numbers = [word for word in words if _has_digit(word) or not word.strip(b"-" + _DIGITS[:base])]
+    if any(word.rstrip(b"=") in (b"<", b">") for word in words):
+        refuse("bound", text)
     if len(numbers) == 1 and (len(words) == 1 or _has_digit(numbers[0])):
         word = numbers[0]
         sign = -1 if word.startswith(b"-") else 1
