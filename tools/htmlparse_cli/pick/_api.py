@@ -54,7 +54,9 @@ class Api:
     def _change(self, method: Callable[..., str], names: str, body: Json) -> Json:
         arguments = [_argument(body, name) for name in names.split()]
         with self._bench.work.changing():
-            return {"said": method(self._bench, *arguments), "state": state(self._bench)}
+            said = method(self._bench, *arguments)
+            now = state(self._bench)  # a change that cannot be shown is not made
+        return {"said": said, "state": now | {"can_undo": self._bench.work.can_undo}}
 
     def _undo(self, _: Json) -> Json:
         self._bench.work.undo()

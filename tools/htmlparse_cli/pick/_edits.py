@@ -2,6 +2,7 @@
 
 import json
 import re
+from decimal import Decimal
 from typing import Any
 
 from .._errors import UserError
@@ -13,6 +14,8 @@ PUBLISHED = ("unit", "device_class", "state_class")
 
 _NUMBERS = ("float", "int", "exact")
 _FOR_NUMBERS = ("decimal", "si_unit", "scale", "base")
+_POWERS = {"m": -3, "": 0, "k": 3, "M": 6, "G": 9}
+_PREFIXED = re.compile("([mkMG]?)(W|Wh|V|A|VA|var|Hz|J|Pa|bar|B|B/s|bit|bit/s|g|m|L|s)")
 _NAME = re.compile(r"[^\W_][\w -]{0,63}")
 
 
@@ -78,6 +81,8 @@ def _with(spec: Json, key: str, text: str) -> Json:
         # A unit without the scaling that went with it would give a wrong value.
         spec = {key: value for key, value in spec.items() if key not in _FOR_NUMBERS}
         publish = {key: value for key, value in publish.items() if key not in PUBLISHED}
+    if key == "unit":
+        spec = _rescaled(spec, publish.get("unit"), text)
     holder = spec if key == "type" else publish
     if text:
         holder[key] = text
@@ -88,6 +93,21 @@ def _with(spec: Json, key: str, text: str) -> Json:
     elif isinstance(spec.get("publish"), dict):
         del spec["publish"]
     return spec
+
+
+def _rescaled(spec: Json, old: Any, new: str) -> Json:
+    """From W to kW the value must follow, or it would be published 1,000 times too large."""
+    before, after = _PREFIXED.fullmatch(str(old)), _PREFIXED.fullmatch(new)
+    if not before or not after or before[2] != after[2] or spec.get("type") not in _NUMBERS:
+        return spec
+    try:
+        scale = Decimal(str(spec.get("scale", 1))).scaleb(_POWERS[before[1]] - _POWERS[after[1]])
+        is_whole = scale == scale.to_integral_value()
+    except ArithmeticError:  # its scale is no number, as its card says
+        return spec
+    spec = {key: value for key, value in spec.items() if key != "scale"}
+    spec |= {"type": "float"} if spec["type"] == "int" and not is_whole else {}
+    return spec | ({} if scale == 1 else {"scale": f"{scale.normalize():f}"})
 
 
 def _name(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from ..suggest._document import Node
+from ._assets import Assets
 
 _HTML = frozenset(
     """a abbr address article aside b bdi bdo big blockquote body br button caption center cite code
@@ -14,7 +15,7 @@ _HTML = frozenset(
 _SVG = frozenset("svg g circle ellipse line path polygon polyline rect text tspan".split())
 _UNSEEN = frozenset(
     """area audio base datalist embed link meta noembed noframes noscript param script source
-    title track""".split()
+    template title track""".split()
 )
 _ATTRIBUTES = frozenset(
     """align alt bgcolor border cellpadding cellspacing checked class clear color cols colspan dir
@@ -43,7 +44,7 @@ def tag_of(node: Node) -> str | None:
     return node.tag if node.tag in _HTML or is_svg(node) else "x-other"
 
 
-def attributes_of(node: Node) -> dict[str, str]:
+def attributes_of(node: Node, assets: Assets) -> dict[str, str]:
     kept = {name: value for name, value in node.attrs.items() if name in _ATTRIBUTES}
     if "style" in kept:
         kept["style"] = without_loading(kept["style"])
@@ -56,9 +57,10 @@ def attributes_of(node: Node) -> dict[str, str]:
     elif node.tag == "img":
         source = node.attrs.get("src", "")
         is_inline = source.startswith("data:image/")
-        kept["src"] = source if is_inline else _NO_IMAGE
+        image = source if is_inline else assets.image(source)
+        kept["src"] = image or _NO_IMAGE
         kept["title"] = kept.get("alt", "") if is_inline else source
-        if not is_inline and ("width" in kept) != ("height" in kept):
+        if not image and ("width" in kept) != ("height" in kept):
             kept = {"width": "16", "height": "16"} | kept
     elif node.tag == "input":
         kind = kept.get("type", "text").lower()

@@ -16,18 +16,46 @@ SHAPING = ("type", "decimal", "si_unit", "scale", "base", "map", "default", "pub
 
 _MOST_OFFERS = 400
 _OWN_NAME = re.compile(r"""(?:[#.]|=")([\w-]+)"?\]?$|^(title)$""")
+_NUMBERS_FIRST = re.compile(r"((?:\d+_)+)(.*\D.*)")
+
+
+def drafted(survey: Survey, reading: Reading, prover: Prover) -> Offer | None:
+    """The draft's field for this text, or for the number in it.
+
+    It also knows a name or a unit that stands apart: on the line before, or in the next cell.
+    """
+    offers = [it for it in _offers(survey) if it.is_single and it.shown in reading.text]
+    locators = [candidate.field for candidate in reading.candidates]
+    for offer in offers:
+        if offer.shown == reading.text and split(offer.field)[0] in locators:
+            return offer
+    offers = [it for it in offers if it.shown == reading.text or it.shown and "type" in it.field]
+    if not reading.mark or not offers:
+        return None
+    changed = Prover(reading.mark.document(survey.document))
+    for each in prover, changed:
+        each.run(offer.field for offer in offers)
+    following = (
+        it for it in offers if changed.value(it.field) not in (None, prover.value(it.field))
+    )
+    return next(following, None)
+
+
+def split(field: Field) -> tuple[Field, Field]:
+    """The keys that find its text, and those that shape and publish it."""
+    shaping = {key: field[key] for key in SHAPING if key in field}
+    return {key: it for key, it in field.items() if key not in shaping}, shaping
 
 
 def described(
     survey: Survey, spot: OneValue, reading: Reading, field: Field, prover: Prover
 ) -> tuple[str, Field]:
     """Its name, and the keys that shape and publish it."""
-    offer = _drafted(survey, reading, field)
-    if not offer:
-        name = _name(reading, field)
+    offer = reading.drafted
+    if not offer or offer.shown != reading.text:
         mark = survey.script_decimal_mark if isinstance(spot, ScriptValue) else survey.decimal_mark
-        offer = single(name, {}, reading.text, mark=mark)
-    shaping = {key: offer.field[key] for key in SHAPING if key in offer.field}
+        offer = single(_name(reading, field), {}, reading.text, mark=mark)
+    shaping = split(offer.field)[1]
     if isinstance(spot, Input) and spot.control.choices:  # the page's own words, or its values
         shaping = {}
     if isinstance(spot, ScriptValue) and not spot.literal.text:
@@ -36,17 +64,14 @@ def described(
         prover.run([field | shaping])
         if prover.value(field | shaping) is None:  # it looks like a number, and is refused as one
             shaping = {}
-    return identifier(offer.name), shaping
+    return field_name(offer.name), shaping
 
 
-def _drafted(survey: Survey, reading: Reading, field: Field) -> Offer | None:
-    """A draft also knows a unit that stands apart, in the next cell or another member."""
-    locators = [field, *(candidate.field for candidate in reading.candidates)]
-    for offer in _offers(survey):
-        locator = {key: value for key, value in offer.field.items() if key not in SHAPING}
-        if offer.is_single and offer.shown == reading.text and locator in locators:
-            return offer
-    return None
+def field_name(words: str) -> str:
+    """A row's number goes last: `snr_14`."""
+    name = identifier(words)
+    found = _NUMBERS_FIRST.fullmatch(name)
+    return f"{found[2]}_{found[1][:-1]}" if found else name
 
 
 @lru_cache(maxsize=4)
@@ -56,9 +81,9 @@ def _offers(survey: Survey) -> list[Offer]:
 
 def _name(reading: Reading, field: Field) -> str:
     if reading.hint.strip():
-        return reading.hint
+        return f"{reading.hint} {field.get('part', '') if 'json' in field else ''}"
     if "label" in field:
-        return f"{field.get('section', '')} {field['label']}"
+        return f"{field.get('section', '')} {field['label']} {field.get('offset', '')}"
     if name := field.get("input") or field.get("js"):
         return f"{name} {field.get('part', '')}"
     if own := _OWN_NAME.search(field.get("css", "")):

@@ -10,12 +10,13 @@ from ..suggest._candidate import Candidate
 from ..suggest._controls import Control
 from ..suggest._cuts import cuts
 from ..suggest._document import CELLS, Node
-from ..suggest._offer import short_names
+from ..suggest._offer import Offer, short_names
 from ..suggest._places import Search
+from ..suggest._scripts import Literal
 from ..suggest._survey import Survey
 from ..suggest._wording import MEASURE, is_address
 from ._marking import Mark, in_attribute, in_element, in_literal
-from ._spots import Attribute, Input, OneValue, ScriptValue, Span, Text, XmlValue
+from ._spots import Attribute, Input, OneValue, ScriptValue, Span, Spot, Text, XmlValue
 
 _MOST_NUMBERS = 3
 _LONGEST_TEXT = 200
@@ -28,6 +29,7 @@ class Reading(NamedTuple):
     candidates: list[Candidate]
     mark: Mark | None  # None if it has no character to change
     hint: str = ""  # for its name, where the field has none
+    drafted: Offer | None = None
 
 
 def readings(survey: Survey, spot: OneValue) -> list[Reading]:
@@ -47,6 +49,19 @@ def readings(survey: Survey, spot: OneValue) -> list[Reading]:
             return [_xml(survey, spot)]
 
 
+def is_label_of(survey: Survey, spot: Spot, after: Spot) -> bool:
+    """Whether the sturdiest field for `after` goes by this text."""
+    if not isinstance(spot, Text) or spot.pre or not isinstance(after, Text):
+        return False
+    text = survey.document.text[slice(*spot.span)]
+    if MEASURE.match(text):
+        return False
+    best = min(
+        _text(survey, after.span, after.pre).candidates, key=lambda it: it.risk, default=None
+    )
+    return bool(best and best.field.get("label") == text and "offset" not in best.field)
+
+
 def _others(survey: Survey, spot: Text) -> Iterator[Span]:
     document = survey.document
     yield from _numbers(document.verbatim[spot.pre] if spot.pre else document.text, spot.span)
@@ -56,7 +71,9 @@ def _others(survey: Survey, spot: Text) -> Iterator[Span]:
 
 def _numbers(text: str, span: Span) -> Iterator[Span]:
     if not is_address(text[slice(*span)]):
-        yield from (found.span() for found in islice(_NUMBER.finditer(text, *span), _MOST_NUMBERS))
+        for found in islice(_NUMBER.finditer(text, *span), _MOST_NUMBERS):
+            if text[span[0] : found.start()].strip() not in ("-", "−"):  # it would lose its sign
+                yield found.span()
 
 
 def _text(survey: Survey, span: Span, pre: Node | None) -> Reading:
@@ -130,13 +147,18 @@ def _literal(survey: Survey, spot: ScriptValue, span: Span) -> Reading:
     literal = spot.literal
     ways = cuts(literal.text, *span, False, literal.part is None, bool(literal.name))
     candidates = _cut(list(survey.scripts.locators(literal)), ways)
-    paths = {it: (it.name, *map(str, it.path)) for it in (*survey.scripts.literals, literal)}
-    name = short_names([[step for step in path if step] for path in paths.values()])
-    hint = _name_before(literal.text, 0, span[0]) or name[list(paths).index(literal)] * bool(
-        literal.path
-    )
+    hint = _name_before(literal.text, 0, span[0]) or _name_by_path(survey, literal)
     mark = in_literal(survey.document, literal, span)
     return Reading(literal.text[slice(*span)], candidates, mark, hint)
+
+
+def _name_by_path(survey: Survey, literal: Literal) -> str:
+    def steps(it: Literal) -> tuple[str, ...]:
+        return tuple(filter(None, (it.name, *map(str, it.path))))
+
+    if not literal.path:
+        return ""
+    return short_names(list(dict.fromkeys(map(steps, (literal, *survey.scripts.literals)))))[0]
 
 
 def _xml(survey: Survey, spot: XmlValue) -> Reading:

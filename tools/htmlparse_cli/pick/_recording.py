@@ -14,6 +14,7 @@ from ..har.replay import Replay
 from ..suggest._draft import Draft
 from ..suggest._ready import ready_profiles
 from ..suggest._recorded import _draft_of, _is_furniture, _leans_on_a_secret, _page
+from ._assets import Assets
 from ._profile import Json, Profile
 from ._sheet import LARGEST_PAGE, Sheet
 from ._source import Source, address_of
@@ -33,10 +34,13 @@ class Recorded(Source):
         self.url = recording.origin
         self.ready = ready_profiles(recording)
         self._readings: dict[Sheet, Reading] = {}
+        assets = [reply for reply in recording.own if not reply.is_text]
         for reading in plan.readings:
             if not reading.may_change and len(reading.exchange.body or b"") <= LARGEST_PAGE:
                 page = _page(plan, reading.exchange, arguments.charset)
-                self._readings[Sheet(reading.title, {}, page)] = reading
+                sheet = Sheet(reading.title, {}, page)
+                sheet.assets = Assets(assets, page.url)
+                self._readings[sheet] = reading
         if not self._readings:
             reasons = " ".join(plan.gaps())
             raise UserError(f"{self.title} has no reply that may hold values. {reasons}".strip())

@@ -13,6 +13,7 @@ from ..suggest._controls import CONTROLS, Control
 from ..suggest._document import CELLS, Node
 from ..suggest._survey import Survey
 from ..suggest._wording import MEASURE
+from ._assets import Assets
 from ._looks import attributes_of, is_svg, tag_of, without_loading
 from ._spots import Attribute, Input, Span, Spot, Spots, TableRows, Text, values_in
 
@@ -24,7 +25,9 @@ _LEVELS_IN_A_NUMBER = 4  # as in <b>21<small>.5</small></b> °C
 
 
 class Replica:
-    def __init__(self, survey: Survey, spots: Spots) -> None:
+    def __init__(self, survey: Survey, spots: Spots, assets: Assets) -> None:
+        self._assets = assets
+        self.lacks_styles = False  # it links to a style sheet that is not at hand
         self._survey = survey
         self._document = survey.document
         self._spots = spots
@@ -43,18 +46,27 @@ class Replica:
                 "tag": "x-frame",
                 "children": [f"A frame, which is a page of its own: {address}"],
             }
+        if node.tag == "link" and node.attrs.get("rel", "").lower().strip() == "stylesheet":
+            return self._linked_style(node)
         if not tag:
             return None
         if tag == "style":
             css = self._document.decode(self._document.data[node.inner : node.end])
             return {"tag": tag, "children": [without_loading(css)]}
-        part: dict[str, Any] = {"tag": tag, "attributes": attributes_of(node)}
+        part: dict[str, Any] = {"tag": tag, "attributes": attributes_of(node, self._assets)}
         if is_svg(node):
             part["svg"] = True
         if is_pickable and (spot := self._spot_of(node)):
             part["spot"], is_pickable = self._number(spot, node), False
         part["children"] = list(self._content(node, is_pickable))
         return part
+
+    def _linked_style(self, link: Node) -> Part | None:
+        if link.attrs.get("media", "").lower() == "print":
+            return None
+        css = self._assets.style(link.attrs.get("href", ""))
+        self.lacks_styles |= css is None
+        return {"tag": "style", "children": [without_loading(css)]} if css else None
 
     def _content(self, node: Node, is_pickable: bool) -> Iterator[Part]:
         verbatim = self._document.verbatim.get(node)

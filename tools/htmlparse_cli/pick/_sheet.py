@@ -10,7 +10,9 @@ from .._page_stream import Page
 from .._parsing import is_read_as_xml
 from ..suggest._absent import hints_on_source
 from ..suggest._survey import Survey
+from ._assets import Assets
 from ._profile import Json
+from ._readings import is_label_of
 from ._replica import Replica
 from ._spots import Spots
 from ._tree import Tree
@@ -30,6 +32,7 @@ class Sheet:
         self.request = request
         self.page = page
         self.problem = problem
+        self.assets = Assets()
         self.version = next(_VERSIONS)  # a spot's number means nothing in another
 
     @cached_property
@@ -46,6 +49,14 @@ class Sheet:
     @property
     def spots(self) -> Spots:
         return self._drawn[1]
+
+    def meant_by(self, number: int) -> int:
+        """A click on a label means the value beside it."""
+        spots = self.spots
+        pair = spots.all[number : number + 2]
+        if number not in spots.stand_ins and pair[1:] and is_label_of(self.survey, *pair):
+            return number + 1
+        return spots.stand_ins.get(number, number)
 
     @property
     def heading(self) -> str:
@@ -74,8 +85,8 @@ class Sheet:
             notes.append("The page nests deeper than a board reads, so only its start is shown.")
         if self.view["nodes"] and any(b"document.write" in it for it in self._scripts()):
             notes.append(
-                "Scripts write part of this page, and none is run here or on a board."
-                " If a value is missing, look under “Scripts and hidden values”."
+                "Scripts write part of this page. If a value is missing, see “Scripts and hidden"
+                " values”."
             )
         return list(filter(None, notes))
 
@@ -86,10 +97,12 @@ class Sheet:
     def _drawn(self) -> tuple[dict[str, Any], Spots]:
         document, spots = self.survey.document, Spots()
         is_html = not (document.is_xml or document.json or self.page.script)
+        replica = Replica(self.survey, spots, self.assets)
         view = {
             "version": self.version,
             "quirks": not _DOCTYPE.search(document.data, 0, 4096),
-            "nodes": Replica(self.survey, spots).parts() if is_html else None,
+            "nodes": replica.parts() if is_html else None,
+            "lacks_styles": replica.lacks_styles,
             "tree": Tree(self.survey, spots).branches(),
         }
         return view, spots

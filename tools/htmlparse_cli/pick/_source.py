@@ -7,10 +7,13 @@ from .._errors import UserError
 from .._page_stream import PageStream
 from ..suggest._draft import Draft, draft
 from ..suggest._ready import ready_profiles
+from ..suggest._wording import MEASURE
+from ._leads import loaded_paths
 from ._profile import READING_OPTIONS, Json, Profile
 from ._sheet import Sheet
 from ._values import count_read
 
+_FEW_VALUES = 3
 _NO_PART_OF_AN_ADDRESS = ("fields", "comment", *READING_OPTIONS)
 
 
@@ -67,7 +70,15 @@ class SavedPage(Source):
         with PageStream(arguments) as stream:
             page = stream.whole()
         self.sheets = [Sheet(self.title, {}, page)]
+        survey = self.sheets[0].survey
         self.ready = ready_profiles(page)
+        measures = sum(bool(found["unit"]) for found in MEASURE.finditer(survey.document.text))
+        kinds = ("frame", "request") if measures < _FEW_VALUES else ("frame",)
+        if paths := loaded_paths(survey, *kinds):
+            self.notes.append(
+                f"In a browser this page also loads {', '.join(paths[:3])}. For values that are"
+                " there, give pick the device's URL, or a recording (a HAR file)."
+            )
 
     def open(self, profile: Profile) -> None:
         """A file does not say which of a profile's pages it is."""

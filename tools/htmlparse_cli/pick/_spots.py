@@ -9,14 +9,16 @@ from ..suggest._controls import Control
 from ..suggest._document import Node
 from ..suggest._scripts import Literal
 from ..suggest._tables import Table
+from ..suggest._types import shapings
 from ..suggest._wording import MEASURE
 from ..suggest._xml import Value
 
 Span = tuple[int, int]
 
 _BETWEEN_PIECES = re.compile(r"( / |, |[|;^\t\n])")
-_BETWEEN_NUMBERS = re.compile("(,)")
+_BETWEEN_NUMBERS = re.compile("([,?])")
 _BETWEEN_LINES = re.compile("(\n)")
+_LONGEST_DURATION = 40
 _NAMED = re.compile(r"\s*[^\W\d][^:=]{0,40}(?::\s+|\s*=\s*)(?=\S)")
 
 
@@ -94,19 +96,24 @@ class Spots:
 
 def values_in(text: str) -> list[Span]:
     """The readings in a text such as "Load: 12 %" or "230 V / 50 Hz". Else it is all one."""
-    is_list = text.count(",") > 2 and " " not in text.strip()
+    is_list = max(map(text.count, ",?")) > 2 and " " not in text.strip()
     pieces = list(_pieces(text, _BETWEEN_NUMBERS if is_list else _BETWEEN_PIECES))
     named = [_NAMED.match(text, *piece) for piece in pieces]
     readings = [
         name or MEASURE.fullmatch(text, *it) for name, it in zip(named, pieces, strict=True)
     ]
-    if not all(readings) and not is_list and not is_packed(text):
+    is_one = all(_is_duration(text[slice(*it)]) for it in pieces)  # 2 hours, 5 minutes
+    if (is_one or not all(readings)) and not is_list and not is_packed(text):
         pieces = list(_pieces(text, _BETWEEN_LINES))
         named = [_NAMED.match(text, *piece) for piece in pieces]
     return [
         (name.end() if name else start, end)
         for name, (start, end) in zip(named, pieces, strict=True)
     ]
+
+
+def _is_duration(text: str) -> bool:
+    return text[0].isdigit() and shapings(text[:_LONGEST_DURATION]) == [{"type": "seconds"}]
 
 
 def is_packed(text: str) -> bool:

@@ -9,6 +9,7 @@ from . import _checks, _values
 from ._cards import action_card, field_card
 from ._device import Device
 from ._edits import TYPES, as_dict
+from ._leads import linked_paths, loaded_paths
 from ._profile import Json
 from ._work import locator_of
 from ._workbench import Workbench
@@ -36,7 +37,7 @@ def state(bench: Workbench) -> Json:
         "source": source.title,
         "pages": [sheet.title for sheet in source.sheets],
         "page": source.shown,
-        "path": source.path if isinstance(source, Device) else None,
+        "device": _device(source) if isinstance(source, Device) else None,
         "version": bench.sheet.version,
         "notes": [*source.notes, *bench.sheet.notes],
         "ready": [] if profile.fields() else source.ready,
@@ -69,6 +70,12 @@ def entities(bench: Workbench) -> int:
     found = {name: it for page in _read(bench) if page for name, it in page.found.items()}
     actions = filter(None, bench.profile.actions.values())
     return sum(part.entities for part in parts_of(fields, found)) + sum(map(_count_of, actions))
+
+
+def _device(source: Device) -> Json:
+    survey = source.sheets[source.shown].survey
+    loads = loaded_paths(survey, "redirect", "frame", "request", "script")
+    return {"path": source.path, "loads": loads, "links": linked_paths(survey)}
 
 
 def _count_of(action: Json) -> int:

@@ -125,5 +125,7 @@ def _as_a_whole(item: Item) -> str:
     shapes = [tuple(child.children)[:3] for child in children if child.children]
     if item.kind == Kind.ARRAY and not shapes:
         return "add as a list" if children[1:] else ""
+    if item.kind == Kind.ARRAY and all(child.kind == Kind.ARRAY for child in children):
+        return "add all"
     is_alike = len(set(shapes)) < len(shapes) or item.kind == Kind.ARRAY
     return "add as records" if is_alike else ""

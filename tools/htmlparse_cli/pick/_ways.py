@@ -7,7 +7,7 @@ from ..suggest._candidate import Candidate, Field
 from ..suggest._proof import Prover
 from ..suggest._suggestions import _varied
 from ..suggest._survey import Survey
-from ._naming import described
+from ._naming import described, drafted, field_name, split
 from ._readings import Reading, readings
 from ._spots import Input, OneValue, ScriptValue
 
@@ -31,6 +31,9 @@ def ways_to(survey: Survey, spot: OneValue) -> list[Way]:
     meant = readings(survey, spot)
     prover.run(candidate.field for reading in meant for candidate in _worth_trying(reading))
     is_null = isinstance(spot, ScriptValue) and not spot.literal.text
+    meant[:1] = [it._replace(drafted=drafted(survey, it, prover)) for it in meant[:1]]
+    if meant and (offer := meant[0].drafted) and offer.shown != meant[0].text:
+        ways.append(Way(field_name(offer.name), *split(offer.field), offer.shown))
     for reading in meant:
         found = _worth_trying(reading)
         if not is_null:  # then there is nothing to tell one field from another by

@@ -16,7 +16,7 @@ from ._actions import Offered, actions_of, is_button
 from ._device import Device, explained
 from ._file import ProfileFile, read_profile
 from ._profile import Json, Profile
-from ._rows import offers_of
+from ._rows import fields_of
 from ._sheet import Sheet
 from ._source import Source
 from ._spots import Input, OneValue, Rows
@@ -63,7 +63,7 @@ class Workbench:
         sheet = self.sheet
         if version != sheet.version or not 0 <= spot < len(sheet.spots.all):
             raise UserError("The page has been read again since: reload this window.")
-        number = sheet.spots.stand_ins.get(spot, spot)
+        number = sheet.meant_by(spot)
         place, origin = sheet.spots.all[number], Origin(sheet.version, number)
         self.offer = None
         if isinstance(place, Input):
@@ -183,10 +183,13 @@ class Workbench:
         return self._add([(best.name, best.locator | best.shaping)], origin, alike)
 
     def _pick_rows(self, place: Rows, origin: Origin) -> str:
-        offers = [it for it in offers_of(self.sheet.survey, place) if not self.source.withholds(it)]
-        if not offers:
+        found = fields_of(self.sheet.survey, place).items()
+        fields = [
+            (name, without_comments(it)) for name, it in found if not self.source.withholds(it)
+        ]
+        if not fields:
             raise UserError("These rows give no records: click the values in them.")
-        return self._add([(it.name, without_comments(it.field)) for it in offers], origin)
+        return self._add(fields, origin)
 
     def _pick_control(self, place: Input, origin: Origin) -> str:
         control, said, state = place.control, "", None

@@ -39,13 +39,22 @@ function say(text, isError = false) {
 function send(name, body = () => ({}), onError = (error) => say(error.message, true)) {
   return inTurn(async () => {
     const { said, state, next } = await post(name, body());
+    const hadFocus = document.activeElement.closest("aside");
     await show(state);
+    if (hadFocus) keepFocus();
     say(said);
     if (name !== "edit") {
       document.querySelector(state.offer ? ".offer" : ".current")?.scrollIntoView({ block: "nearest" });
     }
     if (next) showNextSteps(next);
   }).catch(onError);
+}
+
+/** The button that was pressed may be gone, and Tab would then start again from the top. */
+function keepFocus() {
+  const { activeElement } = document;
+  if (activeElement !== document.body && activeElement.offsetParent && !activeElement.disabled) return;
+  (document.querySelector(".current .name") ?? byId("scroller")).focus({ preventScroll: true });
 }
 
 function subjectOf(control) {
@@ -71,7 +80,11 @@ function press({ target }) {
 }
 
 function save(replace = false) {
-  document.activeElement.blur(); // so that what is being typed counts
+  const typedIn = document.activeElement;
+  if (typedIn.matches("input, textarea")) {
+    typedIn.blur(); // so that what is being typed counts
+    typedIn.focus();
+  }
   send("save", () => ({ replace }), (error) =>
     error.kind === "changed" ? ask("changed", () => save(true)) : say(error.message, true));
 }
@@ -83,8 +96,7 @@ function ask(id, onConfirm) {
   dialog.showModal();
 }
 
-function read(login) {
-  const path = byId("address").elements.path.value;
+function read(login, path = byId("address").elements.path.value) {
   say("Reading the device…");
   send("read", () => ({ path, ...login }));
 }
@@ -115,6 +127,7 @@ byId("save").onclick = () => save();
 byId("open-login").onclick = () => ask("login", logIn);
 byId("board").onchange = ({ target: { value } }) => send("board", () => ({ name: value }));
 byId("pages").onchange = ({ target: { value } }) => send("show", () => ({ number: Number(value) }));
+byId("loads").onclick = ({ target: { dataset: { path } } }) => path && read({}, path);
 byId("address").onsubmit = (event) => {
   event.preventDefault();
   read();

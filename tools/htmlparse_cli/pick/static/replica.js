@@ -17,6 +17,7 @@ export async function showReplica(view, { isPlain, onPick, onShortcut }) {
   const page = await emptyPage(view.quirks ? "frame.html?quirks" : "frame.html");
   spots = new Map();
   for (const node of view.nodes) add(page, page.body, node, isPlain);
+  page.documentElement.toggleAttribute("data-bare", isPlain || view.lacks_styles);
   const stops = [...spots.keys()];
   setTabStop(stops);
 

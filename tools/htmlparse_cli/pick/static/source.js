@@ -22,11 +22,11 @@ export async function showSource(state) {
   byId("pages").hidden = state.pages.length < 2;
   update(byId("pages"), options(state.pages.map((title, at) => [String(at), title]), String(state.page)));
   byId("pages").value = state.page;
-  byId("address").hidden = state.path === null;
+  showDevice(state.device);
   update(byId("notes"), state.notes.map((text) => element("p", {}, text)));
   picked = new Set(state.fields.map((field) => field.spot));
   if (state.version !== view.version) {
-    byId("address").elements.path.value = state.path ?? "";
+    byId("address").elements.path.value = state.device?.path ?? "";
     view = await get("view");
     isPlain = null;
     showTree(view.tree, handlers.onPick);
@@ -36,6 +36,16 @@ export async function showSource(state) {
     await switchTo(view.nodes ? (last === "tree" && !view.tree.length ? "page" : last) : "tree");
   }
   mark();
+}
+
+/** The address bar, and the other paths that this page leads to. */
+function showDevice(device) {
+  const { loads = [], links = [] } = device ?? {};
+  byId("address").hidden = !device;
+  byId("loads").hidden = !loads.length;
+  const button = (path) => element("button", { class: "link code", "data-path": path }, path);
+  update(byId("loads"), [element("span", {}, "This page also loads"), ...loads.map(button)]);
+  update(byId("links"), links.map((value) => element("option", { value })));
 }
 
 async function switchTo(name) {
