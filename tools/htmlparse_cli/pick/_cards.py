@@ -60,7 +60,11 @@ def shown(value: Any) -> str:
 def _settings(name: str, field: Json) -> Json:
     publish = field["publish"] if isinstance(field.get("publish"), dict) else {}
     given = {"type": field.get("type")} | {key: publish.get(key) for key in PUBLISHED}
-    return {"name": name} | {key: it if isinstance(it, str) else None for key, it in given.items()}
+    states = list(field["map"].values()) if isinstance(field.get("map"), dict) else []
+    is_binary = given["type"] == "bool" or any(isinstance(state, bool) for state in states)
+    return {"name": name, "is_binary": is_binary} | {
+        key: it if isinstance(it, str) else None for key, it in given.items()
+    }
 
 
 def _table(field: Json, value: Any) -> Json:

@@ -32,12 +32,13 @@ class _Copy(io.BytesIO):
             self.write(buffer[:count])
             if self.tell() > LARGEST_PAGE:
                 raise UserError(f"pick shows pages of up to {LARGEST_PAGE // 10**6} MB")
+        self._whole = self.getvalue()  # the library closes what it has read
         self.seek(0)
         self.charset, self.content_type = reply.charset, reply.content_type or ""
         self.url, self.sized = reply.url, reply.sized
 
     def page(self, options: Json) -> Page:
-        marked, chunks = byte_order_mark([self.getvalue()])
+        marked, chunks = byte_order_mark([self._whole])
         data, kind = b"".join(chunks), self.content_type
         xml = options.get("xml", not options.get("script") and is_read_as_xml(data, kind))
         script = not xml and bool(options.get("script") or "script" in kind or "json" in kind)

@@ -98,25 +98,24 @@ def values_in(text: str) -> list[Span]:
     """The readings in a text such as "Load: 12 %" or "230 V / 50 Hz". Else it is all one."""
     is_list = max(map(text.count, ",?")) > 2 and " " not in text.strip()
     pieces = list(_pieces(text, _BETWEEN_NUMBERS if is_list else _BETWEEN_PIECES))
-    named = [_NAMED.match(text, *piece) for piece in pieces]
-    readings = [
-        name or MEASURE.fullmatch(text, *it) for name, it in zip(named, pieces, strict=True)
-    ]
-    is_one = all(_is_duration(text[slice(*it)]) for it in pieces)  # 2 hours, 5 minutes
-    if (is_one or not all(readings)) and not is_list and not is_packed(text):
+    are_readings = all(_NAMED.match(text, *it) or MEASURE.fullmatch(text, *it) for it in pieces)
+    # No part of "2 hours, 5 minutes" is a value.
+    is_duration = sum(_is_duration(text[slice(*_unnamed(text, it))]) for it in pieces) > 1
+    if (is_duration or not are_readings) and not is_list and not _is_packed(text):
         pieces = list(_pieces(text, _BETWEEN_LINES))
-        named = [_NAMED.match(text, *piece) for piece in pieces]
-    return [
-        (name.end() if name else start, end)
-        for name, (start, end) in zip(named, pieces, strict=True)
-    ]
+    return [_unnamed(text, piece) for piece in pieces]
+
+
+def _unnamed(text: str, piece: Span) -> Span:
+    name = _NAMED.match(text, *piece)
+    return (name.end(), piece[1]) if name else piece
 
 
 def _is_duration(text: str) -> bool:
-    return text[0].isdigit() and shapings(text[:_LONGEST_DURATION]) == [{"type": "seconds"}]
+    return text[:1].isdigit() and shapings(text[:_LONGEST_DURATION]) == [{"type": "seconds"}]
 
 
-def is_packed(text: str) -> bool:
+def _is_packed(text: str) -> bool:
     return any(text.count(separator) > 2 for separator in "|;^")
 
 

@@ -1,14 +1,12 @@
 """All that the browser shows but the page itself, as data for static/main.js."""
 
-from typing import Any
-
 from .._home_assistant._rules import _KNOWN
 from .._terminal import to_json
-from ..suggest._worth import parts_of
 from . import _checks, _values
 from ._cards import action_card, field_card
+from ._counting import count_entities
 from ._device import Device
-from ._edits import TYPES, as_dict
+from ._edits import TYPES
 from ._leads import linked_paths, loaded_paths
 from ._profile import Json
 from ._work import locator_of
@@ -66,21 +64,14 @@ def vocabulary(bench: Workbench) -> Json:
 
 
 def entities(bench: Workbench) -> int:
-    fields = {n: as_dict(it) for n, it in bench.profile.fields().items() if not n.startswith("_")}
     found = {name: it for page in _read(bench) if page for name, it in page.found.items()}
-    actions = filter(None, bench.profile.actions.values())
-    return sum(part.entities for part in parts_of(fields, found)) + sum(map(_count_of, actions))
+    return count_entities(bench.profile, found)
 
 
 def _device(source: Device) -> Json:
     survey = source.sheets[source.shown].survey
     loads = loaded_paths(survey, "redirect", "frame", "request", "script")
     return {"path": source.path, "loads": loads, "links": linked_paths(survey)}
-
-
-def _count_of(action: Json) -> int:
-    each: Any = action.get("each", 1)
-    return each if isinstance(each, int) else len(each)
 
 
 def _read(bench: Workbench) -> list[_values.Values | None]:

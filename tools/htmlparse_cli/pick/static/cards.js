@@ -62,7 +62,7 @@ function messages({ error, warnings = [] }) {
 }
 
 function settings(field, { types, classes, state_classes }) {
-  const deviceClasses = classes[field.type === "bool" ? "binary_sensor" : "sensor"];
+  const deviceClasses = classes[field.is_binary ? "binary_sensor" : "sensor"];
   return element("div", { class: "settings" },
     labelled("Type", select("type", field.type, types, "as is")),
     labelled("Unit", input("unit", field.unit, { list: "units" })),
