@@ -15,6 +15,7 @@ make test-slow               the same, for the tests that are marked as slow
 make test-boards             run what is flashed on the boards' processors, emulated
 make test-ha                 test with the real Home Assistant, which takes 1 GB
 make test-browser            test `htmlparse pick` in Chromium
+make test-end-to-end         go from the wheel, by clicks and an emulated Pico W, to Mosquitto
 make test-arm                test the .mpy files on 32-bit ARM MicroPython, and on unix 1.28
 make lint                    ruff, mypy, and a check for what the oldest firmware lacks
 make bench [BENCH_ARGS=-h]   measure speed, heap and size
@@ -38,7 +39,8 @@ WITH_SOURCES := PYTHONPATH=lib:firmware:tools:tests/support
 HTMLPARSE := $(WITH_SOURCES) exec $(PYTHON) -m htmlparse_cli
 FUZZ_SECONDS := 60
 # These need large installations, so each has a target of its own.
-SKIP_HEAVY := --ignore=tests/boards --ignore=tests/home_assistant --ignore=tests/browser
+SKIP_HEAVY := --ignore=tests/boards --ignore=tests/home_assistant --ignore=tests/browser \
+	--ignore=tests/end_to_end
 
 # A mark is written once its installation is whole, so one that was interrupted starts again.
 VENV := $(TOOLS)/venv/installed
@@ -59,7 +61,7 @@ export MICROPYTHON
 endif
 GATEWAY := $(VENV) $(UNIX) $(MOSQUITTO)
 
-.PHONY: help demo run flash install logs firmware build test test-slow test-boards test-ha test-browser test-arm lint bench emulate soak fuzz generate runtimes clean
+.PHONY: help demo run flash install logs firmware build test test-slow test-boards test-ha test-browser test-end-to-end test-arm lint bench emulate soak fuzz generate runtimes clean
 
 help:
 	@: $(info $(USAGE))
@@ -108,6 +110,10 @@ test-ha: $(GATEWAY) $(HOME_ASSISTANT)
 # CHROMIUM=... names a browser of your own.
 test-browser: $(GATEWAY) $(PLAYWRIGHT) $(OWN_CHROMIUM)
 	$(PYTEST) tests/browser $(PYTEST_ARGS)
+
+test-end-to-end: $(GATEWAY) $(PLAYWRIGHT) $(OWN_CHROMIUM)
+	$(WITH_SOURCES) $(PYTHON) -m emulators install
+	$(PYTHON) -m pytest tests/end_to_end $(PYTEST_ARGS)
 
 test-arm: $(GATEWAY) runtimes
 	RUNTIMES="arm mpy-1.28" $(PYTEST) $(SKIP_HEAVY) -m runtimes $(PYTEST_ARGS)
