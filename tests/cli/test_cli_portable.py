@@ -9,6 +9,8 @@ import sys
 from importlib.metadata import packages_distributions
 
 import pytest
+from htmlparse_cli import _mpy, _terminal
+from htmlparse_cli._errors import UserError
 from runtimes import ROOT
 
 ONLY_POSIX = set("curses fcntl grp posix pty pwd readline resource syslog termios tty".split())
@@ -69,3 +71,16 @@ def test_the_dependencies_are_what_the_command_imports():
     needed = {providers[it][0].lower().replace("_", "-") for it in foreign}
     listed = re.search(r"(?ms)^dependencies = \[$(.*?)^\]", (ROOT / "pyproject.toml").read_text())
     assert needed == set(re.findall(r'(?m)^ +"([\w-]+)', listed[1]))
+
+
+def test_json_that_windows_redirects_is_ascii(monkeypatch, capsys):
+    monkeypatch.setattr(_terminal, "_encoder", _terminal._encoder.__wrapped__)
+    assert _terminal.to_json("°C") == '"°C"'
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert _terminal.to_json("°C") == '"\\u00b0C"'
+
+
+def test_a_computer_without_mpy_cross_is_told_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mpy_cross", None)
+    with pytest.raises(UserError, match="another computer"):
+        _mpy.compile_text("", "module", "armv6m")

@@ -169,6 +169,14 @@ def test_a_missing_name_is_pointed_out_and_the_id_is_that_of_the_unix_port(confi
         other.wait_for(re.search("connected as .*", gateway.err)[0])
 
 
+def test_it_does_without_mpy_cross_as_on_a_pi_zero(configure, tmp_path):
+    (tmp_path / "mpy_cross.py").write_text("raise ImportError")
+    env = {**ENV, "PYTHONPATH": f"{tmp_path}{os.pathsep}{ENV['PYTHONPATH']}"}
+    with Watched(start("run", configure(), env=env)) as gateway:
+        gateway.wait_for("\n")
+    assert json.loads(gateway.out)["values"] == VALUES
+
+
 def test_a_bad_config_is_one_line(configure, tmp_path):
     assert "No such file" in htmlparse("run", tmp_path / "absent.json").refusal
     assert 'did you mean "interval"' in htmlparse("run", configure(intervall=5)).refusal

@@ -36,7 +36,9 @@ def to_json(value: object, indent: int | None = None) -> str:
 
 @functools.cache
 def _encoder(indent: int | None) -> json.JSONEncoder:
-    return json.JSONEncoder(ensure_ascii=False, indent=indent)
+    # Windows PowerShell reads what goes through `>` or `|` in a code page, which garbles UTF-8.
+    may_be_garbled = sys.platform == "win32" and not sys.stdout.isatty()
+    return json.JSONEncoder(ensure_ascii=may_be_garbled, indent=indent)
 
 
 def console(stderr: bool = False) -> "Console":
