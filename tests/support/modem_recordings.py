@@ -62,12 +62,17 @@ def xml_rows(tag, items):
     return "".join(f"<{tag}>{it}</{tag}>" for it in elements)
 
 
-IDLE = [[str(n), "Not Locked", "Unknown", "0", "0 Hz", "0.0 dBmV", "0.0 dB", "0", "0"] for n in (33, 34)]
+IDLE = [
+    [str(n), "Not Locked", "Unknown", "0", "0 Hz", "0.0 dBmV", "0.0 dB", "0", "0"] for n in (33, 34)
+]
 OFDM = rows(OFDM_SNRS)
 PLAIN = rows(units=False)
 STATION = objects("- LockStatus Modulation ChannelID Frequency PowerLevel SNRLevel - -")
 COMPAL = objects("- - mod chid freq pow snr PreRs PostRs")
-HNAP = {"SOAPAction": '"http://purenetworks.com/HNAP1/GetMultipleHNAPs"', "HNAP_AUTH": "A" * 64 + " 1"}
+HNAP = {
+    "SOAPAction": '"http://purenetworks.com/HNAP1/GetMultipleHNAPs"',
+    "HNAP_AUTH": "A" * 64 + " 1",
+}
 JSON_REQ = {
     "request": {
         "id": 7,
@@ -101,13 +106,24 @@ MODEMS = {
         [
             entry(
                 "/cgi-bin/status_cgi",
-                page(table([[f"Downstream {r[0]}", *r[3:]] for r in rows()], ["", *HEADINGS[3:]], "", "<td>%s</td>")),
+                page(
+                    table(
+                        [[f"Downstream {r[0]}", *r[3:]] for r in rows()],
+                        ["", *HEADINGS[3:]],
+                        "",
+                        "<td>%s</td>",
+                    )
+                ),
             )
         ],
         SNRS,
     ),
     "headings that a script writes": (
-        [entry("/s.asp", page(table(rows(), "abcdefghi", "", "<td><script>dw(v%s)</script></td>")))],
+        [
+            entry(
+                "/s.asp", page(table(rows(), "abcdefghi", "", "<td><script>dw(v%s)</script></td>"))
+            )
+        ],
         SNRS,
     ),
     "headings that a script translates": (
@@ -115,11 +131,21 @@ MODEMS = {
         SNRS,
     ),
     "two tables in one": (
-        [entry("/s.htm", page((table(rows()) + table(OFDM, title="OFDM")).replace("</table><table>", "")))],
+        [
+            entry(
+                "/s.htm",
+                page((table(rows()) + table(OFDM, title="OFDM")).replace("</table><table>", "")),
+            )
+        ],
         ALL_SNRS,
     ),
     "transposed": (
-        [entry("/s.htm", page(f"<table>{transposed(rows(), '<td>%s</td>', '<td>%s&nbsp;</td>')}</table>"))],
+        [
+            entry(
+                "/s.htm",
+                page(f"<table>{transposed(rows(), '<td>%s</td>', '<td>%s&nbsp;</td>')}</table>"),
+            )
+        ],
         SNRS,
     ),
     "transposed, with blocks": (
@@ -128,7 +154,9 @@ MODEMS = {
                 "/network_setup.jst",
                 page(
                     "<table><thead><tr><td>Downstream<td colspan=32>Channel Bonding Value</thead>"
-                    + transposed(rows(), "<th class=row-label>%s</td>", "<td><div class=w>%s</div></td>")
+                    + transposed(
+                        rows(), "<th class=row-label>%s</td>", "<td><div class=w>%s</div></td>"
+                    )
                     + "</table>"
                 ),
             )
@@ -141,8 +169,14 @@ MODEMS = {
                 "/DocsisStatus.htm",
                 page(
                     table([]),
-                    tag_values("InitDsTableTagValue", [r[:5] + p[5:] for r, p in zip(rows(), PLAIN, strict=True)])
-                    + tag_values("InitDsOfdmTableTagValue", [[*r[:2], "0 ,1 ,2", *r[3:7], "148 ~ 3947", *r[7:]] for r in OFDM]),
+                    tag_values(
+                        "InitDsTableTagValue",
+                        [r[:5] + p[5:] for r, p in zip(rows(), PLAIN, strict=True)],
+                    )
+                    + tag_values(
+                        "InitDsOfdmTableTagValue",
+                        [[*r[:2], "0 ,1 ,2", *r[3:7], "148 ~ 3947", *r[7:]] for r in OFDM],
+                    ),
                 ),
             )
         ],
@@ -152,7 +186,14 @@ MODEMS = {
         [
             entry(
                 "/HNAP1/",
-                {"GetMultipleHNAPsResponse": {"GetDownstreamResponse": {"Channel": caret(PLAIN), "GetDownstreamResult": "OK"}}},
+                {
+                    "GetMultipleHNAPsResponse": {
+                        "GetDownstreamResponse": {
+                            "Channel": caret(PLAIN),
+                            "GetDownstreamResult": "OK",
+                        }
+                    }
+                },
                 post={"GetMultipleHNAPs": {"GetDownstream": ""}},
                 sent=HNAP,
             )
@@ -166,8 +207,15 @@ MODEMS = {
                 {
                     "error": "ok",
                     "data": {
-                        "DSTbl": objects("__id LockStatus Modulation ChannelID Frequency PowerLevel SNRLevel Correcteds Uncorrectables", units=True),
-                        "exDSTbl": objects("__id LockStatus FFT ChannelID CentralFrequency PowerLevel SNRLevel - -", OFDM_SNRS[:1], True),
+                        "DSTbl": objects(
+                            "__id LockStatus Modulation ChannelID Frequency PowerLevel SNRLevel Correcteds Uncorrectables",
+                            units=True,
+                        ),
+                        "exDSTbl": objects(
+                            "__id LockStatus FFT ChannelID CentralFrequency PowerLevel SNRLevel - -",
+                            OFDM_SNRS[:1],
+                            True,
+                        ),
                     },
                 },
             )
@@ -175,28 +223,64 @@ MODEMS = {
         SNRS + OFDM_SNRS[:1],
     ),
     "JSON with odd names, served as HTML": (
-        [entry("/setup.cgi?todo=RF_DS_param", json.dumps({"nodes": objects("numD - qamD DCIDD FreqD PowerD SNRD correctedsD uncorrectedsD")}))],
+        [
+            entry(
+                "/setup.cgi?todo=RF_DS_param",
+                json.dumps(
+                    {
+                        "nodes": objects(
+                            "numD - qamD DCIDD FreqD PowerD SNRD correctedsD uncorrectedsD"
+                        )
+                    }
+                ),
+            )
+        ],
         SNRS,
     ),
-    "JSON in a script": ([entry("/php/status_docsis_data.php", f"<script>json_dsData = {json.dumps(STATION)};</script>")], SNRS),
+    "JSON in a script": (
+        [
+            entry(
+                "/php/status_docsis_data.php",
+                f"<script>json_dsData = {json.dumps(STATION)};</script>",
+            )
+        ],
+        SNRS,
+    ),
     "JSON in a script's string": (
         [entry("/cm_info.asp", page("", f"var cm_conn_json = '{json.dumps({'ds': STATION})}';"))],
         SNRS,
     ),
     "JSON in a JSON string": (
-        [entry("/php/ajaxGet_status_data.php", ["331000000", "Locked", 4, json.dumps(PLAIN), json.dumps(rows(OFDM_SNRS, False))])],
+        [
+            entry(
+                "/php/ajaxGet_status_data.php",
+                ["331000000", "Locked", 4, json.dumps(PLAIN), json.dumps(rows(OFDM_SNRS, False))],
+            )
+        ],
         ALL_SNRS,
     ),
     "arrays of arrays": ([entry("/data/ds.json", {"rows": PLAIN})], SNRS),
     "an array for each column": (
-        [entry("/ds.js", f"var dsId = {[int(r[3]) for r in PLAIN]};\nvar dsSnr = {SNRS};", kind="text/javascript")],
+        [
+            entry(
+                "/ds.js",
+                f"var dsId = {[int(r[3]) for r in PLAIN]};\nvar dsSnr = {SNRS};",
+                kind="text/javascript",
+            )
+        ],
         SNRS,
     ),
     "a member for each OID": (
         [
             entry(
                 "/getRouterStatus?_n=12345&_=1767225600000",
-                {f"1.3.6.1.2.1.10.127.1.1.4.1.{column}.{row[0]}": row[column] for column in range(1, 9) for row in PLAIN},
+                {
+                    f"1.3.6.1.2.1.10.127.1.1.4.1.{column}.{row[0]}": row[column + 1].replace(
+                        ".", ""
+                    )
+                    for column in range(1, 8)
+                    for row in PLAIN
+                },
             )
         ],
         SNRS,
@@ -205,7 +289,26 @@ MODEMS = {
         [
             entry(
                 "/cgi/json-req",
-                {"reply": {"id": 7, "actions": [{"id": 0, "callbacks": [{"uid": 1, "parameters": {"value": objects("uid LockStatus Modulation ChannelID Frequency PowerLevel SNR - -")}}]}]}},
+                {
+                    "reply": {
+                        "id": 7,
+                        "actions": [
+                            {
+                                "id": 0,
+                                "callbacks": [
+                                    {
+                                        "uid": 1,
+                                        "parameters": {
+                                            "value": objects(
+                                                "uid LockStatus Modulation ChannelID Frequency PowerLevel SNR - -"
+                                            )
+                                        },
+                                    }
+                                ],
+                            }
+                        ],
+                    }
+                },
                 post="req=" + json.dumps(JSON_REQ, separators=(",", ":")),
             )
         ],
@@ -221,18 +324,43 @@ MODEMS = {
                 post="token=1804289383&fun=10",
                 got={"Set-Cookie": "sessionToken=846930886"},
             ),
-            entry("/xml/getter.xml", "<?xml version='1.0'?><cm><uptime>5</uptime></cm>", kind="text/xml", post="token=846930886&fun=2"),
+            entry(
+                "/xml/getter.xml",
+                "<?xml version='1.0'?><cm><uptime>5</uptime></cm>",
+                kind="text/xml",
+                post="token=846930886&fun=2",
+            ),
         ],
         SNRS,
     ),
     "XML with no id": (
-        [entry("/ds.xml", f"<t>{xml_rows('ds', objects('- - mod - freq pow snr - -'))}</t>", kind="text/xml")],
+        [
+            entry(
+                "/ds.xml",
+                f"<t>{xml_rows('ds', objects('- - mod - freq pow snr - -'))}</t>",
+                kind="text/xml",
+            )
+        ],
         SNRS,
     ),
     "JSON with no id": ([entry("/ds", objects("- - mod - - pow snr - -"))], SNRS),
     "lines of text": ([entry("/ds.cgi", "\n".join(map(",".join, PLAIN)), kind="text/plain")], SNRS),
     "a POST for a view": (
-        [entry("/data.lua", {"data": {"channelDs": {"docsis30": objects("channel - type channelID frequency powerLevel mse corrErrors nonCorrErrors")}}}, post="xhr=1&lang=de&page=docInfo&xhrId=all&no_sidrenew=")],
+        [
+            entry(
+                "/data.lua",
+                {
+                    "data": {
+                        "channelDs": {
+                            "docsis30": objects(
+                                "channel - type channelID frequency powerLevel mse corrErrors nonCorrErrors"
+                            )
+                        }
+                    }
+                },
+                post="xhr=1&lang=de&page=docInfo&xhrId=all&no_sidrenew=",
+            )
+        ],
         SNRS,
     ),
     "a POST that only names its topic": (

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from .._page_stream import Page
 from .._parsing import is_read_as_xml
 from .._transcode import Transcoder, byte_order_mark
-from ._parameters import Parameter, in_body, in_query, is_form, is_multipart
+from ._parameters import Parameter, in_body, in_query, is_form, is_multipart, unpacked
 
 _DEFAULT_PORTS = re.compile(r"(?<=^http:)(.*):80$|(?<=^https:)(.*):443$")
 _NOT_TEXT = re.compile(r"(image|font|audio|video)/|text/css|application/(.*font|wasm|pdf|zip)")
@@ -67,7 +67,8 @@ class Exchange:
 
     @cached_property
     def parameters(self) -> list[Parameter]:
-        return in_query(self.query) + self.in_body
+        """With the members of any that is itself JSON in its place."""
+        return [it for outer in in_query(self.query) + self.in_body for it in unpacked(outer)]
 
     @cached_property
     def in_body(self) -> list[Parameter]:

@@ -48,9 +48,9 @@ def _likeness(asked: Exchange, recorded: Exchange) -> float:
 
 def _telling(exchange: Exchange) -> list[Parameter]:
     given = exchange.parameters
-    is_call = any(it.name == "method" and not it.within for it in given)  # JSON-RPC numbers its own
+    # JSON-RPC numbers its calls. An id among a call's own arguments lies deeper.
+    calls = [it.within for it in given if it.name == "method"]
+    numbers = {("id", within[:depth]) for within in calls for depth in range(len(within) + 1)}
     return [
-        it
-        for it in given
-        if not (it.defeats_caches or is_credential(it) or is_call and it[::2] == ("id", ()))
+        it for it in given if not (it.defeats_caches or is_credential(it) or it[::2] in numbers)
     ]

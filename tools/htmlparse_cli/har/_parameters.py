@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 
@@ -72,6 +72,11 @@ def in_body(body: str) -> list[Parameter]:
     if body.lstrip().startswith("<"):
         return list(_in_xml(body))
     return in_query(body.strip()) if is_form(body) else [Parameter("", body)] * bool(body)
+
+
+def unpacked(parameter: Parameter) -> Iterable[Parameter]:
+    document = as_json(parameter.value)
+    return leaves(document, (*parameter.within, parameter.name)) if document else [parameter]
 
 
 def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[Parameter]:

@@ -32,7 +32,7 @@ def written(exchange: Exchange, fill: Fill) -> Request:
     request: Request = {"path": path_of(exchange, fill)}
     body, kind = exchange.request_body, exchange.request_headers.get("content-type")
     if (document := as_json(body)) is not None:
-        request["json"] = _in_json(document, "", fill)
+        request["json"] = _in_json(document, (), fill)
     elif exchange.sends_a_form:
         request["data"] = form_data(exchange.in_body, fill)
         kind = _FORM_TYPE if is_multipart(body) else kind
@@ -60,7 +60,7 @@ def path_of(exchange: Exchange, fill: Fill) -> str:
 
 
 def form_data(parameters: list[Parameter], fill: Fill) -> dict[str, str] | list[list[str]]:
-    filled = ((it.name, fill(it)) for it in parameters if not it.defeats_caches)
+    filled = ((it.name, _filled(it, fill)) for it in parameters if not it.defeats_caches)
     pairs = [[name, text] if name else [text, ""] for name, text in filled if text is not None]
     named = {name: text for name, text in pairs}
     return named if len(named) == len(pairs) else pairs
@@ -68,7 +68,7 @@ def form_data(parameters: list[Parameter], fill: Fill) -> dict[str, str] | list[
 
 def _in_url(piece: str, fill: Fill, is_query: bool) -> str | None:
     parameter = one_in_query(piece) if is_query or "=" in piece else Parameter("", unquote(piece))
-    text = fill(parameter)
+    text = _filled(parameter, fill)
     if text is None:
         return None
     if text == literal(parameter.value):
@@ -78,17 +78,34 @@ def _in_url(piece: str, fill: Fill, is_query: bool) -> str | None:
     return f"{quote(parameter.name, '[]')}={text}" if parameter.name else text
 
 
-def _in_json(value: Any, name: str, fill: Fill) -> Any:
+def _filled(parameter: Parameter, fill: Fill) -> str | None:
+    """A value that is itself JSON keeps all of it that is no secret."""
+    if not (document := as_json(parameter.value)):
+        return fill(parameter)
+    filled = _in_json(document, (*parameter.within, parameter.name), fill)
+    if filled == document:
+        return parameter.value
+    text = json.dumps(filled, ensure_ascii=False, separators=(",", ":"))
+    return re.sub(r'"((?:[^"\\]|\\.)*)"', _as_json_template, text)
+
+
+def _as_json_template(string: re.Match[str]) -> str:
+    if number := re.fullmatch(r"\$\{literal:(.*)\}", string[1]):
+        return number[1]
+    return f"${{json:{string[1]}}}" if re.search(r"(?<!\$)\$\{", string[1]) else string[0]
+
+
+def _in_json(value: Any, path: tuple[str, ...], fill: Fill) -> Any:
     if isinstance(value, dict):
-        members = ((key, _in_json(member, key, fill)) for key, member in value.items())
+        members = ((key, _in_json(member, (*path, key), fill)) for key, member in value.items())
         return {key: member for key, member in members if member is not _LEFT_OUT}
     if isinstance(value, list):
-        items = (_in_json(item, name, fill) for item in value)
+        items = (_in_json(item, path, fill) for item in value)
         return ["" if item is _LEFT_OUT else item for item in items]
     if value is None or isinstance(value, bool):
         return value
     given = value if isinstance(value, str) else json.dumps(value)
-    text = fill(Parameter(name, given))
+    text = fill(Parameter(path[-1] if path else "", given, path[:-1]))
     if text is None or isinstance(value, str):
         return _LEFT_OUT if text is None else text
     return value if text == given else f"${{literal:{text}}}"

@@ -11,8 +11,10 @@ from ._control_offers import ControlOffers, caption_before, unit_after
 from ._document import CELLS, Node, label_key
 from ._furniture import Furniture, has_unit, is_reading
 from ._gauges import gauge
+from ._grid_offers import GridOffers
 from ._labels import Piece, is_marked
 from ._line_offers import LINE, LineOffers
+from ._member_offers import MemberOffers
 from ._offer import LONGEST_VALUE, Offer, Secrets, single, typed
 from ._packed_offers import PackedOffers
 from ._quantities import is_quantity
@@ -51,7 +53,9 @@ class Offers:
         xml, mark = self._survey.xml, self._survey.decimal_mark
         offers = XmlOffers(xml, self.secrets, mark) if xml else self._all()
         packed = PackedOffers(self._survey, self.secrets)
-        merged = chain(packed, (offer for offer in offers if not packed.replaces(offer)))
+        members = MemberOffers(self._survey, self.secrets)
+        rest = (it for it in offers if not packed.replaces(it) and not members.replaces(it))
+        merged = chain(packed, members, rest)
         return (offer for offer in merged if not self.secrets.withholds(offer.name, offer.shown))
 
     def _all(self) -> Iterator[Offer]:
@@ -61,6 +65,7 @@ class Offers:
         shown = list(tables)
         yield from shown
         self._taken |= tables.taken
+        yield from GridOffers(survey, secrets, self._taken)
         yield from BlockOffers(survey, secrets, self._taken)
         yield from self._labelled()
         yield from ControlOffers(survey, secrets, self._taken)

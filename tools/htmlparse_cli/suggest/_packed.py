@@ -1,12 +1,14 @@
 """Rows that a device packs into one text, as `1^Locked^45.1^|+|2^...` or `2|1|38.5|2|39.0`."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ._candidate import Field
 
-_ROW_MARKS = ("|+|", "\n", ";", "|", "#", "@", "&", "$")
+# An element's text has spaces where its source had line ends.
+_ROW_MARKS = ("|+|", "\n", ";", "|", "#", "@", "&", "$", " ")
 _CELL_MARKS = "^|;,\t#?~"
 _MOST_COLUMNS = 32
 _FEWEST_CELLS = 6
@@ -23,7 +25,7 @@ class Packed(NamedTuple):
 def unpack(text: str) -> Packed | None:
     if _NO_ROWS.search(text) or sum(map(text.count, _CELL_MARKS)) < _FEWEST_CELLS - 1:
         return None
-    ways = (way for find in (_with_row_marks, _with_one_mark) for way in find(text))
+    ways = (way for find in (_in_brackets, _with_row_marks, _with_one_mark) for way in find(text))
     return next((way for way in ways if _holds_readings(way.rows)), None)
 
 
@@ -33,6 +35,22 @@ def is_number(cell: str) -> bool:
 
 def _holds_readings(rows: list[list[str]]) -> bool:
     return any(is_number(cell) for row in rows for cell in row[1:])
+
+
+def _in_brackets(text: str) -> Iterator[Packed]:
+    """A JSON array of rows, which is itself in a string."""
+    try:
+        array = json.loads(text, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return
+    if not isinstance(array, list) or not all(isinstance(row, list) for row in array):
+        return
+    rows = [[cell.strip() for cell in row if isinstance(cell, str)] for row in array]
+    width = len(rows[0]) if rows else 0
+    is_even = all(len(row) == width for row in rows) and text.count(",") == width * len(rows) - 1
+    if is_even and width <= _MOST_COLUMNS:
+        columns = [{"part": at, "match": r'^[\s\["]*([^"\]]*)'} for at in range(width)]
+        yield Packed({"split": ",", "stride": width}, columns, rows)
 
 
 def _with_row_marks(text: str) -> Iterator[Packed]:
@@ -46,6 +64,8 @@ def _with_row_marks(text: str) -> Iterator[Packed]:
             rows = [[cell.strip() for cell in line.split(mark)] for line in lines]
             rows = [row[:-1] for row in rows] if is_closed else rows
             width = len(rows[0])
+            if row_mark == " " and not (_is_numbered(rows) or _is_regular(rows)):
+                continue
             if is_closed and not text.endswith(row_mark):
                 # Cut at each cell, which needs a pattern only where a row's mark clings to one.
                 first = {"part": 0, "match": f"^(?:{_escaped(row_mark)})?(.*)$"}

@@ -78,7 +78,7 @@ class Selectors:
                 if outer := way.field.pop("within", None):
                     way.field["css"] = f"{outer} {handle.selector}"
                 yield way
-        yield Candidate({"css": self._path(node)} | reads, PATH)
+        yield Candidate({"css": self.path(node)} | reads, PATH)
 
     def containers(self, node: Node) -> Iterator[Anchor]:
         """`within` each ancestor that has a name of its own."""
@@ -93,7 +93,7 @@ class Selectors:
         unique = (h for h in handles if h.risk < TAG and len(self._matches(h, None)) == 1)
         return next((handle.selector for handle in unique), None)
 
-    def _path(self, node: Node) -> str:
+    def path(self, node: Node) -> str:
         steps = []
         for step in node.lineage():
             root = (

@@ -52,7 +52,7 @@ _IDENTITIES = [
         r"identifier|uuid|uid|ain|serial(?:_?(?:number|no))?|sn|mac(?:_?addr(?:ess)?)?",
         r"id|key",
         r"port|channel|ch|outlet|zone|slot|iface|interface|index|idx|no|nr|num|number",
-        r".+_id|(?:port|channel|device|dev|sensor)id",
+        r".+_id|(?:port|channel|ch|dc|uc|device|dev|sensor)id",
         r"name|label|host_?name|address|addr",
     )
 ]

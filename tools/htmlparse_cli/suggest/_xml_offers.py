@@ -21,6 +21,7 @@ from ._selectors import escaped, quoted
 from ._xml import Value, Xml, from_root
 
 _MOST_WEIGHED = 400
+_FEWEST_IN_A_LIST = 4
 _UNITS = ("unit", "units", "uom")
 
 _Place = tuple[
@@ -79,6 +80,8 @@ class XmlOffers:
         if node is group[0] and len(group) > 1 and (offer := self.records(group)):
             yield [*self._names(node)[:-1], self._xml.name(node)], offer
         identity = self._xml.identity(node)
+        if node is group[0] and len(group) >= _FEWEST_IN_A_LIST and not identity:
+            yield from self._lists(group)
         for value in self._readings(node):
             is_key = identity is not None and identity.is_attribute and value.attr == identity.name
             if value not in self._taken and not is_key:
@@ -90,6 +93,22 @@ class XmlOffers:
                     yield names, Offer("", field, value.text, True)
         for child in node.children:
             yield from self._walk(child)
+
+    def _lists(self, group: list[Node]) -> Iterator[tuple[list[str], Offer]]:
+        """Records with no key would get no entities, but the items of a list do."""
+        locator = self._xml.records(group[0])
+        places: dict[_Place, list[Value]] = defaultdict(list)
+        for place, value in (found for node in group for found in self._inside(node)):
+            places[place].append(value)
+        for (tags, attr), values in places.items():
+            names = [*self._names(values[0].node), *filter(None, [attr])]
+            shaping = self._shaping(telling_name(names), values)
+            is_alike = len(values) == len(group) and len(set(map(self._unit_of, values))) == 1
+            if locator and is_alike and "type" in shaping:
+                self._taken.update(values)
+                field = {"css": " > ".join([locator["each"], *map(escaped, tags)]), "all": True}
+                field |= ({"attr": attr} if attr else {}) | shaping
+                yield names, Offer("", field, ", ".join(value.text for value in values))
 
     def _readings(self, node: Node) -> Iterator[Value]:
         for value in self._xml.values(node):
