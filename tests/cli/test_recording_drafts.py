@@ -3,12 +3,14 @@
 import base64
 import hashlib
 import json
+from collections import Counter
 from urllib.parse import parse_qs, quote, quote_plus
 
 import pytest
 from cli_support import Result, write_json
 from htmlparse_cli._main import main
-from recordings import entry, save, serving
+from modem_recordings import MODEMS, SNRS, rows, table
+from recordings import FORM, entry, save, serving
 from runtimes import SHARED
 
 PASSWORD = "Tr0ub&dor/3 x"
@@ -247,7 +249,14 @@ def test_changes_other_hosts_and_furniture_are_left_out(drafted):
         entry(f"https://weather.example/now?key={TOKEN}", {"celsius": 4}),
     )
     assert paths(draft) == ["/"] and "login" not in draft
-    for named in "/reboot.cgi", "/set?x=5", "/wifi.cgi", "/account.cgi", "/lost.json", "weather.ex":
+    for named in (
+        "/reboot.cgi",
+        "/set?x=...",
+        "/wifi.cgi",
+        "/account.cgi",
+        "/lost.json",
+        "weather.ex",
+    ):
         assert named in notes(draft)
 
 
@@ -298,6 +307,106 @@ def test_extract_follows_redirects_and_runs_the_hook(run, tmp_path):
 def test_a_page_in_an_undeclared_charset_gets_the_one_that_the_browser_used(drafted):
     page = drafted(entry("/", STATUS, size=len(STATUS)))["pages"][0]
     assert page["charset"] == "windows-1252" and page["fields"]["water"]["type"] == "float"
+
+
+def test_what_a_change_sets_is_not_shown(drafted):
+    draft = drafted(
+        entry("/", STATUS),
+        entry("/wlan.cgi?apply=1&k=correcthorse"),
+        entry("/wlan.cgi", post="net=attic&phrase=batterystaple"),
+        entry("/wlan.json", post={"phrase": "myresetword"}),
+        entry("/now.json?api_key=onlyletters", {"watts": 5}, sent={"X-Api-Key": "moreletters"}),
+    )
+    assert "/wlan.cgi with net, phrase" in notes(draft) and paths(draft) == ["/", "/now.json"]
+    for secret in "horse", "staple", "myreset", "letters":
+        assert secret not in json.dumps(draft)
+
+
+def test_a_login_in_json_inside_a_form(drafted, polled):
+    posted = json.dumps({"call": {"name": "login", "user": "ann", "password": PASSWORD}})
+    drafted(entry("/api", "{}", post=f"req={quote(posted)}"), entry("/s.htm", STATUS))
+    sent = []
+
+    def device(method, target, headers, body):
+        sent.extend(map(json.loads, parse_qs(body).get("req", [])))
+        return 200, {}, STATUS
+
+    assert polled(device, 'a"b').json == READ
+    assert sent == [{"call": {"name": "login", "user": "ann", "password": 'a"b'}}]
+
+
+def test_a_login_that_answers_with_the_values(drafted, run, tmp_path):
+    posted = f"user=ann&pass={quote_plus(PASSWORD)}"
+    drafted(entry("/login.cgi", table(rows()), post=posted))
+    values = run("extract", tmp_path / "device.har", tmp_path / "draft.json").json
+    assert snrs(values, ["snr"]) == SNRS
+
+
+def test_hnap_is_signed_with_the_hash_that_the_browser_used(drafted):
+    draft = drafted(*MODEMS["HNAP"][0])
+    assert "hmac_sha256" in draft["headers"]["HNAP_AUTH"] and "needs hashing" in notes(draft)
+    assert draft["pages"][0]["let"] == {"call": "GetDs"} and "${call}" in json.dumps(draft["let"])
+    assert list(draft["pages"][0]["fields"]) == ["channel"]
+
+
+def as_chrome_saves(visit):
+    for each in visit:
+        for message in each.values():
+            message["headers"] = [it for it in message["headers"] if "Cookie" not in it["name"]]
+        each["request"]["headers"].append({"name": ":authority", "value": "192.0.2.5"})
+    content = visit[-1]["response"]["content"]
+    content.update(text=base64.b64encode(STATUS.encode()).decode(), encoding="base64")
+    return [*visit, entry("/blocked.json", None, status=0), entry("data:image/png;base64,://")]
+
+
+def as_firefox_saves(visit):
+    posted = visit[2]["request"]["postData"]
+    posted["text"] = f"Content-Type: {FORM}\r\nContent-Length: 60\r\n\r\n{posted['text']}"
+    visit[2]["response"]["headers"][-1]["value"] += "\nlang=en"
+    return [*visit, entry("/status.htm", None, status=304)]
+
+
+def as_safari_saves(visit):
+    visit[3]["request"]["postData"] = visit[2]["request"]["postData"] | {"params": []}
+    return [visit[0], visit[3]]
+
+
+@pytest.mark.parametrize(
+    "creator, shape",
+    [
+        ("WebInspector", as_chrome_saves),
+        ("Firefox", as_firefox_saves),
+        ("WebKit Web Inspector", as_safari_saves),
+    ],
+)
+def test_every_browser_gives_the_same_draft(drafted, run, tmp_path, creator, shape):
+    expected = drafted(*form_visit())
+    draft = drafted(*shape(form_visit()), creator=creator, encoding="utf-8-sig")
+    assert (draft["login"], draft["pages"]) == (expected["login"], expected["pages"])
+    assert run("extract", tmp_path / "device.har", tmp_path / "draft.json").json == READ
+
+
+def test_safari_without_the_login_page_gets_a_note(drafted):
+    posted = f"user=ann&pass={quote_plus(PASSWORD)}"
+    draft = drafted(entry("/s.htm", STATUS, post=posted, method="GET"))
+    assert "not shown whole" in notes(draft) and "login" not in draft
+    assert draft["pages"][0].keys() == {"path", "fields"}
+
+
+def leaves(value):
+    items = list(value.values()) if isinstance(value, dict) else value
+    return [it for item in items for it in leaves(item)] if isinstance(items, list) else [value]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MODEMS)
+def test_every_way_of_delivering_channels_gives_every_snr(run, tmp_path, name):
+    entries, expected = MODEMS[name]
+    har = save(tmp_path, *entries)
+    (tmp_path / "modem.json").write_text(run("suggest", har).out, encoding="utf-8")
+    assert not Counter(expected) - Counter(
+        leaves(run("extract", har, tmp_path / "modem.json").json)
+    )
 
 
 def snrs(values, column):

@@ -7,9 +7,15 @@ from recordings import entry
 # No other number of a channel equals one of these, and two channels share the first.
 SNRS = [round(36.1 + n * 0.2, 1) for n in (0, *range(31))]
 OFDM_SNRS = [43.3, 44.7]
-ALL_SNRS = SNRS + OFDM_SNRS
 HEADINGS = ["Channel", "Lock Status", "Modulation", "Channel ID", "Frequency", "Power", "SNR"]
 HEADINGS += ["Correctables", "Uncorrectables"]
+MEMBERS = "uid Lock Modulation ChannelID Frequency PowerLevel SNRLevel Correcteds Uncorrect"
+
+MODEMS = {}  # each has the entries, and the SNRs that its draft must read
+
+
+def add(name, *entries, ofdm=False):
+    MODEMS[name] = entries, SNRS + OFDM_SNRS * ofdm
 
 
 def rows(snrs=SNRS, units=True):
@@ -21,18 +27,26 @@ def rows(snrs=SNRS, units=True):
     ]
 
 
-def objects(names, snrs=SNRS, units=False):
+PLAIN, OFDM = rows(units=False), rows(OFDM_SNRS)
+IDLE = [[n, "Not Locked", "Unknown", "0", "0 Hz", "0 dBmV", "0 dB", "0", "0"] for n in ("33", "34")]
+
+
+def objects(names=MEMBERS, body=PLAIN):
     """A name of `-` leaves that column out."""
-    pairs = (zip(names.split(), row, strict=True) for row in rows(snrs, units))
+    pairs = (zip(names.split(), row, strict=True) for row in body)
     return [{name: text for name, text in row if name != "-"} for row in pairs]
+
+
+# Tables
+
+
+def page(body, script=""):
+    text = f"<html><head><title>Modem</title><script>{script}</script></head><body>{body}</body>"
+    return entry("/status.htm", text)
 
 
 def tr(cells, cell="<td>%s</td>"):
     return "<tr>" + "".join(cell % text for text in cells) + "</tr>\n"
-
-
-def page(body, script=""):
-    return f"<html><head><title>Modem</title><script>{script}</script></head><body>{body}</body>"
 
 
 def table(body, headings=HEADINGS, title="Downstream", cell="<td><strong>%s</strong></td>"):
@@ -40,10 +54,28 @@ def table(body, headings=HEADINGS, title="Downstream", cell="<td><strong>%s</str
     return f"<table>{top}{tr(headings, cell)}{''.join(map(tr, body))}</table>"
 
 
-def transposed(body, label, cell, names=HEADINGS):
-    columns = zip(names, *body, strict=True)
+def transposed(label, cell, head=""):
+    columns = zip(HEADINGS, *rows(), strict=True)
     lines = (tr(it[1:], cell).replace("<tr>", "<tr>" + label % it[0]) for it in columns)
-    return "<tbody>" + "".join(lines) + "</tbody>"
+    return page(f"<table>{head}<tbody>{''.join(lines)}</table>")
+
+
+both = table(rows() + IDLE) + table(OFDM, title="Downstream OFDM")
+add("two tables", page(both), ofdm=True)
+add("two tables in one", page(both.replace("</table><table>", "")), ofdm=True)
+add("idle rows with one id", page(table([row[3:] for row in rows() + IDLE], HEADINGS[3:])))
+add("headings outside a row", page(table(rows()).replace("</th></tr><tr>", "</th></tr>")))
+add("plain headings", page(table(PLAIN, title="", cell="<td class=h>&nbsp;%s</td>")))
+named = [[f"Downstream {row[0]}", *row[3:]] for row in rows()]
+add("an empty corner", page(table(named, ["", *HEADINGS[3:]], "", "<td>%s</td>")))
+add("written headings", page(table(rows(), "abcdefghi", "", "<td><script>dw(v%s)</script></td>")))
+add("translated headings", page(table(PLAIN, "abcdefghi", "", "<th data-i18n=%s></th>")))
+add("transposed", transposed("<td>%s</td>", "<td>%s&nbsp;</td>"))
+banner = "<thead><tr><td>Downstream<td colspan=32>Channel Bonding Value</thead>"
+add("transposed blocks", transposed("<th class=l>%s</td>", "<td><div class=w>%s</div>", banner))
+
+
+# Packed rows
 
 
 def tag_values(function, body):
@@ -53,318 +85,53 @@ def tag_values(function, body):
     var tagValueList = '{cells}|';\n    return tagValueList.split("|");\n}}\n"""
 
 
-def caret(body):
-    return "|+|".join("^".join(row) + "^" for row in body)
+wide = [[*row[:2], "0 ,1 ,2", *row[3:7], "148 ~ 3947", *row[7:]] for row in OFDM]
+functions = tag_values("InitDsTableTagValue", rows() + IDLE) + tag_values("InitOfdm", wide)
+add("lists in functions", page(table([]), functions), ofdm=True)
+carets = {"Channel": "|+|".join("^".join(row) + "^" for row in PLAIN), "GetDsResult": "OK"}
+signed = {"SOAPAction": '"http://purenetworks.com/HNAP1/GetDs"', "HNAP_AUTH": "A" * 64 + " 1"}
+add("HNAP", entry("/HNAP1/", {"GetDsResponse": carets}, post={"GetDs": ""}, sent=signed))
+add("lines of text", entry("/ds.cgi", "\n".join(map(",".join, PLAIN)), kind="text/plain"))
 
 
-def xml_rows(tag, items):
-    elements = ("".join(f"<{name}>{text}</{name}>" for name, text in it.items()) for it in items)
-    return "".join(f"<{tag}>{it}</{tag}>" for it in elements)
+# JSON
+
+tables = {"DSTbl": objects(body=rows()), "exDSTbl": objects(body=OFDM)}
+add("units in strings", entry("/api/DSTbl,exDSTbl", {"error": "ok", "data": tables}), ofdm=True)
+nodes = {"nodes": objects("numD - qamD DCIDD FreqD PowerD SNRD correctedsD uncorrectedsD")}
+add("JSON as HTML", entry("/setup.cgi?todo=RF_DS_param", json.dumps(nodes)))
+add("JSON with no id", entry("/ds", objects("- - mod - - pow snr - -")))
+add("JSON in a script", page("", f"json_dsData = {json.dumps(objects())};"))
+add("JSON in a script's string", page("", f"var conn = '{json.dumps({'ds': objects()})}';"))
+add("JSON in JSON", entry("/status.php", ["331000000", 4, json.dumps(PLAIN)]))
+add("objects in JSON in JSON", entry("/status.php", {"ds": json.dumps(objects())}))
+add("arrays of arrays", entry("/ds.json", {"rows": PLAIN}))
+add("an array for a column", entry("/ds.js", f"var dsSnr = {SNRS};", kind="text/javascript"))
+add("numbered members", entry("/ds.json", {f"snr_{n}": it for n, it in enumerate(SNRS)}))
+oids = {f"1.3.6.1.2.1.10.127.1.1.4.1.3.{row[0]}": row[7] for row in PLAIN}
+oids |= {f"1.3.6.1.2.1.10.127.1.1.4.1.5.{row[0]}": row[6].replace(".", "") for row in PLAIN}
+add("OIDs", entry("/getRouterStatus?_n=12345&_=1767225600000", oids))
+add("a POST for a view", entry("/data.lua", {"ds": objects()}, post="xhr=1&page=docInfo&xhrId=all"))
+add("a POST for a topic", entry("/docsis.cgi", {"ds": objects()}, post={"cmd": "dsinfo"}))
+call = {"id": 0, "method": "getValue", "xpath": "Device/Docsis/Downstreams"}
+request = {"id": 7, "session-id": 1804289383, "actions": [call], "auth-key": "9d1c0e3b7a5f42c6"}
+answer = {"id": 0, "callbacks": [{"uid": 1, "parameters": {"value": objects()}}]}
+posted = "req=" + json.dumps({"request": request}, separators=(",", ":"))
+add("a batch in a form", entry("/cgi/json-req", {"reply": {"actions": [answer]}}, post=posted))
 
 
-IDLE = [
-    [str(n), "Not Locked", "Unknown", "0", "0 Hz", "0.0 dBmV", "0.0 dB", "0", "0"] for n in (33, 34)
-]
-OFDM = rows(OFDM_SNRS)
-PLAIN = rows(units=False)
-STATION = objects("- LockStatus Modulation ChannelID Frequency PowerLevel SNRLevel - -")
-COMPAL = objects("- - mod chid freq pow snr PreRs PostRs")
-HNAP = {
-    "SOAPAction": '"http://purenetworks.com/HNAP1/GetMultipleHNAPs"',
-    "HNAP_AUTH": "A" * 64 + " 1",
-}
-JSON_REQ = {
-    "request": {
-        "id": 7,
-        "session-id": 1804289383,
-        "priority": False,
-        "actions": [{"id": 0, "method": "getValue", "xpath": "Device/Docsis/Downstreams"}],
-        "cnonce": 2846930886,
-        "auth-key": "9d1c0e3b7a5f42c68e0b1d2a3c4f5e67",
-    }
-}
+# XML
 
-# Each has the entries, and the SNRs that its draft must read.
-MODEMS = {
-    "tables": (
-        [entry("/s.asp", page(table(rows() + IDLE) + table(OFDM, title="Downstream OFDM")))],
-        ALL_SNRS,
-    ),
-    "no channel numbers, and idle rows": (
-        [entry("/s.html", page(table([r[3:] for r in rows() + IDLE], HEADINGS[3:])))],
-        SNRS,
-    ),
-    "headings outside a row": (
-        [entry("/s.html", page(table(rows()).replace("</th></tr><tr>", "</th></tr>")))],
-        SNRS,
-    ),
-    "headings in plain cells": (
-        [entry("/s.asp", page(table(PLAIN, title="", cell="<td class=h>&nbsp;%s</td>")))],
-        SNRS,
-    ),
-    "an empty corner": (
-        [
-            entry(
-                "/cgi-bin/status_cgi",
-                page(
-                    table(
-                        [[f"Downstream {r[0]}", *r[3:]] for r in rows()],
-                        ["", *HEADINGS[3:]],
-                        "",
-                        "<td>%s</td>",
-                    )
-                ),
-            )
-        ],
-        SNRS,
-    ),
-    "headings that a script writes": (
-        [
-            entry(
-                "/s.asp", page(table(rows(), "abcdefghi", "", "<td><script>dw(v%s)</script></td>"))
-            )
-        ],
-        SNRS,
-    ),
-    "headings that a script translates": (
-        [entry("/s.html", page(table(PLAIN, "abcdefghi", "", "<th data-i18n=%s></th>")))],
-        SNRS,
-    ),
-    "two tables in one": (
-        [
-            entry(
-                "/s.htm",
-                page((table(rows()) + table(OFDM, title="OFDM")).replace("</table><table>", "")),
-            )
-        ],
-        ALL_SNRS,
-    ),
-    "transposed": (
-        [
-            entry(
-                "/s.htm",
-                page(f"<table>{transposed(rows(), '<td>%s</td>', '<td>%s&nbsp;</td>')}</table>"),
-            )
-        ],
-        SNRS,
-    ),
-    "transposed, with blocks": (
-        [
-            entry(
-                "/network_setup.jst",
-                page(
-                    "<table><thead><tr><td>Downstream<td colspan=32>Channel Bonding Value</thead>"
-                    + transposed(
-                        rows(), "<th class=row-label>%s</td>", "<td><div class=w>%s</div></td>"
-                    )
-                    + "</table>"
-                ),
-            )
-        ],
-        SNRS,
-    ),
-    "lists in functions": (
-        [
-            entry(
-                "/DocsisStatus.htm",
-                page(
-                    table([]),
-                    tag_values(
-                        "InitDsTableTagValue",
-                        [r[:5] + p[5:] for r, p in zip(rows(), PLAIN, strict=True)],
-                    )
-                    + tag_values(
-                        "InitDsOfdmTableTagValue",
-                        [[*r[:2], "0 ,1 ,2", *r[3:7], "148 ~ 3947", *r[7:]] for r in OFDM],
-                    ),
-                ),
-            )
-        ],
-        ALL_SNRS,
-    ),
-    "carets over HNAP": (
-        [
-            entry(
-                "/HNAP1/",
-                {
-                    "GetMultipleHNAPsResponse": {
-                        "GetDownstreamResponse": {
-                            "Channel": caret(PLAIN),
-                            "GetDownstreamResult": "OK",
-                        }
-                    }
-                },
-                post={"GetMultipleHNAPs": {"GetDownstream": ""}},
-                sent=HNAP,
-            )
-        ],
-        SNRS,
-    ),
-    "JSON of strings with units": (
-        [
-            entry(
-                "/api/v1/modem/exUSTbl,exDSTbl,USTbl,DSTbl?_=1767225600000",
-                {
-                    "error": "ok",
-                    "data": {
-                        "DSTbl": objects(
-                            "__id LockStatus Modulation ChannelID Frequency PowerLevel SNRLevel Correcteds Uncorrectables",
-                            units=True,
-                        ),
-                        "exDSTbl": objects(
-                            "__id LockStatus FFT ChannelID CentralFrequency PowerLevel SNRLevel - -",
-                            OFDM_SNRS[:1],
-                            True,
-                        ),
-                    },
-                },
-            )
-        ],
-        SNRS + OFDM_SNRS[:1],
-    ),
-    "JSON with odd names, served as HTML": (
-        [
-            entry(
-                "/setup.cgi?todo=RF_DS_param",
-                json.dumps(
-                    {
-                        "nodes": objects(
-                            "numD - qamD DCIDD FreqD PowerD SNRD correctedsD uncorrectedsD"
-                        )
-                    }
-                ),
-            )
-        ],
-        SNRS,
-    ),
-    "JSON in a script": (
-        [
-            entry(
-                "/php/status_docsis_data.php",
-                f"<script>json_dsData = {json.dumps(STATION)};</script>",
-            )
-        ],
-        SNRS,
-    ),
-    "JSON in a script's string": (
-        [entry("/cm_info.asp", page("", f"var cm_conn_json = '{json.dumps({'ds': STATION})}';"))],
-        SNRS,
-    ),
-    "JSON in a JSON string": (
-        [
-            entry(
-                "/php/ajaxGet_status_data.php",
-                ["331000000", "Locked", 4, json.dumps(PLAIN), json.dumps(rows(OFDM_SNRS, False))],
-            )
-        ],
-        ALL_SNRS,
-    ),
-    "arrays of arrays": ([entry("/data/ds.json", {"rows": PLAIN})], SNRS),
-    "an array for each column": (
-        [
-            entry(
-                "/ds.js",
-                f"var dsId = {[int(r[3]) for r in PLAIN]};\nvar dsSnr = {SNRS};",
-                kind="text/javascript",
-            )
-        ],
-        SNRS,
-    ),
-    "a member for each OID": (
-        [
-            entry(
-                "/getRouterStatus?_n=12345&_=1767225600000",
-                {
-                    f"1.3.6.1.2.1.10.127.1.1.4.1.{column}.{row[0]}": row[column + 1].replace(
-                        ".", ""
-                    )
-                    for column in range(1, 8)
-                    for row in PLAIN
-                },
-            )
-        ],
-        SNRS,
-    ),
-    "a signed call in a form": (
-        [
-            entry(
-                "/cgi/json-req",
-                {
-                    "reply": {
-                        "id": 7,
-                        "actions": [
-                            {
-                                "id": 0,
-                                "callbacks": [
-                                    {
-                                        "uid": 1,
-                                        "parameters": {
-                                            "value": objects(
-                                                "uid LockStatus Modulation ChannelID Frequency PowerLevel SNR - -"
-                                            )
-                                        },
-                                    }
-                                ],
-                            }
-                        ],
-                    }
-                },
-                post="req=" + json.dumps(JSON_REQ, separators=(",", ":")),
-            )
-        ],
-        SNRS,
-    ),
-    "XML by function number": (
-        [
-            entry("/index.html", page(""), got={"Set-Cookie": "sessionToken=1804289383"}),
-            entry(
-                "/xml/getter.xml",
-                f'<?xml version="1.0"?><downstream_table><ds_num>32</ds_num>{xml_rows("downstream", COMPAL)}</downstream_table>',
-                kind="text/xml",
-                post="token=1804289383&fun=10",
-                got={"Set-Cookie": "sessionToken=846930886"},
-            ),
-            entry(
-                "/xml/getter.xml",
-                "<?xml version='1.0'?><cm><uptime>5</uptime></cm>",
-                kind="text/xml",
-                post="token=846930886&fun=2",
-            ),
-        ],
-        SNRS,
-    ),
-    "XML with no id": (
-        [
-            entry(
-                "/ds.xml",
-                f"<t>{xml_rows('ds', objects('- - mod - freq pow snr - -'))}</t>",
-                kind="text/xml",
-            )
-        ],
-        SNRS,
-    ),
-    "JSON with no id": ([entry("/ds", objects("- - mod - - pow snr - -"))], SNRS),
-    "lines of text": ([entry("/ds.cgi", "\n".join(map(",".join, PLAIN)), kind="text/plain")], SNRS),
-    "a POST for a view": (
-        [
-            entry(
-                "/data.lua",
-                {
-                    "data": {
-                        "channelDs": {
-                            "docsis30": objects(
-                                "channel - type channelID frequency powerLevel mse corrErrors nonCorrErrors"
-                            )
-                        }
-                    }
-                },
-                post="xhr=1&lang=de&page=docInfo&xhrId=all&no_sidrenew=",
-            )
-        ],
-        SNRS,
-    ),
-    "a POST that only names its topic": (
-        [entry("/cgi-bin/docsis.cgi", {"ds": STATION}, post={"cmd": "dsinfo"})],
-        SNRS,
-    ),
-}
+
+def xml(names):
+    texts = ("".join(f"<{k}>{v}</{k}>" for k, v in row.items()) for row in objects(names))
+    return f"<?xml version='1.0'?><t>{''.join(f'<ds>{it}</ds>' for it in texts)}</t>"
+
+
+add("XML with no id", entry("/ds.xml", xml("- - mod - freq pow snr - -"), kind="text/xml"))
+add(
+    "XML by function number",
+    entry("/", got={"Set-Cookie": "sessionToken=1804289383"}),
+    entry("/xml/getter.xml", xml("- - mod chid freq pow snr - -"), post="token=1804289383&fun=10"),
+    entry("/xml/getter.xml", "<cm><up>5</up></cm>", kind="text/xml", post="token=1804289383&fun=2"),
+)

@@ -58,7 +58,9 @@ def named_change(exchange: Exchange, harmless: tuple[str, ...] = ()) -> str | No
         for word in parts:
             if word in harmless or word == "default" and parts[0] == word and name in in_path:
                 continue
-            if _GRAVE.search(word) or word in _CHANGING:
+            if grave := _GRAVE.search(word):
+                return grave[0]  # the rest may be part of a secret
+            if word in _CHANGING:
                 return word
             if word in _DOUBTFUL and not is_about_reading and not _is_soap_path(exchange, name):
                 return word

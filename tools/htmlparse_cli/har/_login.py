@@ -10,6 +10,7 @@ from itertools import chain
 from ._changes import named_change
 from ._exchange import Exchange
 from ._parameters import Parameter, words
+from ._redirects import LOST_PATH
 from ._secrets import SPEAKS_OF_LOGIN, Secrets, from_base64, is_credential, is_redacted, is_user
 
 USER, PASSWORD = "${user}", "${password}"
@@ -91,7 +92,7 @@ def logins(exchanges: list[Exchange], secrets: Secrets) -> Iterator[Login]:
         passwords = secrets.typed_passwords(exchange)
         if passwords and exchange.method in ("GET", "POST") and not _stores_it(exchange):
             page = _page_of(exchange, passwords, shown)
-            if _opens_a_session(exchange, page):
+            if exchange.path != LOST_PATH and _opens_a_session(exchange, page):
                 yield Login(exchange, page, _user(exchange, passwords, page), passwords)
         elif exchange.method == "GET" and "html" in exchange.content_type:
             if exchange.succeeded or exchange.password_inputs:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,11 +14,14 @@ from .._source import RECORDING_START, is_url
 from ._bodies import saved_body
 from ._exchange import Exchange, Headers
 from ._matching import identity
+from ._redirects import with_posts_apart
 
 LARGEST_RECORDING = 200_000_000
 
 _SNIFFED = 1 << 16
 _BROWSERS = ("WebInspector", "Firefox", "WebKit Web Inspector")
+# Firefox may save a form's body with the headers that it adds to it.
+_UPLOAD_HEADERS = re.compile(r"\A(?:Content-(?:Type|Length): [^\r\n]*\r?\n)+\r?\n")
 _SAVE_IT = "save it again from the browser's network tab"
 
 
@@ -77,7 +81,7 @@ def read_recording(name: str) -> Recording:
     exchanges = [it for number, entry in entries if (it := _exchange(number, entry, by_browser))]
     if not exchanges:
         raise UserError(f"{name} holds no request: open the network tab first, then load the page")
-    return Recording(name, creator, _with_cached_bodies(exchanges))
+    return Recording(name, creator, _with_cached_bodies(list(with_posts_apart(exchanges))))
 
 
 def _load(name: str) -> Any:
@@ -123,7 +127,8 @@ def _exchange(number: int, entry: dict[str, Any], by_browser: bool) -> Exchange 
         _text(request.get("method")).upper() or "GET",
         url,
         sent,
-        _text(posted.get("text")) or urlencode(_pairs(posted.get("params")), safe="%"),
+        _UPLOAD_HEADERS.sub("", _text(posted.get("text")))
+        or urlencode(_pairs(posted.get("params")), safe="%"),
         int(status) if status.isdecimal() else 0,
         headers,
         content_type.partition(";")[0].strip().lower(),

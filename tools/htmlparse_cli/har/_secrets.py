@@ -25,7 +25,11 @@ _PASSWORD = re.compile(
 _USER = re.compile(r"\w*user(?:name|id)?|usr|uname|login(?:name|id)|account|benutzer\w*|usuario")
 _TOKEN = re.compile(
     r"\w*(?:token|session|sessid|csrf|xsrf|nonce|apikey|cookie|credential)\w*|sid|stok|auth"
-    r"|authorization|signature|challenge|jwt|ticket|hash|digest"
+    r"|authorization|signature|challenge|jwt|ticket|hash|digest|gambit|bearer|otp|totp"
+)
+_KEY = re.compile(
+    r"(?:api|app|access|auth|private|shared|security|network|wpa|wep|wifi|wlan|write|read|station)"
+    r"(?:key|code)$|community|schl(?:ue)?ssel"
 )
 _PASSWORD_IN_A_LOGIN = ("p", "key", "code", "pin", "response")
 _PERHAPS_TOKEN = ("key", "code", "pin", "response", "uid", "salt")
@@ -55,11 +59,16 @@ def is_user(parameter: Parameter) -> bool:
 
 def is_token(parameter: Parameter) -> bool:
     parts, value = words(parameter.name), parameter.value
-    if any(map(_TOKEN.fullmatch, parts)):
+    if _is_a_tokens_name(parameter.name):
         return len(value) > 1 and value.lower() not in ("true", "false")
     if parts and parts[-1].endswith(_PERHAPS_TOKEN) and len(value) > 5 and re.search(r"\d", value):
         return True
     return is_redacted(value) or bool(random_runs(value))
+
+
+def _is_a_tokens_name(name: str) -> bool:
+    parts = words(name)
+    return any(map(_TOKEN.fullmatch, parts)) or bool(_KEY.search("".join(parts)))
 
 
 def is_credential(parameter: Parameter) -> bool:
@@ -204,7 +213,7 @@ def _tokens(exchange: Exchange) -> Iterator[str]:
     for name, value in exchange.request_headers + exchange.headers:
         if name.lower() in ("authorization", "proxy-authorization", "www-authenticate"):
             yield from _DIGEST_PART.findall(value) or re.findall(r"^\w+ +(\S+?=*)$", value)
-        elif "cookie" not in name.lower() and any(map(_TOKEN.fullmatch, words(name))):
+        elif "cookie" not in name.lower() and _is_a_tokens_name(name):
             yield from (value, *random_runs(value))
     yield from random_runs(exchange.path) if exchange.is_text else ()
     for parameter in _sent(exchange):
@@ -213,7 +222,7 @@ def _tokens(exchange: Exchange) -> Iterator[str]:
     body = exchange.body or b""
     if len(body) < _SEARCHED_FOR_TOKENS and body.lstrip()[:1] == b"{":
         for parameter in in_body(body.decode(errors="replace")):
-            if any(map(_TOKEN.fullmatch, words(parameter.name))) and len(parameter.value) > 7:
+            if _is_a_tokens_name(parameter.name) and len(parameter.value) > 7:
                 yield parameter.value
 
 

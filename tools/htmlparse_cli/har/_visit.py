@@ -1,8 +1,8 @@
 """A recording as a visit to a device: where it logged in, and what of a request may be shown."""
 
 import re
-from functools import partial
 
+from ._changes import may_change
 from ._exchange import Exchange
 from ._login import logins
 from ._parameters import Parameter
@@ -27,9 +27,18 @@ class Visit:
 
     def title(self, exchange: Exchange) -> str:
         """The request, with what tells it from the others of its path."""
-        title = f"{exchange.method} {path_of(exchange, partial(self.shown, exchange))}"
-        plain = (it for it in exchange.in_body if self.is_plain(exchange, it))
-        if body := ", ".join("=".join(filter(None, it[:2])) for it in plain):
+        # What sets something may set a secret, under any name.
+        is_change = exchange not in self.logins and may_change(exchange)
+
+        def shown(parameter: Parameter) -> str:
+            is_set = is_change and parameter in exchange.parameters
+            return "..." if is_set else self.shown(exchange, parameter)
+
+        title = f"{exchange.method} {path_of(exchange, shown)}"
+        plain = [it for it in exchange.in_body if self.is_plain(exchange, it)]
+        if is_change:
+            plain = [it._replace(value="") for it in plain]
+        if body := ", ".join(filter(None, ("=".join(filter(None, it[:2])) for it in plain))):
             title += f" with {body}"
         title = self.secrets.hide(title)
         return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE] + "..."

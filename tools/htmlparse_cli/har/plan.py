@@ -8,12 +8,14 @@ from ._exchange import Exchange
 from ._login import is_login_page
 from ._matching import identity
 from ._reader import Recording
+from ._redirects import LOST_PATH
 from ._requests import Request
 from ._secrets import HIDDEN as HIDDEN
 from ._visit import Visit
 from ._writer import Writer
 
 _MOST_NAMED = 8
+_FEWEST_CELLS = 12
 
 
 class Reading(NamedTuple):
@@ -47,7 +49,12 @@ class Plan:
         recording, visit = self.recording, self._visit
         own = [each for each in recording.own if each.is_text and each not in visit.logins]
         for each in {identity(each): each for each in own}.values():
-            if not each.is_script_file and (reason := may_change(each)):
+            if not visit.login and self.secrets.typed_passwords(each) and each.path == LOST_PATH:
+                yield (
+                    "The login is not shown whole: Safari saves only where its POST led. Record "
+                    "it with Firefox or Chrome, or write it as docs/logins.md shows."
+                )
+            elif not each.is_script_file and (reason := may_change(each)):
                 yield f"Left out, as it may change something: {visit.title(each)}; {reason}."
         saved = {identity(each) for each in own if each.body is not None}
         unsaved = [each for each in own if each.succeeded and identity(each) not in saved]
@@ -67,12 +74,21 @@ class Plan:
         visit = self._visit
         alike: dict[Hashable, list[Exchange]] = {}
         for each in self.recording.own:
-            if each.is_readable and each not in visit.logins and not is_login_page(each):
+            is_wanted = each not in visit.logins or self._answers_with_values(each)
+            if each.is_readable and is_wanted and not is_login_page(each):
                 alike.setdefault(identity(each), []).append(each)
         after = visit.login.exchange.number if visit.login else 0
         for group in alike.values():
             first = next((each for each in group if each.number > after), group[0])
-            yield Reading(group[-1], tuple(group), first, visit.title(first), may_change(first))
+            change = None if first in visit.logins else may_change(first)
+            yield Reading(group[-1], tuple(group), first, visit.title(first), change)
+
+    def _answers_with_values(self, posted: Exchange) -> bool:
+        """Whether it is the login, and its reply is a table that no other request got."""
+        login, body = self._visit.login, posted.body or b""
+        if not login or posted is not login.exchange or body.lower().count(b"<td") < _FEWEST_CELLS:
+            return False
+        return not any(each.body == body for each in self.recording.own if each is not posted)
 
 
 def listed(texts: Iterable[str]) -> str:

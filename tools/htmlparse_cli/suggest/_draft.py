@@ -99,7 +99,7 @@ def _proved(
 
 
 def _halved(offer: Offer) -> Offer:
-    parts = parts_of({"": offer.field}, {"": [None] * _MANY_ROWS})
+    parts = parts_of({"": offer.field}, {"": [offer.typical] * _MANY_ROWS})
     gone = parts[: len(parts) // 2] if "fields" in offer.field else []
     left_out = (*offer.left_out, *(str(part.column) for part in gone))
     return offer._replace(field=without({"": offer.field}, gone)[""], left_out=left_out)

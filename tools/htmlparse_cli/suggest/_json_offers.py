@@ -27,6 +27,7 @@ _UNIT_MEMBER = re.compile(r"(.*?)[_ ]?(?:units?|uom|einheit)", re.IGNORECASE)
 _VALUE_MEMBERS = ("value", "values", "val", "v", "wert", "reading")
 _MOST_WEIGHED = 2000
 _MOST_COLUMNS = 64
+_MANY_ROWS = 8
 
 _Found = tuple[Path, Offer]  # which has no name yet
 _Rows = dict[str | int, Item]
@@ -123,7 +124,7 @@ class JsonOffers:
                 yield path[:-1] if is_measure else path, Offer("", field, _text(item), True)
         elif item.kind == Kind.OBJECT:
             yield from self._object(item, path, unit)
-        elif len(children) == 1 and not (children[0].children and _is_one_of_many(children[0])):
+        elif len(children) == 1 and not _is_one_of_many(children[0]):
             for inner, offer in self._walk(children[0], (*path, 0), unit):
                 yield path + inner[len(path) + 1 :], offer
         elif values and all(value.is_value for value in values):
@@ -134,7 +135,7 @@ class JsonOffers:
         elif (cells := _cells(item)) and "type" in (shaping := self._shaping(path, cells, unit)):
             # A list of lists takes far less heap than records do.
             yield path, Offer("", self._locate(written(path)) | shaping, f"{cells[0].text}, ...")
-        elif values and all(value.children for value in values):
+        elif values and all(value.children and not _wraps_a_table(value) for value in values):
             yield from self.records(path, written(path), children)
         else:
             for step, child in children.items():
@@ -210,7 +211,14 @@ def _columns(rows: list[Item]) -> tuple[dict[Path, list[Item]], dict[Path, list[
 
 def _is_one_of_many(row: Item) -> bool:
     """Whether an array's only item may get company, and is no mere object in brackets."""
-    return any(identity_rank(str(name)) > 1 for name in row.children)
+    return any(identity_rank(str(name)) > 1 for name in row.children) and not _wraps_a_table(row)
+
+
+def _wraps_a_table(item: Item) -> bool:
+    """As the answer to one call of a batch does. Its rows would make too many columns."""
+    rows = item.children.values()
+    is_table = 0 in item.children and sum(bool(row.children) for row in rows) >= _MANY_ROWS
+    return is_table or any(map(_wraps_a_table, rows))
 
 
 def _key_member(columns: dict[Path, list[Item]], rows: int) -> Path | None:

@@ -23,6 +23,7 @@ class Offer(NamedTuple):
     shown: str  # what the page shows now
     is_single: bool = False  # then `shown` is what it must give
     left_out: tuple[str, ...] = ()  # the columns that there was no room for
+    typical: dict[str, str] | None = None  # of records: a text from each column
 
     @property
     def has_gaps(self) -> bool:
@@ -105,6 +106,7 @@ def records(locator: Field, columns: Sequence[Column], rows: int, secrets: Secre
     # In rows of "Key, Value" the keys are only names.
     are_pairs = any(column.names[-1].lower() in ("value", "val", "wert") for column in columns)
     fields: Field = {}
+    typical = {}
     columns = [
         column
         for column in columns
@@ -117,7 +119,9 @@ def records(locator: Field, columns: Sequence[Column], rows: int, secrets: Secre
         default = {"default": None} if len(column.texts) < rows else {}
         shown = next(filter(None, column.texts), "")
         fields[name] = column.field | default | {"comment": f"now: {shown}"}
+        typical[name] = next((text for text in column.texts if re.search("[1-9]", text)), shown)
         if column.is_key:
             locator = locator | {"key": name}
     has_values = any(not column.is_key for column in columns)
-    return Offer("", locator | {"fields": fields}, f"{rows} record(s)") if has_values else None
+    offer = Offer("", locator | {"fields": fields}, f"{rows} record(s)", typical=typical)
+    return offer if has_values else None

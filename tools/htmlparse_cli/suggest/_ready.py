@@ -19,6 +19,7 @@ from ._candidate import Field
 _FEWEST_VALUES = 3
 _SHARE_READ = 0.75
 _LARGEST_PAGE = 1_000_000
+_MOST_REPLIES = 60
 _NAMES = ("label", "column", "table", "input", "js", "json", "path", "css", "each", "after")
 
 
@@ -31,7 +32,7 @@ def ready_profiles(source: Page | Recording) -> list[str]:
         if isinstance(source, Page):
             counts[name] = max((_count(profile, [(page, source)]) for page in pages), default=0)
         else:
-            counts[name] = _count(profile, list(_recorded(pages, source)))
+            counts[name] = _count_in(source, profile, pages)
     return sorted(filter(counts.get, counts), key=lambda name: -counts[name])
 
 
@@ -40,6 +41,13 @@ def announce(names: list[str], what: str) -> None:
         others = f" So does {' and '.join(names[1:])}." if names[1:] else ""
         use = f'give the device "profile": "{names[0]}"'
         warn(f"The ready profile {names[0]} reads this {what}: {use}.{others}")
+
+
+def _count_in(recording: Recording, profile: Field, pages: list[Field]) -> int:
+    if len(pages) == 1 and "path" not in pages[0]:  # it reads whatever `url` the user gives
+        replies = recording.replies()[:_MOST_REPLIES]
+        return max((_count(profile, [(pages[0], it.page())]) for it in replies), default=0)
+    return _count(profile, list(_recorded(pages, recording)))
 
 
 def _recorded(pages: list[Field], recording: Recording) -> Iterator[tuple[Field, Page]]:

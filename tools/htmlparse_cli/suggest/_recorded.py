@@ -155,12 +155,18 @@ def _draft_of(plan: Plan, exchange: Exchange, charset: str | None) -> Draft:
     each = draft(Survey(page), declared)
     fields = each.profile["fields"]
     for name, field in list(fields.items()):
-        if field.get("css") == "title":
+        if field.get("css") == "title" or _is_envelope(field, each.values.get(name)):
             del fields[name]
         elif not _drop_secrets(field, each.values.get(name)):
             del fields[name]
             each.secrets.append(name)
     return each
+
+
+def _is_envelope(field: Field, value: Any) -> bool:
+    """Whether it only says that the request succeeded."""
+    is_verdict = re.search(r"(?:Result|^err(?:or|Code|Msg)|^message)$", str(field.get("json")))
+    return bool(is_verdict) and str(value).lower() in ("ok", "success", "000")
 
 
 def _drop_secrets(field: Field, value: Any) -> bool:

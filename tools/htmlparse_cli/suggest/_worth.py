@@ -12,6 +12,7 @@ READING = 3.5  # from this worth up, a part is what its page is for
 ESSENTIAL = 7  # and from this up, it is kept though a small board then cannot hold the draft
 
 _SIGNAL_TO_NOISE = re.compile(r"snr|\b(?:rx)?mer\b|signal (?:to )?noise|\bmse\b")
+_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _LIKELY_DECIBELS = (15, 60)
 _SETTING = re.compile(r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|opt|options)\b")
 _FIXED_IN_A_ROW = re.compile(r"freq|width|rate\b|subcarr|modulation|\b(?:[du]?cid|id|type|fft)\b")
@@ -86,7 +87,8 @@ def _is_signal_quality(name: str, field: Field, items: list[Any]) -> bool:
     if not re.search(r"column_\d+$", name):
         return bool(_SIGNAL_TO_NOISE.search(words_of(name)))
     least, most = _LIKELY_DECIBELS
-    in_use = [abs(float(item)) for item in items if item is not None and float(item)]
+    numbers = (float(found[0]) for item in items if (found := _DIGITS.search(str(item))))
+    in_use = [number for number in numbers if number]
     return bool(in_use) and 4 * sum(least <= it <= most for it in in_use) >= 3 * len(in_use)
 
 

@@ -104,6 +104,8 @@ class XmlOffers:
             names = [*self._names(values[0].node), *filter(None, [attr])]
             shaping = self._shaping(telling_name(names), values)
             is_alike = len(values) == len(group) and len(set(map(self._unit_of, values))) == 1
+            if len(group) > 2 * _FEWEST_IN_A_LIST:  # too many to read one by one
+                self._taken.update(values if locator and is_alike else ())
             if locator and is_alike and "type" in shaping:
                 self._taken.update(values)
                 field = {"css": " > ".join([locator["each"], *map(escaped, tags)]), "all": True}
