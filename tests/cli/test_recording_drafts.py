@@ -404,9 +404,9 @@ def test_every_way_of_delivering_channels_gives_every_snr(run, tmp_path, name):
     entries, expected = MODEMS[name]
     har = save(tmp_path, *entries)
     (tmp_path / "modem.json").write_text(run("suggest", har).out, encoding="utf-8")
-    assert not Counter(expected) - Counter(
-        leaves(run("extract", har, tmp_path / "modem.json").json)
-    )
+    result = run("extract", har, tmp_path / "modem.json")
+    assert result.status == 0, result.err
+    assert not Counter(expected) - Counter(leaves(json.loads(result.out)))
 
 
 def snrs(values, column):
