@@ -70,6 +70,11 @@ named = [[f"Downstream {row[0]}", *row[3:]] for row in rows()]
 add("an empty corner", page(table(named, ["", *HEADINGS[3:]], "", "<td>%s</td>")))
 add("written headings", page(table(rows(), "abcdefghi", "", "<td><script>dw(v%s)</script></td>")))
 add("translated headings", page(table(PLAIN, "abcdefghi", "", "<th data-i18n=%s></th>")))
+head = "<thead><tr><td rowspan=2><td rowspan=2>FFT<td colspan=2>RxMER(dB)<tr>"
+head += "<td>Pilot<td>Data</thead>"
+body = "".join(tr([f"Downstream {n}", "4K", "49", snr]) for n, snr in enumerate(OFDM_SNRS, 1))
+others = "<table><tr><th>FFT<th>Power<tr><td>2K<td>40</table>"
+add("sub-headings", page(f"{table(rows())}<table>{head}{body}</table>{others}"), ofdm=True)
 add("transposed", transposed("<td>%s</td>", "<td>%s&nbsp;</td>"))
 banner = "<thead><tr><td>Downstream<td colspan=32>Channel Bonding Value</thead>"
 add("transposed blocks", transposed("<th class=l>%s</td>", "<td><div class=w>%s</div>", banner))

@@ -7,6 +7,8 @@ import re
 from ._project import PROFILES, names_in
 from ._terminal import to_json, warn
 
+_NEEDS_AUTH = "Needs auth"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="WORD", nargs="*", help="only those that mention it")
@@ -27,13 +29,18 @@ def run(arguments: argparse.Namespace) -> int:
     elif found:
         width = max(len(str(summary["name"])) for summary in found)
         for summary in found:
-            devices = re.split(r"\.(?: |$)", str(summary["description"]))[0]
-            needs = ["needs auth"] * bool(summary["needs_auth"])
-            needs += ["has actions"] * bool(summary["actions"])
-            print(f"{summary['name']:{width}}  {devices}" + f" ({', '.join(needs)})" * bool(needs))
+            print(f"{summary['name']:{width}}  {_line(summary)}")
     else:
         warn("htmlparse: no ready profile mentions that; htmlparse suggest drafts one.")
     return 0 if found else 1
+
+
+def _line(summary: dict[str, object]) -> str:
+    """The devices, which a description's first sentence names, and what it says of a login."""
+    devices, *more = re.split(r"\.(?: |$)", str(summary["description"]))
+    said = [sentence for sentence in more if sentence.startswith(_NEEDS_AUTH)]
+    needs = said or [_NEEDS_AUTH] * bool(summary["needs_auth"])
+    return ". ".join([devices, *needs, *["Has actions"] * bool(summary["actions"])])
 
 
 def _summary(name: str) -> dict[str, object]:
@@ -45,7 +52,7 @@ def _summary(name: str) -> dict[str, object]:
         "description": profile.get("description", ""),
         "manufacturer": profile.get("manufacturer"),
         "model": profile.get("model"),
-        "needs_auth": "${password}" in text or "login" in profile,
+        "needs_auth": "${password}" in text or _NEEDS_AUTH in profile.get("description", ""),
         "actions": list(profile.get("actions", ())),
         "file": str(path),
     }

@@ -94,7 +94,15 @@ class TableOffers:
         headings = [it.field["column"] for it in headed if "column" in it.field]
         if not headings:
             return None
-        heading = min(headings, key=lambda text: len(self._document.by_label[label_key(text)]))
+
+        def risk(text: str) -> tuple[bool, int]:
+            # `table` would take the row of sub-headings under it for a record.
+            row, cell = table.first[label_key(text)]
+            is_over_others = "rowspan" not in cell.node.attrs and row + 1 < first_row
+            return is_over_others, len(self._document.by_label[label_key(text)])
+
+        first_row = table.places[rows[0][0].node][0]
+        heading = min(headings, key=risk)
         top = table.first[label_key(heading)][1].node
         matches = sorted(
             other.first[label_key(heading)][1].node.end
