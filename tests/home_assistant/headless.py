@@ -47,7 +47,7 @@ class Questions:
         return found
 
     async def devices(self):
-        return [device.name for device in device_registry.async_get(self._hass).devices.values()]
+        return [device.name for device in device_registry.async_get(self._hass).devices]
 
     async def warnings(self):
         """Those since the last such question."""

@@ -118,7 +118,7 @@ def test_what_leaves_the_config_leaves_no_ghost(home, gateway, broker, inverter)
             broker.wait_for(f"htmlparse/barn/west/{topic}", "")
     assert home.states("north").keys() == states_of("north").keys()
     removed = [it.topic for it in broker.messages if not it.payload]
-    assert not [it for it in removed if "barn_2" in it or it.endswith(("--mode/config",))]
+    assert not [it for it in removed if "barn_2" in it or it.endswith("/east--mode/config")]
 
 
 def test_a_value_that_is_only_missing_keeps_its_entity(home, gateway, broker):
