@@ -184,7 +184,11 @@ def test_the_fingerprint_is_one_that_a_config_takes(tmp_path):
 @pytest.mark.parametrize(
     ("board", "entry", "expected"),
     [
-        ("RPI_PICO_W", {"profile": "fritzbox-smarthome"}, "s on a Pico W for each 10,000 rounds"),
+        (
+            "RPI_PICO_W",
+            {"profile": "fritzbox-smarthome"},
+            "12 s on a Pico W for each 10,000 rounds",
+        ),
         (
             "ESP32_GENERIC",
             {"fields": {"a": "p"}, "cookies": {"k": "${pbkdf2_sha1:${password},s,5000,32}"}},

@@ -9,7 +9,7 @@ from gateway._config.entities import Entities
 from ._boards import Board
 
 # On the emulated Pico W. docs/performance.md has the method, and a test holds this to it.
-PBKDF2_ROUNDS_A_SECOND = 2000
+PBKDF2_ROUNDS_A_SECOND = 800
 _DIGEST_SIZES = {"pbkdf2_sha1": 20, "pbkdf2_sha256": 32}
 
 

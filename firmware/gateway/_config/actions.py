@@ -119,7 +119,7 @@ def _range(action: "Settings", where: str) -> "Settings":
 
 
 def _values(given: "Any", where: str) -> "list[Any]":
-    pairs = []
+    pairs: "list[Any]" = []
     for item in given.items() if isinstance(given, dict) else given:
         is_pair = isinstance(item, (list, tuple)) and len(item) == 2
         label, sent = item if is_pair else (item, item)

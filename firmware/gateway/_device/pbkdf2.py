@@ -1,8 +1,11 @@
-"""PBKDF2 (RFC 8018), which can take a board half a minute."""
+"""PBKDF2 (RFC 8018), which can take a board minutes."""
 
+import gc
 import hashlib
 import struct
+import sys
 
+from .. import _overlay
 from .._system import const, now
 from .functions import hmac_keys
 from .poll import DeviceError
@@ -39,13 +42,22 @@ def derive(
 
 
 def _block(new_hash: "Any", password: bytes, digest: bytes, rounds: int, on_wait: "Any") -> bytes:
-    inner, outer = hmac_keys(new_hash, password)
+    """A board spends most of a round on its heap, so this joins no bytes and seldom collects."""
+    keys = hmac_keys(new_hash, password)
     total = 0
-    for done in range(rounds):
-        if on_wait and not done % _ROUNDS_UNFED:
-            on_wait()
-        digest = new_hash(outer + new_hash(inner + digest).digest()).digest()
-        total ^= int.from_bytes(digest, "big")
+    if sys.implementation.name == "micropython":
+        gc.threshold(-1)  # nothing that is made here lasts
+    try:
+        for done in range(rounds):
+            if on_wait and not done % _ROUNDS_UNFED:
+                on_wait()
+            for key in keys:
+                hashed = new_hash(key)
+                hashed.update(digest)
+                digest = hashed.digest()
+            total ^= int.from_bytes(digest, "big")
+    finally:
+        _overlay.collect()
     return total.to_bytes(len(digest), "big")
 
 
