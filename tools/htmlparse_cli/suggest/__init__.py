@@ -10,7 +10,7 @@ from ..har import is_recording
 from ._absent import hints_on_source
 from ._draft import draft, layout
 from ._fit import SMALLEST_BOARD, fit, listed
-from ._login import Settings, fetch, is_login_page
+from ._login import Settings, asks_for_a_password, fetch, is_login_page
 from ._ready import announce, ready_profiles
 from ._recorded_report import suggest_in_recording
 from ._report import (
@@ -23,6 +23,7 @@ from ._report import (
 )
 from ._suggestions import suggest
 from ._survey import Survey
+from ._worth import has_readings
 
 _NOTHING_FOUND = 1
 
@@ -81,15 +82,15 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
 
 
 def _draft(survey: Survey, login: Settings, arguments: argparse.Namespace) -> int:
-    if is_login_page(survey):
+    profile, left_out, secrets, is_whole, values, lighter = draft(survey, arguments.charset)
+    if is_login_page(survey) or asks_for_a_password(survey) and not has_readings(profile["fields"]):
         warn(
             "htmlparse: this is a login form. Save the page behind it, or give that page's URL"
-            " with --user and --password."
+            " with --user and --password. If that fails, record the visit (docs/recordings.md)."
         )
         return _NOTHING_FOUND
-    profile, left_out, secrets, is_whole, values = draft(survey, arguments.charset)
     profile = {key: value for key, value in profile.items() if key != "fields"} | login | profile
-    fitted = fit(profile, values, arguments.board) if profile["fields"] else None
+    fitted = fit(profile, values, arguments.board, lighter) if profile["fields"] else None
     if fitted:
         print(layout(fitted.profile))
     elif not left_out and not secrets:

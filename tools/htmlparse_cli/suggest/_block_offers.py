@@ -120,7 +120,11 @@ class BlockOffers:
         for at, (label, value) in enumerate(zip(pieces, pieces[1:], strict=False)):
             if label.is_label and label.node and not label.risk and value.label is label:
                 is_plain = not value.node or not self._document.is_compound(value.node)
-                if value.text and is_plain and not self._furniture.holds(parent, value.text):
+                if (
+                    value.text
+                    and is_plain
+                    and not self._furniture.holds(value.node or parent, value.text)
+                ):
                     labelled.update(filter(None, (label.node, value.node)))
                     name = label.text.rstrip(": ")
                     units = [it.text for it in pieces[at + 2 : at + 3] if is_unit(it.text)]

@@ -63,6 +63,10 @@ class ControlOffers:
         names = [node.attrs.get(key, "") for key in ("name", "id", "placeholder", "aria-label")]
         if not value or control.is_button or control.kind == "file":
             return False
+        if control.kind == "select" and not any(
+            "selected" in it.attrs for it in node.descendants()
+        ):
+            return False  # its first option shows until a script or the user chooses
         if control.kind == "password":
             self._secrets.texts.add(value)
             return False

@@ -29,12 +29,16 @@ class Fit(NamedTuple):
     crowding: list[str]  # the columns and lists that were left out for their many entities
     dropped: list[str]  # what was left out for the board's heap
     board: str
+    unchecked: list[str]  # the fields that trust their unit, for the board's heap
 
     def sentences(self) -> Iterator[str]:
         if self.crowding:
             yield f"Left out, to stay within {MOST_ENTITIES} entities: {listed(self.crowding)}"
         if self.dropped:
             yield f"Left out, to fit {self.board} (see --board): {listed(self.dropped)}"
+        if self.unchecked:
+            names = listed(self.unchecked)
+            yield f"To fit {self.board}, these do not notice a change of unit: {names}"
         yield self.summary
 
 
@@ -43,13 +47,26 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def fit(profile: Profile, values: dict[str, Any], board_name: str = SMALLEST_BOARD) -> Fit:
-    """`profile` has `fields` or `pages`, and `values` is what each of those fields gave."""
+def fit(
+    profile: Profile,
+    values: dict[str, Any],
+    board_name: str = SMALLEST_BOARD,
+    lighter: dict[str, Field] | None = None,
+) -> Fit:
+    """`profile` has `fields` or `pages`, and `values` is what each of those fields gave.
+
+    `lighter` fields take the place of their namesakes in `fields`, if that saves a reading.
+    """
     fields = _fields_of(profile)
     crowding = _crowding(parts_of(fields, values))
     profile = _less(profile, crowding)
     parts, board = parts_of(_fields_of(profile), values), load_board(board_name)
     dropped = _to_drop(profile, parts, board)
+    unchecked: list[str] = []
+    if lighter and _readings(dropped):
+        plain = profile | {"fields": {k: lighter.get(k, v) for k, v in profile["fields"].items()}}
+        if _readings(fewer := _to_drop(plain, parts, board)) < _readings(dropped):
+            profile, dropped, unchecked = plain, fewer, list(lighter)
     profile = _less(profile, dropped)
 
     summary = _summary(profile, sum(part.entities for part in parts if part not in dropped))
@@ -60,7 +77,7 @@ def fit(profile: Profile, values: dict[str, Any], board_name: str = SMALLEST_BOA
         head["comment"] = f"{earlier} {summary}"
     kept = _fields_of(profile)
     names = names_of(crowding, kept), names_of(dropped, kept)
-    return Fit(head | profile, summary, *names, board.name)
+    return Fit(head | profile, summary, *names, board.name, [it for it in unchecked if it in kept])
 
 
 def heap_needed(profile: Profile, board: Board) -> int:
@@ -71,6 +88,10 @@ def heap_needed(profile: Profile, board: Board) -> int:
         path = Path(folder, "draft.json")
         path.write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
         return least_heap(path, board) + _SPARE
+
+
+def _readings(parts: list[Part]) -> int:
+    return sum(part.worth >= READING for part in parts)
 
 
 def _fields_of(profile: Profile) -> dict[str, Field]:

@@ -15,7 +15,16 @@ _NAMES = re.compile(
 _WRITTEN_TO = re.compile(
     rb"""["']\#?([\w-]+)["']\s*\)\s*\.(?:(?:inner\w+|textContent|value)\s*=[^=]|(?:html|text|val)\([^)])"""
 )
+_HELP = re.compile(
+    r"(?:note|hint|tip|help|example|e g|copyright|caution|attention|important|hinweis|hilfe|achtung"
+    r"|beispiel|remarque|aide|exemple|nota|ayuda|ejemplo|opmerking|注意|提示|说明)s?(?: \d+)?"
+)
 _OPERATED = ("a", "button", "select")
+
+
+def is_help(label: str) -> bool:
+    """Whether what follows this label is advice, as after "Note:"."""
+    return bool(_HELP.fullmatch(words_of(label)))
 
 
 def is_prose(text: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ._cuts import cuts
 from ._document import Node
+from ._furniture import is_help
 from ._offer import LONGEST_VALUE, ROWS_SAMPLED, Offer, single
 from ._places import Search
 from ._survey import Survey
@@ -19,9 +20,8 @@ _PAIR = re.compile(rf"({_NAME}) ?[:=] ?({_MEASURED}|{NUMBER}(?=$|[,;]? [^\W\d]+ 
 _NO_COLON = re.compile(rf"({_NAME}) ({_MEASURED})")
 _STARTS_MEASURED = re.compile(rf"({_MEASURED})\D*")
 _SPACES = re.compile(rb"(?:\s|&nbsp;?)*")
-_HELP = re.compile(
-    r"(?i)\W*(?:range|default|note|hint|tip|example|e\.g|hinweis|beispiel|copyright)\b"
-)
+_ABOUT_A_CONTROL = re.compile(r"(?i)\W*(?:range|default|e\.g|copyright)\b")
+_ASSIGNMENT = re.compile(r"^ *([^\W\d][^:=\n]{0,40}?) *= *([^\s=][^=\n]{0,80}?)\s*$", re.MULTILINE)
 _MOST_LINES = 200
 
 
@@ -45,8 +45,9 @@ class LineOffers:
             for found in [whole] if whole and len(pairs) < 2 else pairs:
                 start, end = first + found.start(2), first + found.end(2)
                 node, named = document.holder(start, end), document.holder(first, first + 1)
-                is_free = self._is_free(node, found[2]) and self._is_free(named, found[2])
-                is_free = is_free and not _HELP.match(found[1])
+                node_of_number = document.holder(start, start + 1)
+                is_free = self._is_free(node_of_number, found[2]) and self._is_free(named, found[2])
+                is_free = is_free and not is_help(found[1]) and not _ABOUT_A_CONTROL.match(found[1])
                 if is_free and node.tag != "pre" and doubt(found[1], True) is not None:
                     ways = Search(self._survey, found[2]).text_candidates(node, start, end)
                     if best := min(ways, key=lambda way: way.risk, default=None):
@@ -79,7 +80,9 @@ class LineOffers:
         for node in self._document.by_tag["pre"]:
             text = self._document.verbatim.get(node, "")
             best = min(self._survey.selectors.locators(node, ()), key=lambda way: way.risk)
-            for found in islice(LINE.finditer(text), ROWS_SAMPLED):
+            for found in islice(
+                chain(LINE.finditer(text), _ASSIGNMENT.finditer(text)), ROWS_SAMPLED
+            ):
                 for cut in cuts(text, *found.span(2))[:1]:
                     field = best.field | cut.field
                     yield single(found[1], field, found[2], "", self._survey.decimal_mark)

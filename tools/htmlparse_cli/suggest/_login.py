@@ -72,6 +72,12 @@ def login_for(survey: Survey, url: str) -> Settings:
     return _login(survey, form, url) if form else {}
 
 
+def asks_for_a_password(survey: Survey) -> bool:
+    """And for little else. It may yet be a form that sets one, so none is ever sent to it."""
+    kinds = [it.kind for it in survey.controls.all if it.kind != "password" or not it.value]
+    return kinds.count("password") == 1 and sum(kind in _TYPED for kind in kinds) < 2
+
+
 def _login_form(survey: Survey) -> _Form | None:
     document, controls = survey.document, survey.controls.all
     passwords = [it for it in controls if it.kind == "password"]

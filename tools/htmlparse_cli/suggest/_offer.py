@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ._candidate import Field
 from ._secrets import is_secret
 from ._shaping import typed as typed
+from ._shaping import typed_in_part
 from ._wording import is_state
 
 LONGEST_VALUE = 120
@@ -24,6 +25,7 @@ class Offer(NamedTuple):
     is_single: bool = False  # then `shown` is what it must give
     left_out: tuple[str, ...] = ()  # the columns that there was no room for
     typical: dict[str, str] | None = None  # of records: a text from each column
+    stricter: Field | None = None  # to be drafted in its place, if it gives the same value
 
     @property
     def has_gaps(self) -> bool:
@@ -45,7 +47,9 @@ def unused(name: str, taken: Iterable[str]) -> str:
 
 def single(name: str, field: Field, text: str, unit: str = "", mark: str | None = None) -> Offer:
     """One value, with its type, unit and classes. `mark` is the page's decimal mark."""
-    return Offer(name, field | typed([text], unit, name, mark), text, True)
+    is_cut = bool(field.keys() & {"match", "split", "part"})
+    shaping = (typed if is_cut else typed_in_part)([text], unit, name, mark)
+    return Offer(name, field | shaping, text, True)
 
 
 def short_names(paths: Sequence[Sequence[str]]) -> list[str]:

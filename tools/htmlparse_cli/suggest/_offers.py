@@ -9,7 +9,7 @@ from ._block_offers import BlockOffers
 from ._candidate import Field
 from ._control_offers import ControlOffers, caption_before, unit_after
 from ._document import CELLS, Node, label_key
-from ._furniture import Furniture, has_unit, is_reading
+from ._furniture import Furniture, has_unit, is_help, is_reading
 from ._gauges import gauge
 from ._grid_offers import GridOffers
 from ._labels import Piece, is_marked
@@ -23,6 +23,7 @@ from ._selectors import quoted
 from ._survey import Survey
 from ._table_offers import TableOffers
 from ._tables import covering, is_emphasised
+from ._unit_guard import guarded
 from ._wording import MEASURE, NUMBERED, doubt, is_unit, words_of
 from ._xml_offers import XmlOffers
 
@@ -104,7 +105,9 @@ class Offers:
 
     def _is_reading(self, piece: Piece, label: Node) -> bool:
         node = piece.node
-        if self._furniture.holds(node or label, piece.text):
+        if self._furniture.holds(node or label, piece.text) or is_help(
+            self._document.text_of(label)
+        ):
             return False
         if not node:
             return True
@@ -114,6 +117,9 @@ class Offers:
                 return False  # two headings side by side
         if self._document.is_compound(node) and not MEASURE.fullmatch(piece.text):
             return False
+        inputs = (it for it in node.descendants() if it.tag == "input")
+        if is_unit(piece.text) and any(inputs):
+            return False  # that control is the value
         written = (n for n in (node, *node.descendants()) if n.text_end > n.text_start)
         is_pair = LINE.match(piece.text) and not has_unit(piece.text)
         return not is_pair and not any(it.tag in (*_NOT_READINGS, "table") for it in written)
@@ -140,7 +146,8 @@ class Offers:
             for offset, other in enumerate(texts[1 : len(values)], 2):
                 if has_unit(other):  # as in "230 V, 5 A"
                     yield single(f"{name} {offset}", field | {"offset": offset}, other, "", mark)
-        yield single(name, field, text, unit, mark)
+        offer = single(name, field, text, unit, mark)
+        yield guarded(self._document, offer, node, first.node, unit) if first.node else offer
 
     def _group(self, label: Node, field: Field) -> str:
         """What tells a label from its namesakes: "String 1", for its "Voltage"."""
@@ -188,7 +195,9 @@ class Offers:
                 name = selector.rpartition(".")[2]
             if has_unit(text) or not self.secrets.withholds(caption, text):
                 unit = "" if has_unit(text) else unit_after(survey, node)
-                yield single(name, {"css": selector}, text, unit, survey.decimal_mark)
+                name = caption if unit and caption.endswith(":") else name
+                offer = single(name, {"css": selector}, text, unit, survey.decimal_mark)
+                yield guarded(document, offer, node, node, unit)
 
 
 def _is_value(node: Node, selector: str, text: str) -> bool:

@@ -12,11 +12,13 @@ _SPELLINGS = {
     r"º ?|° ": "°",
     r"% ?r?[RHF]+": "%",
     r"[Ww]atts?": "W",
-    r"[Vv]olts?": "V",
+    r"[Vv]olts?|V ?(?:[AD]C|[ad]c)": "V",
     r"[Aa]mps?": "A",
     r"K(Wh?|V|VA|Hz)": r"k\1",
     r"(k?)(?:VAr|VAR)(h?)": r"\1var\2",
     r"[kK](?:B|[Bb]ytes?)(/s)?": r"kB\1",
+    r"[kK]o": "kB",
+    r"([MGT])o": r"\1B",
     r"([MGT]?)[Bb]ytes?": r"\1B",
     r"[kK](?:bps|b/s|[Bb]it/s)": "kbit/s",
     r"([MGT]?)(?:bps|b/s|Bit/s)": r"\1bit/s",
@@ -56,7 +58,7 @@ _CLASSES = (
     ("sound_pressure", "dB dBA", r"sound|schall|loud"),
     ("sound_pressure", "dBA", ""),
     ("signal_strength", "dBm", ""),
-    ("signal_strength", "dB", r"snr|mer\b|signal|noise|sinr|rs[sr]|atten|margin"),
+    ("signal_strength", "dB", r"snr|mer\b|signal|noise|sinr|rs[sr]|atten|marge|margin"),
     ("atmospheric_pressure", "hPa mbar inHg mmHg", r"baro|atmos|\bair|luft|\babs|\brel|^pressure$"),
     ("pressure", "Pa hPa kPa mbar bar psi inHg mmHg", ""),
     ("data_rate", "bit/s kbit/s Mbit/s Gbit/s B/s kB/s MB/s GB/s KiB/s MiB/s", ""),
@@ -82,7 +84,7 @@ _CLASSES = (
 )
 _BINARY_CLASSES = {
     "problem": r"alarm|fault|error|problem|fehler|storung",
-    "connectivity": r"link|connect|online|internet|verbind|verbund",
+    "connectivity": r"link|connect|online|internet|verbind|verbund|conect|conness|连接",
     "door": r"\b(?:door|tur)\b(?!.*lock)",
     "window": r"\b(?:window|fenster)\b",
     "motion": r"motion|bewegung",
@@ -132,8 +134,8 @@ _NO_METER = re.compile(
 )
 _MAY_FALL = re.compile(r"\b(?:net|netto|balance|saldo|bilanz)\b")
 _NO_QUANTITY = re.compile(
-    r"(?:status|state|mode|type|code|id|index|mask|flags?|colou?r|version|port|channel|unixtime|ts"
-    r"|timestamp|zone)(?: \d+)?$"
+    r"(?:status|state|mode|type|code|index|mask|flags?|colou?r|version|channel|unixtime|timestamp"
+    r"|(?<!gr)(?<!hum)(?<!qu)(?<!lu)(?<!ac)id|(?<!ex)(?<!im)port|\bts|(?<!^o)zone)(?: \d+)?$"
 )
 _QUANTITY = re.compile(
     r"""(?<!at)temp(?!l) | humi | feucht | press(?:ure|\b) | druck\b | power | leistung | energ

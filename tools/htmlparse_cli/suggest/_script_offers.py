@@ -8,9 +8,10 @@ from functools import cached_property, partial
 from ._candidate import ID, Field
 from ._furniture import is_prose, is_reading
 from ._json_offers import JsonOffers
-from ._offer import LONGEST_VALUE, Offer, Secrets, single, typed
+from ._offer import LONGEST_VALUE, Offer, Secrets, identifier, single, typed
 from ._quantities import is_quantity
 from ._scripts import Literal, with_path
+from ._secrets import looks_random
 from ._survey import Survey
 from ._wording import words_of
 
@@ -19,7 +20,7 @@ _FEWEST_IN_A_SERIES = 4
 _PLUMBING = re.compile(
     r"""\b(?:\w*timer | timeout | interval | refresh | reload | flags? | debug | help | menu\w*
     | tab | side | items? | icons? | img | images? | width | height | colou?rs? | css | style | font
-    | lang\w* | locale | url | href | path | page | idx | tmp | msg | str | html | btn | button
+    | lang\w* | locale | url | href | path | page | idx | tmp | msg | ^str | html | btn | button
     | title | caption | browser | ie | xhr | ajax | login\w* | loaded | loading | dirty | selected
     | retry)\b""",
     re.VERBOSE,
@@ -107,6 +108,9 @@ class ScriptOffers:
         best = min(self._scripts.locators(literal), key=lambda way: way.risk, default=None)
         # A name that is given again and again, with nothing to tell by, is a working variable.
         if not best or best.risk >= ID or self._secrets.withholds(name, text):
+            return
+        if looks_random(name, text):
+            self._secrets.names[identifier(name)] = None
             return
         if literal.in_block or _is_plumbing(name, text) or is_prose(text):
             return

@@ -10,13 +10,16 @@ _PASSWORD = re.compile(
     | contrase | mot\ de\ passe | palavra\ passe | losenord | adgangskode | kodeord | salasana
     | jelszo | lozinka | mat\ khau | kata\ sandi | geheim | secre[td] | segredo | credential
     | \b(?:senha|hasło|haslo|heslo|geslo|parola|sifre(?:si)?|mdp|pswd?|puk|otp|totp)\b
-    | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)pw\b
+    | zugangsdaten | identifiants | (?:recovery|seed|backup)\ (?:phrase|words|codes?) | mnemonic
+    | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
     | (?<![qbd])(?<!8\ )psk
+    | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap).*\bcomm\b | snmp.*string
     | token | csrf | xsrf | nonce | bearer | cookie | authorization | gambit | sess(?:ion)?\ ?id\b
     | (?:wpa|wep|api|app|shared|network|netzwerk|security|private|priv|wi\ ?fi|wlan|wireless
         |licen[cs]e|encryption|access|auth|session|station|write|read)[\ \d]*(?:key|schlue?ssel)
     | (?:access|security|setup|pairing|unlock|auth|activation|verification|install(?:er)?|user|admin
-        |master|door|alarm\ panel|pin|zugangs|zugriffs|sicherheits|freigabe|toegangs)\ ?[ck]ode\b
+        |master|home\ ?kit|matter|guest|service|lock|arm|door
+        |alarm\ panel|pin|zugangs|zugriffs|sicherheits|freigabe|toegangs)\ ?[ck]ode\b
     | \bcod(?:e|igo|ice)\ (?:d|de|di)\ (?:acces|segur|secur|sicur) | \bkod\ dostepu | код\ доступа
     | communit(?:y|ies) | communaute | comunidad
     | парол | κωδικος | סיסמ | كلمة\ (?:المرور|السر)
@@ -46,7 +49,7 @@ _ABOUT_IT = re.compile(
     r"""\b(?:len|length|size|type|typ|mode|method|format|index|count|time|timer|timeout|duration|age
     |interval|renewal|rotation|lifetime|expir\w+|attempts|retries|failures|errors|required|enabled?
     |en|protect\w+|status|state|strength|policy|management|mgmt|exchange|lock|beep|tone|press\w*
-    |switch|through|thru|rate|limit|changed|laenge|lange|filter|set)$""",
+    |switch|through|thru|rate|limit|changed|laenge|lange|filter|set|left|remaining|used)$""",
     re.VERBOSE,
 )
 _SECRET_TEXT = re.compile(
@@ -60,11 +63,18 @@ _SECRET_TEXT = re.compile(
 )
 _PLACE = re.compile(r"\b(?:gps|gnss|geo\w*|long|location|position|standort|breite|lange)\b")
 _DEGREES = re.compile(r"[-+]?\d{1,3}[.,]\d{4,} ?°? ?[NSEWO]?")
+# With a value like the second, a name like the first says enough.
+_TELLING_TOGETHER = (
+    (re.compile(r"^(?:[ck]ode?|codigo|codice)$"), re.compile(r"\d{4,}")),
+    (re.compile(r"\b(?:login|account|zugang)$"), re.compile(r"\S+ ?[/:] ?[^\s\d/]\S*")),
+)
 _PERSONAL = re.compile(
     r"""seri[ae]l(?!\ (?:port|baud|speed|mode))|serien\ ?n|\bserie\b|serienummer|seryjny
-    | серийн|序列号|シリアル
+    | matricola | серийн|序列号|シリアル
     | \b(?:sn|s\ n|mac|hwaddr|imei|imsi|iccid|msisdn|uuid|e\ ?mail|phone|user\ ?name|benutzer\w*)\b
-    | macaddr | ssid | network\ name | netzwerkname | wlan\ name""",
+    | macaddr | ssid | network\ name | netzwerkname | (?:wlan|wi\ ?fi)\ name | netwerknaam
+    | nom\ du\ reseau | nombre\ de\ (?:la\ )?red | nome\ (?:d\w+\ )?re[td]e | nazwa\ sieci
+    | имя\ сети | (?:无线|网络)名称 | ネットワーク名""",
     re.VERBOSE,
 )
 _MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
@@ -75,11 +85,20 @@ def is_secret(name: str, text: str = "") -> bool:
     words = words_of(name)
     if _SECRET_TEXT.search(text) or _PLACE.search(words) and _DEGREES.fullmatch(text):
         return True
+    if any(named.search(words) and look.fullmatch(text) for named, look in _TELLING_TOGETHER):
+        return True
     found = [*_PASSWORD.finditer(words)]
     if not found and not _is_a_reading(words, text):
         found = [*_MAYBE.finditer(words)]
     subject = words_of(re.sub(r"\(.*?\)", "", name))  # not "Key (hex format)"
     return bool(found) and not _ABOUT_IT.search(subject, found[-1].end())
+
+
+def looks_random(name: str, text: str) -> bool:
+    """Whether a script's string is like a token, and its name gives no other reason for that."""
+    turns = len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", text))
+    is_opaque = bool(re.fullmatch(r"[\w+/=]{12,}", text, re.ASCII)) and turns > 4
+    return is_opaque and not is_personal(name) and not re.search("ver|model|build|fw", name, re.I)
 
 
 def _is_a_reading(words: str, text: str) -> bool:

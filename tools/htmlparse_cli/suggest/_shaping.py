@@ -39,10 +39,38 @@ _OPPOSITES = {
     "Marche": ("Arrêt",),
     "Encendido": ("Apagado",),
     "Acceso": ("Spento",),
+    "Activé": ("Désactivé",),
+    "Activée": ("Désactivée",),
+    "Actif": ("Inactif",),
+    "Connecté": ("Déconnecté", "Non connecté"),
+    "Activado": ("Desactivado",),
+    "Habilitado": ("Deshabilitado",),
+    "Conectado": ("Desconectado",),
+    "Ligado": ("Desligado",),
+    "Attivo": ("Disattivo", "Non attivo"),
+    "Abilitato": ("Disabilitato",),
+    "Connesso": ("Disconnesso", "Non connesso"),
+    "Ingeschakeld": ("Uitgeschakeld",),
+    "Offen": ("Geschlossen",),
+    "På": ("Av",),
+    "Włączony": ("Wyłączony",),
+    "Zapnuto": ("Vypnuto",),
+    "Вкл": ("Выкл",),
+    "Включено": ("Выключено",),
+    "开": ("关",),
+    "开启": ("关闭",),
+    "启用": ("禁用",),
+    "已连接": ("未连接",),
+    "オン": ("オフ",),
+    "有効": ("無効",),
 }
+_ICON_STATES = (("on", "off"), ("up", "down"), ("enabled", "disabled"), ("ein", "aus"))
 _NEVER_RESCALED = re.compile(r"%.*|dB\w*|\ufffd.")
-_DATA = re.compile(r"([kKMGT]?)(B|B/s|bps|b/s|[Bb]it/s|[Bb]ytes?)")
+_DATA = re.compile(r"([kKMGT]?)(B|(?<=\w)o|B/s|bps|b/s|[Bb]it/s|[Bb]ytes?)")
 _SCALES = {"k": "0.001", "K": "0.001", "M": "0.000001", "G": "0.000000001", "T": "0.000000000001"}
+_SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[ \u202f](?=\d{3}(?!\d))")
+_BEFORE_AN_ASIDE = (" (", " / ")  # 23 % (210 W), 25 °C / 77 °F
+_FLAG_NAME = re.compile(r"^(?:is|has) |(?:enabled?|enbl|present|connected|online)(?: \d+)?$")
 _HEX_COUNTER = re.compile(r"[0-9A-F]{8}|[0-9A-F]{16}")
 _COMMA_LANGUAGES = "cs da de es fi fr hu it nb nl no pl pt ro ru sk sl sv tr uk".split()
 
@@ -96,6 +124,32 @@ def typed(texts: Sequence[str], unit: str = "", name: str = "", mark: str | None
     return field | ({"default": None} if len(shown) < len(texts) else {})
 
 
+def typed_in_part(
+    texts: Sequence[str], unit: str = "", name: str = "", mark: str | None = None
+) -> Field:
+    """As `typed`, for a field that is still free to have a `split` or a `match`."""
+    whole = typed(texts, unit, name, mark)
+    if "type" in whole or "map" in whole:
+        return whole
+    # Spaces group thousands only in a field with both `match` and `decimal`.
+    joined = [_SPACE_IN_THOUSANDS.sub("", text) for text in texts]
+    if joined != list(texts) and all(map(_has_unit, joined)):
+        number = typed(joined, unit, name, mark)
+        return {"match": "(.+)", "decimal": "."} | number if "type" in number else whole
+    for separator in _BEFORE_AN_ASIDE:
+        firsts = [text.partition(separator)[0] for text in texts]
+        if firsts != list(texts) and all(map(_has_unit, firsts)):
+            number = typed(firsts, unit, name, mark)
+            if number.get("type") == "float":
+                return {"split": separator, "part": 0} | number
+    return whole
+
+
+def _has_unit(text: str) -> bool:
+    found = MEASURE.fullmatch(text)
+    return bool(found and found["unit"])
+
+
 def _text(name: str, text: str) -> Field:
     if is_personal(name, text):
         return {"publish": {"entity_category": "diagnostic", "enabled_by_default": False}}
@@ -118,7 +172,7 @@ def _binary(texts: Sequence[str], name: str) -> Field:
     if re.search(r"mod(?:e|us)\b|betriebsart|program|speed|level", words_of(name)):
         if not seen <= {"true", "false"}:
             return {}
-    if seen <= _BOOL_WORDS:
+    if seen <= _BOOL_WORDS or seen <= {"0", "1"} and _FLAG_NAME.search(words_of(name)):
         is_link = seen <= {"up", "down"} and "direction" not in name.lower()
         is_setting = any("able" in word for word in seen)
         publish = {} if is_setting else publish_binary("link" if is_link else name)
@@ -129,6 +183,17 @@ def _binary(texts: Sequence[str], name: str) -> Field:
             spelt = {text.lower(): text for text in texts}
             states = {spelt.get(it.lower(), case(it)): it == true for it in (true, *false)}
             return {"map": states, "publish": publish_binary(true) or publish_binary(name)}
+    return {}
+
+
+def pictured(sources: Sequence[str], name: str) -> Field:
+    """The shaping for icons that are named for two states, as led_on.gif and led_off.gif are."""
+    for true, false in _ICON_STATES:
+        word = re.compile(rf"(?<![a-z])(?:{true}|{false})(?=\.\w+$)")
+        if all(map(word.search, sources)):
+            states = {word.sub(it, src): it == true for src in sources for it in (true, false)}
+            publish = publish_binary("link" if true == "up" else name)
+            return {"map": states} | ({"publish": publish} if publish else {})
     return {}
 
 

@@ -1,5 +1,6 @@
 """What a table with headings offers to a draft: keyed records, or else its cells one by one."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,12 +9,16 @@ from ._candidate import Candidate, Field, narrowed
 from ._document import Node, label_key
 from ._furniture import Furniture, is_prose
 from ._offer import ROWS_SAMPLED, Column, Offer, Secrets, records, single, typed
-from ._quantities import is_quantity
+from ._quantities import is_quantity, unit_in_name
+from ._shaping import pictured, typed_in_part
 from ._survey import Survey
 from ._tables import Cell, Row, Table, covering
+from ._unit_guard import guarded
 from ._wording import doubt, is_unit
 
 _MOST_COLUMNS = 64
+_PLAIN = re.compile(r"val\w*|\w*wert|reading|current|actual|now|status|state", re.IGNORECASE)
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\w{3} +)+\d\d? \d\d:\d\d")
 
 
 class _Headed(NamedTuple):
@@ -33,6 +38,11 @@ def _data_rows(table: Table, number: int) -> list[Row]:
     rows = table.rows_under(number)[:ROWS_SAMPLED]
     widest = max(map(len, rows), default=0)
     return [row for row in rows if 2 * len(row) > widest]
+
+
+def _has_banners(table: Table, number: int, rows: list[Row]) -> bool:
+    """Whether rows such as "Bus A: 121 V" stand among the others, and would pass for records."""
+    return len(rows) < min(len(table.rows_under(number)), ROWS_SAMPLED)
 
 
 def _icon(cell: Cell) -> str:
@@ -69,10 +79,17 @@ class TableOffers:
         if not values or is_labelled and not (are_alike and key):
             return
         self.taken.update(cell.node for row in (table.rows[number], *rows) for cell in row)
+        if _is_a_log(rows):
+            return
         offer = self.records(table, number)
         if not key and len(rows) > 1:
             yield from self._by_position(table, number, values)
-        elif offer and key and not any(_has_several_units(column) for column in values):
+        elif (
+            offer
+            and key
+            and not _names_quantities(key)
+            and not any(map(_has_several_units, values))
+        ):
             yield offer
         else:
             yield from self._cell_by_cell(key, values)
@@ -85,7 +102,7 @@ class TableOffers:
         columns = [
             Column(
                 (it.name,),
-                it.field | ({} if it is key else typed(it.texts, "", it.name, mark)),
+                it.field | ({} if it is key else _shaping(it, mark)),
                 it.texts,
                 it is key,
             )
@@ -113,6 +130,10 @@ class TableOffers:
         locator = min(ways, key=lambda way: way.risk).field
         if key and len(set(key.texts)) < len(rows):  # unused channels are all 0
             locator = locator | {"default": None}
+        if key and _has_banners(table, number, rows) and "".join(key.texts).isdecimal():
+            locator = locator | {"default": None}
+            numbered = key.field | {"match": r"^(\d+)$"}
+            columns = [it._replace(field=numbered) if it.is_key else it for it in columns]
         offer = records(locator, columns, len(rows), self._secrets)
         name = self._title(table, top) or (key and "column" in key.field and key.name) or "rows"
         return offer and offer._replace(name=name)
@@ -170,7 +191,10 @@ class TableOffers:
         for column in values:
             for cell in column.cells:
                 row = _in_row(key, cell)
-                name = row if row and column is values[0] else f"{row} {column.name}"
+                is_plain = column is values[0] and (
+                    len(values) == 1 or _PLAIN.fullmatch(column.name)
+                )
+                name = row if row and is_plain else f"{row} {column.name}"
                 if self._secrets.withholds(row, cell.text):
                     continue
                 ways = self._survey.tables.locators(
@@ -179,8 +203,14 @@ class TableOffers:
                 named = (way for way in ways if "row" in way.field or len(column.cells) == 1)
                 best = min(named, key=lambda way: way.risk, default=None)
                 if best and "attr" not in column.field:
-                    unit = _in_row(units, cell)
-                    yield single(name, best.field, cell.text, unit, self._survey.decimal_mark)
+                    unit = _in_row(units, cell) or unit_in_name(row)
+                    offer = single(name, best.field, cell.text, unit, self._survey.decimal_mark)
+                    first = _cell_in_row(key, cell)
+                    yield (
+                        guarded(self._document, offer, first.node, cell.node, unit)
+                        if first
+                        else offer
+                    )
 
 
 def _name(table: Table, row: int, column: int) -> str:
@@ -190,9 +220,32 @@ def _name(table: Table, row: int, column: int) -> str:
     return " ".join(texts).replace("#", "number")
 
 
-def _in_row(column: _Headed | None, cell: Cell) -> str:
+def _cell_in_row(column: _Headed | None, cell: Cell) -> Cell | None:
     cells = column.cells if column else ()
-    return next((it.text for it in cells if it.node.parent is cell.node.parent), "")
+    return next((it for it in cells if it.node.parent is cell.node.parent), None)
+
+
+def _in_row(column: _Headed | None, cell: Cell) -> str:
+    found = _cell_in_row(column, cell)
+    return found.text if found else ""
+
+
+def _shaping(column: _Headed, mark: str | None) -> Field:
+    if "attr" in column.field:
+        return pictured(column.texts, column.name)
+    return typed_in_part(column.texts, "", column.name, mark)
+
+
+def _is_a_log(rows: list[Row]) -> bool:
+    """Its rows come and go, and each would leave entities behind."""
+    return len(rows) > 1 and all(_MOMENT.match(row[0].text) for row in rows)
+
+
+def _names_quantities(key: _Headed) -> bool:
+    """Whether its rows are like "Rate (kbit/s)" and "SNR (dB)", and so no records."""
+    return (
+        len({unit_in_name(text) for text in key.texts}) > 1 and sum(map(is_quantity, key.texts)) > 1
+    )
 
 
 def _are_units(column: _Headed) -> bool:

@@ -103,7 +103,8 @@ class Table:
         if len(rows) < 2 or not _reads_as_headings(rows[0], False) or _are_pairs(rows):
             return []
         numbered = all(row[0].text.isdecimal() for row in rows[1:])
-        return wide[:1] if len(_written(rows[0])) > 2 or numbered else []
+        has_corner = not rows[0][0].text and all(doubt(row[0].text) == 0 for row in rows[1:])
+        return wide[:1] if len(_written(rows[0])) + has_corner > 2 or numbered else []
 
     def is_heading_row(self, number: int) -> bool:
         """Also where a script has yet to write the rows under it."""

@@ -57,6 +57,10 @@ def parts_of(fields: dict[str, Field], values: dict[str, Any]) -> list[Part]:
     return sorted(reversed(parts), key=lambda part: part.worth)
 
 
+def has_readings(fields: dict[str, Field]) -> bool:
+    return any(part.worth >= READING for part in parts_of(fields, {}))
+
+
 def without(fields: dict[str, Field], parts: Iterable[Part]) -> dict[str, Field]:
     gone = {(part.field, part.column) for part in parts}
     kept = {}
@@ -96,8 +100,12 @@ def _worth_of_a_number(words: str, publish: Field) -> float:
     if publish.get("device_class") == "duration":
         return 2 if re.search("lease|expire|renew|rebind", words) else 4.2
     if publish.get("state_class") == "total_increasing" and publish.get("unit", "B") == "B":
-        return 5.8 if re.search("uncorr|crc", words) else 5 - bool(re.search("unerr|octet", words))
-    return 6
+        return (
+            5.8
+            if re.search("uncorr|crc|energ", words)
+            else 5 - bool(re.search("unerr|octet", words))
+        )
+    return 6 - (publish.get("unit") == "°F") / 2  # often the same again
 
 
 def _worth(name: str, field: Field, outer: Field, rows: int) -> float:

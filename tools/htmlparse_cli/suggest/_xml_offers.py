@@ -90,7 +90,8 @@ class XmlOffers:
                 field = _with_unit_in_selector(best.field, value)
                 field |= self._shaping(telling_name(names), [value])
                 if value.text or "type" in field:
-                    yield names, Offer("", field, value.text, True)
+                    is_pair = identity and len(names) > 1 and names[-1] == "value"
+                    yield names[:-1] if is_pair else names, Offer("", field, value.text, True)
         for child in node.children:
             yield from self._walk(child)
 
@@ -155,10 +156,11 @@ class XmlOffers:
         columns = [self._column(first, *it, key) for it in shared.items()]
         if not locator or not key or len(columns) < 2:  # with no key they would get no entities
             return None
-        self._taken.update(
-            v for node in group for place, v in self._inside(node) if place in shared
-        )
-        return records(locator, columns, len(sample), self._secrets)
+        if offer := records(locator, columns, len(sample), self._secrets):
+            self._taken.update(
+                v for node in group for place, v in self._inside(node) if place in shared
+            )
+        return offer
 
     def _column(
         self, record: Node, place: _Place, values: list[Value], key: Value | None
