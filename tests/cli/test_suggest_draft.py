@@ -196,3 +196,26 @@ def test_the_draft_of_each_saved_reply_works(shared, drafted):
     assert len(replies) > 8
     for path in replies:
         assert len(drafted(path.read_bytes(), name=path.name)[1]) > 2, path.name
+
+
+def check(tmp_path, board):
+    device = {"name": "device", "url": "http://192.0.2.7/", "profile": "mine"}
+    config = {"name": "attic", "wifi": {"ssid": "attic", "password": "a long one"}}
+    config |= {"mqtt": {"host": "192.0.2.2"}, "devices": [device]}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    return main(["check", str(tmp_path / "config.json"), "--board", board])
+
+
+def test_a_draft_counts_its_entities_and_is_cut_to_fit_its_board(drafted, tmp_path):
+    rows = (f"{n}|Locked|QAM256|{500 + n} MHz|{n}.5 dBmV|38.{n} dB|{n}|0" for n in range(1, 33))
+    page = table("!Channel|Lock|Modulation|Frequency|Power|SNR|Corrected|Uncorrected", *rows)
+    text, values, notes = drafted(page + PAGE, board="ESP32_GENERIC")
+    assert [it["snr"] for it in values["channel"].values()][:2] == [38.1, 38.2]
+    assert "within 200 entities: " in notes and "channel.modulation" in notes
+    records = [it for value in values.values() if isinstance(value, dict) for it in value.values()]
+    singles = [value for value in values.values() if not isinstance(value, dict)]
+    count = sum(len(it) - 1 for it in records)
+    count += sum(len(it) if isinstance(it, list) else 1 for it in singles)
+    summary = json.loads(text)["comment"]
+    assert f"makes {count} entities" in summary and "ESP32_GENERIC," in summary and summary in notes
+    assert check(tmp_path, "ESP32_GENERIC") == 0

@@ -14,6 +14,7 @@ from ._survey import Survey
 from ._wording import doubt, is_unit
 
 _OF_THE_PAGE = re.compile(r"lang|sprache|locale|refresh|search|suche|select.?all|^all$", re.I)
+_SELECT_ALL = re.compile(r"select all|check all|alle auswählen|全选", re.IGNORECASE)
 _NEAR = 60  # characters
 
 
@@ -45,6 +46,8 @@ class ControlOffers:
         self._furniture = Furniture(survey.document)
         labels = survey.document.by_tag["label"]
         self._labels = {it.attrs["for"]: it for it in labels if "for" in it.attrs}
+        select_all = (it for it in labels if _SELECT_ALL.search(survey.document.label_of(it)))
+        self._pickers = {it.closest("td", "fieldset", "form") for it in select_all} - {None}
 
     def __iter__(self) -> Iterator[Offer]:
         survey = self._survey
@@ -67,6 +70,10 @@ class ControlOffers:
             "selected" in it.attrs for it in node.descendants()
         ):
             return False  # its first option shows until a script or the user chooses
+        if control.kind == "checkbox" and self._picks_targets(node):
+            return False
+        if value.lower().strip(". ") in ("select", "please select", "choose", "search"):
+            return False
         if control.kind == "password":
             self._secrets.texts.add(value)
             return False
@@ -81,6 +88,10 @@ class ControlOffers:
             return False
         is_free = self._taken.isdisjoint(node.lineage()) and not self._furniture.holds(node, shown)
         return is_free and not _OF_THE_PAGE.search(names[0] or names[1])
+
+    def _picks_targets(self, checkbox: Node) -> bool:
+        """Beside a "Select all", a checkbox says what a change is for, not how the device is."""
+        return checkbox.closest("td", "fieldset", "form") in self._pickers
 
     def _caption(self, control: Control) -> str:
         document, node = self._survey.document, control.node

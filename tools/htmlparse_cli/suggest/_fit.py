@@ -30,6 +30,7 @@ class Fit(NamedTuple):
     dropped: list[str]  # what was left out for the board's heap
     board: str
     unchecked: list[str]  # the fields that trust their unit, for the board's heap
+    fits: bool
 
     def sentences(self) -> Iterator[str]:
         if self.crowding:
@@ -39,6 +40,8 @@ class Fit(NamedTuple):
         if self.unchecked:
             names = listed(self.unchecked)
             yield f"To fit {self.board}, these do not notice a change of unit: {names}"
+        if not self.fits:
+            yield f"What this page is for takes more heap than {self.board} has."
         yield self.summary
 
 
@@ -77,7 +80,9 @@ def fit(
         head["comment"] = f"{earlier} {summary}"
     kept = _fields_of(profile)
     names = names_of(crowding, kept), names_of(dropped, kept)
-    return Fit(head | profile, summary, *names, board.name, [it for it in unchecked if it in kept])
+    unchecked = [name for name in unchecked if name in kept]
+    fits = heap_needed(profile, board) <= board.heap_budget
+    return Fit(head | profile, summary, *names, board.name, unchecked, fits)
 
 
 def heap_needed(profile: Profile, board: Board) -> int:

@@ -243,9 +243,8 @@ def _is_a_log(rows: list[Row]) -> bool:
 
 def _names_quantities(key: _Headed) -> bool:
     """Whether its rows are like "Rate (kbit/s)" and "SNR (dB)", and so no records."""
-    return (
-        len({unit_in_name(text) for text in key.texts}) > 1 and sum(map(is_quantity, key.texts)) > 1
-    )
+    measured = [text for text in key.texts if unit_in_name(text) or is_quantity(text)]
+    return len(measured) > 1 and len(set(map(unit_in_name, key.texts))) > 1
 
 
 def _are_units(column: _Headed) -> bool:

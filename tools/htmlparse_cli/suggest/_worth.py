@@ -100,11 +100,9 @@ def _worth_of_a_number(words: str, publish: Field) -> float:
     if publish.get("device_class") == "duration":
         return 2 if re.search("lease|expire|renew|rebind", words) else 4.2
     if publish.get("state_class") == "total_increasing" and publish.get("unit", "B") == "B":
-        return (
-            5.8
-            if re.search("uncorr|crc|energ", words)
-            else 5 - bool(re.search("unerr|octet", words))
-        )
+        if "energ" in words:
+            return 6.2
+        return 5.8 if re.search("uncorr|crc", words) else 5 - bool(re.search("unerr|octet", words))
     return 6 - (publish.get("unit") == "°F") / 2  # often the same again
 
 

@@ -1,0 +1,207 @@
+"""A draft is fit to use unedited: what it publishes, as what, and what it leaves out."""
+
+import json
+
+import pytest
+from htmlparse_cli._settings import without_comments
+from htmlparse_cli.suggest._draft import draft
+from test_suggest import table
+from test_suggest_later import read, survey_of
+
+SECRET = "Tr0ub4dor"
+
+
+def fields_of(page):
+    return draft(survey_of(page), None).profile["fields"]
+
+
+def values_of(page, later=None):
+    """What the draft of `page` gives, on a later copy if there is one."""
+    fields = {name: without_comments(field) for name, field in fields_of(page).items()}
+    return read(later or page, fields)
+
+
+PLACES = {
+    "label": table("{name}:|{value}", "Level|5"),
+    "line": "<p>{name}: {value}<br>Level: 5",
+    "input": "<label>{name} <input name=a value='{value}'></label><p>Level: 5",
+    "column": table("!No|{name}|Level", "1|{value}|5", "2|{value}x|5"),
+    "row": table("!Setting|Left|Right", "{name}|{value}|{value}", "Level|5|5"),
+    "json": '{{"{name}": "{value}", "level": 5}}',
+    "json pairs": '[{{"name": "{name}", "value": "{value}"}}, {{"name": "Level", "value": 5}}]',
+    "xml": '<?xml version="1.0"?><r><p name="{name}" value="{value}"/><p name="L" value="5"/></r>',
+}
+SECRET_NAMES = (
+    "WLAN-Schlüssel|Contraseña|SNMP Community|Access Code|Key|Clé WPA|Hasło Wi-Fi|Wachtwoord|Пароль"
+    "|无线密码|暗号化キー|비밀번호|PPPoE PW|Recovery phrase|HomeKit Code|API token|WPS PIN|Latitude"
+).split("|")
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_no_secret_is_drafted_and_its_neighbour_is(place):
+    for name in SECRET_NAMES:
+        page = PLACES[place].format(name=name, value=SECRET)
+        values = json.dumps(values_of(page))
+        assert SECRET not in values + json.dumps(fields_of(page)), name
+        assert "5" in values, name
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *(
+            f"<script>var {name} = '{SECRET}';</script>"
+            for name in "pw key1 sid stok adminPass wpapsk snmp_ro_comm userpin".split()
+        ),
+        "<script>var http_id = 'TID3a4b5c6d7e8f9012';</script>",
+        f"<input type=hidden name=csrf value={SECRET}>",
+        f"<input type=password name=p value={SECRET}><p>Reminder: {SECRET}",
+        table(f"Stream|rtsp://me:{SECRET}@192.0.2.7/"),
+        table(f"Login|admin / {SECRET}"),
+        table("Code|445566"),
+        table("Site|48.137212, 11.575612"),
+        table("Position|48°08.232' N"),
+    ],
+)
+def test_a_secret_is_known_by_a_short_name_or_by_its_look(source):
+    assert values_of(source + table("Level|5")) == {"level": 5}
+
+
+def test_nothing_harmless_is_lost_for_looking_like_a_secret():
+    rows = (
+        "Key Index|1;Keypad|Locked;Key Renewal|3600 s;Bypass valve|Open;Passive mode|On;Pin 3|High"
+        ";Latency|12 ms;Tests passed|12;Error code|E12;Password protection|Enabled;Low pass|80 Hz"
+        ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
+    ).split(";")
+    assert len(values_of(table(*rows))) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Serial number|12345",
+        "Seriennummer|A1",
+        "Matricola|883311",
+        "Adapter|02:00:00:00:00:01",
+        "Adresse MAC|0200.0000.0001",
+        "SSID|attic",
+        "Nombre de red|casa",
+    ],
+)
+def test_what_tells_whose_device_it_is_starts_disabled(row):
+    (field,) = fields_of(table(row)).values()
+    assert field["publish"]["enabled_by_default"] is False and "type" not in field
+
+
+@pytest.mark.parametrize(
+    ("row", "value", "publish"),
+    [
+        ("Today|1.5 kWh", 1500, "Wh energy total_increasing"),
+        ("Yesterday|1.5 kWh", 1500, "Wh energy"),
+        ("Énergie|1 234,5 kWh", 1234500, "Wh energy total_increasing"),
+        ("Input|229.0 VAC", 229, "V voltage measurement"),
+        ("Luftfeuchte|45 %", 45, "% humidity measurement"),
+        ("Battery|80 % (charging)", 80, "% battery measurement"),
+        ("Case|25°C / 77°F", 25, "°C temperature measurement"),
+        ("Rate (Kbps)|16000", 16000, "kbit/s data_rate measurement"),
+        ("Libre|900 Mo", 900, "MB data_size measurement"),
+        ("CRC errors|7", 7, "total_increasing"),
+        ("Grid|7", 7, "measurement"),
+        ("Uptime|2 days 01:00:05", 176405, "s duration"),
+        ("Relay|OFF", False, ""),
+        ("WAN|Up", True, "connectivity"),
+        ("Internet|Connecté", True, "connectivity"),
+        ("继电器|关", False, ""),
+        ("Mode|Off", "Off", ""),
+    ],
+)
+def test_a_value_gets_its_type_unit_and_classes(row, value, publish):
+    (field,), (given,) = fields_of(table(row)).values(), values_of(table(row)).values()
+    assert (given, isinstance(given, bool)) == (value, isinstance(value, bool))
+    assert " ".join(field.get("publish", {}).values()) == publish
+
+
+def test_a_unit_member_joins_its_value_and_a_null_is_awaited():
+    page = '{"PAC": {"Unit": "W", "Value": 5}, "P_PV": %s, "isOpen": 0}'
+    assert fields_of(page % "null")["pac"]["publish"]["device_class"] == "power"
+    assert values_of(page % "null", page % 7.5) == {"pac": 5, "p_pv": 7.5, "is_open": False}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        table("Used|{} {}", "Free|5 MB"),
+        table("Used|{}|{}", "Free|5|MB"),
+        table("!Name|Value|Unit", "Used|{}|{}", "Free|5|MB"),
+        "<table><tr>\r\n<td class=a> Used </td>\r\n<td align=right>{}</td>\r\n<td>&nbsp;{}</td>",
+        "<p><b>Used:</b> <span>{}</span> <span>{}</span></p>",
+        "<p>Used: <span id=u>{}</span> {}</p>",
+        "<p>Used: {} {}<br>Free: 5 MB",
+        '{{"used": "{} {}"}}',
+        '<?xml version="1.0"?><r><used unit="{1}">{0}</used></r>',
+    ],
+)
+@pytest.mark.parametrize(("now", "later"), [("MB", "GB"), ("W", "kW")])
+def test_a_changed_prefix_scales_or_fails(layout, now, later):
+    page = layout.format(900, now)
+    assert values_of(page, layout.format(7, now))["used"] == 7
+    assert values_of(page, layout.format(1.2, later))["used"] in (1200, None)
+
+
+def test_a_guarded_field_survives_other_rows_and_line_ends():
+    page = "<table>\r\n<tr><td>Used</td>\r\n<td class=ok>900</td>\r\n<td>MB</td></tr>"
+    later = page.replace("<tr>", "<tr><td>Not Used<td>1<td>MB<tr>").replace("ok", "bad")
+    assert values_of(page, later.replace("\r", "")) == {"used": 900}
+
+
+def test_a_decimal_comma_holds_for_the_whole_page():
+    values = values_of(table("Heat|21,5 °C", "Yield|12.345 kWh", "Starts|1.234"))
+    assert values == {"heat": 21.5, "yield": 12345000, "starts": 1234}
+
+
+def test_levels_that_are_drawn_are_keyed_records():
+    tank = "<li class=tank><img class=ink src=ink.png height={}><div class=colour>{}</div>"
+    values = values_of(tank.format(13, "BK") + tank.format(40, "Cyan"))
+    assert {key: it["level"] for key, it in values["tank"].items()} == {"BK": 13, "Cyan": 40}
+
+
+def test_a_name_over_its_number_is_drafted():
+    page = "<div>1:&nbsp;Dach<br>-0,1 °C<br>2:&nbsp;Speicher<br>47,1 °C<br></div>"
+    assert values_of(page) == {"dach": -0.1, "speicher": 47.1}
+
+
+def test_rows_that_are_each_a_quantity_keep_their_units():
+    fields = fields_of(table("|Receive|Send", "Rate (Kbps)|16000|1000", "SNR (dB)|6.1|8.0"))
+    assert {name: field["publish"]["unit"] for name, field in fields.items()} == {
+        "rate_kbps_receive": "kbit/s",
+        "rate_kbps_send": "kbit/s",
+        "snr_db_receive": "dB",
+        "snr_db_send": "dB",
+    }
+
+
+def test_icons_are_states_and_a_banner_is_no_record():
+    rows = "!No|Name|State|Load", "1|NAS|<img src=on.gif>|5 W", "2|TV|<img src={}.gif>|0 W"
+    page = table(*rows).replace("<tr><td>2", "<tr><th colspan=2>Bus B<th colspan=2>9 V<tr><td>2")
+    (records,) = values_of(page.format("on"), page.format("off")).values()
+    assert {key: it["state"] for key, it in records.items()} == {"1": True, "2": False}
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "<a id=skip href=#main>Skip to content</a>",
+        "<nav><ul><li id=m1>Status<li id=m2>Wireless</ul></nav>",
+        "<p><b>Note:</b> Values refresh every 10 s",
+        "<p>Hinweis: Seite neu laden",
+        "<p id=text>Click Apply to save the changes that you made.",
+        "<script>var timer = 5, helpUrl = 'help.htm'; function f() { var n = 1 }</script>",
+        "<select name=mode><option value=1>Eco<option value=2>Boost</select>",
+        "<form><label><input type=checkbox name=a>Select all</label>"
+        "<input type=checkbox name=b></form>",
+        table("!Date|Event", "2024-01-02|Power failure", "2024-01-03|Self test"),
+        table("!Date|Source|Event", "2024-01-02|UPS|Power failure", "2024-01-03|UPS|Self test"),
+    ],
+)
+def test_what_says_nothing_of_the_device_is_left_out(furniture):
+    assert values_of(furniture + table("Level|5")) == {"level": 5}
