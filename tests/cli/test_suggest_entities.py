@@ -58,7 +58,9 @@ def test_no_secret_is_drafted_and_its_neighbour_is(place):
         f"<input type=password name=p value={SECRET}><p>Reminder: {SECRET}",
         table(f"Stream|rtsp://me:{SECRET}@192.0.2.7/"),
         table(f"Login|admin / {SECRET}"),
-        table("Code|445566"),
+        table("Fachmann-Code|445566"),
+        table("Webhook|https://example.com/a8F3kQ9zL2mX7pR4tV6w"),
+        table("Standort|48,137212 / 11,575612"),
         table("Site|48.137212, 11.575612"),
         table("Position|48°08.232' N"),
     ],
@@ -70,7 +72,7 @@ def test_a_secret_is_known_by_a_short_name_or_by_its_look(source):
 def test_nothing_harmless_is_lost_for_looking_like_a_secret():
     rows = (
         "Key Index|1;Keypad|Locked;Key Renewal|3600 s;Bypass valve|Open;Passive mode|On;Pin 3|High"
-        ";Latency|12 ms;Tests passed|12;Error code|E12;Password protection|Enabled;Low pass|80 Hz"
+        ";Latency|12 ms;Tests passed|12;Error code|1204;Password protection|Enabled;Low pass|80 Hz"
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
@@ -106,6 +108,11 @@ def test_what_tells_whose_device_it_is_starts_disabled(row):
         ("Rate (Kbps)|16000", 16000, "kbit/s data_rate measurement"),
         ("Libre|900 Mo", 900, "MB data_size measurement"),
         ("CRC errors|7", 7, "total_increasing"),
+        ("Pages printed|12,345", 12345, "total_increasing"),
+        ("Seiten|12.345", 12345, "total_increasing"),
+        ("Toner|40%*", 40, "% measurement"),
+        ("CPU|45 degrees C", 45, "°C temperature measurement"),
+        ("Alarm|No", False, "problem"),
         ("Grid|7", 7, "measurement"),
         ("Uptime|2 days 01:00:05", 176405, "s duration"),
         ("Relay|OFF", False, ""),
@@ -155,14 +162,35 @@ def test_a_guarded_field_survives_other_rows_and_line_ends():
 
 
 def test_a_decimal_comma_holds_for_the_whole_page():
-    values = values_of(table("Heat|21,5 °C", "Yield|12.345 kWh", "Starts|1.234"))
-    assert values == {"heat": 21.5, "yield": 12345000, "starts": 1234}
+    values = values_of(table("Heat|21,5 °C", "Yield|12.345 kWh", "Starts|1.234", "Run|1.000 h"))
+    assert values == {"heat": 21.5, "yield": 12345000, "starts": 1234, "run": 3600000}
 
 
 def test_levels_that_are_drawn_are_keyed_records():
     tank = "<li class=tank><img class=ink src=ink.png height={}><div class=colour>{}</div>"
     values = values_of(tank.format(13, "BK") + tank.format(40, "Cyan"))
     assert {key: it["level"] for key, it in values["tank"].items()} == {"BK": 13, "Cyan": 40}
+
+
+def test_a_bar_goes_by_its_label():
+    bar = "<div class=track><div class=fill style='width:{}%'></div></div>"
+    page = table(f"Cyan|{bar}", f"Black|{bar}")
+    assert values_of(page.format(35, 9), page.format(0, 100)) == {
+        "cyan_level": 0,
+        "black_level": 100,
+    }
+
+
+def test_a_number_over_its_caption_is_never_another_caption_s():
+    tile = "<div class=tile><div>{}</div><div>{}</div></div>"
+    solar, battery = tile.format("1.2 kW", "Solar (east)"), tile.format("80 W", "Battery")
+    assert values_of(solar + battery) == {"solar_east": 1200, "battery": 80}
+    assert values_of(solar + battery, battery + solar)["battery"] in (80, None)
+
+
+def test_a_sensor_may_be_named_like_a_reading():
+    page = table("!Sensor|Reading|Max", "CPU|45 °C|", "Fan|1200 RPM|", "12V|12.1 Volts|")
+    assert values_of(page) == {"cpu": 45, "fan": 1200, "12v": 12.1}
 
 
 def test_a_name_over_its_number_is_drafted():
@@ -193,6 +221,7 @@ def test_icons_are_states_and_a_banner_is_no_record():
         "<a id=skip href=#main>Skip to content</a>",
         "<nav><ul><li id=m1>Status<li id=m2>Wireless</ul></nav>",
         "<p><b>Note:</b> Values refresh every 10 s",
+        "<div class=sidebar><div><span id=n1>Übersicht</span></div><div>Netzwerk</div></div>",
         "<p>Hinweis: Seite neu laden",
         "<p id=text>Click Apply to save the changes that you made.",
         "<script>var timer = 5, helpUrl = 'help.htm'; function f() { var n = 1 }</script>",

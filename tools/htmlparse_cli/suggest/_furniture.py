@@ -19,6 +19,7 @@ _HELP = re.compile(
     r"(?:note|hint|tip|help|example|e g|copyright|caution|attention|important|hinweis|hilfe|achtung"
     r"|beispiel|remarque|aide|exemple|nota|ayuda|ejemplo|opmerking|注意|提示|说明)s?(?: \d+)?"
 )
+_ASIDE = re.compile(r"(?:left|side)[-_]?(?:bar|panel|nav)", re.IGNORECASE)
 _OPERATED = ("a", "button", "select")
 
 
@@ -55,6 +56,16 @@ class Furniture:
         if text and self._is_unfilled(node, text):
             return True
         return not has_unit(text) and (is_prose(text) or any(map(self._is_marked, node.lineage())))
+
+    def is_aside(self, node: Node) -> bool:
+        """Whether it is in a side bar, which may hold readings but mostly holds a menu."""
+        names = (
+            it.attrs.get(key, "")
+            for it in node.lineage()
+            if it.tag != "body"
+            for key in ("id", "class")
+        )
+        return bool(node.closest("aside")) or any(map(_ASIDE.match, names))
 
     def _is_unfilled(self, node: Node, text: str) -> bool:
         """Whether it holds only zeros, until a script writes the value there."""

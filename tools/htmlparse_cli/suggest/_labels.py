@@ -18,6 +18,7 @@ _LABEL_TAGS = HEADINGS + ("th", "dt", "label", "summary")
 _ITEM_TAGS = ("li", "option", "dd", "a", "button", "select", "textarea", "title", "head")
 _LABEL_CLASS = re.compile(r"label|lbl|key|title|caption|head", re.IGNORECASE)
 _VALUE_CLASS = re.compile(r"val(?:ue)?(?![a-z])|reading", re.IGNORECASE)
+_STATES_OR_NAMES = ("alarm", "error", "fault", "warning", "heating", "cooling", "charging")
 _FARTHEST_SIBLING = 3
 
 
@@ -220,7 +221,10 @@ class Labels:
         for number, piece in enumerate(pieces):
             node = piece.node
             marked = self._has_colon(piece) or bool(node and is_marked(node))
-            risk = doubt(piece.text, marked) if self._may_be_label(piece) else None
+            # "Alarm" may be a state, but not at the start of the row "Alarm, No".
+            leads = not number and len(pieces) == 2 and piece.text.lower() in _STATES_OR_NAMES
+            leads = leads and pieces[1].text.lower() in ("yes", "no", "on", "off", "none")
+            risk = doubt(piece.text, marked or leads) if self._may_be_label(piece) else None
             if risk is not None and (
                 not label
                 or self._has_colon(piece)

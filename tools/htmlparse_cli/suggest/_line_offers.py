@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 from ._cuts import cuts
 from ._document import Node
-from ._furniture import is_help
+from ._furniture import has_unit, is_help
 from ._offer import LONGEST_VALUE, ROWS_SAMPLED, Offer, single
 from ._places import Search
 from ._survey import Survey
-from ._wording import NUMBER, UNIT, doubt
+from ._wording import NUMBER, UNIT, doubt, is_unit
 
 LINE = re.compile(r"^ *([^\W\d][^:\n]{0,40}?) ?: +([^\s:](?:(?!: ).){0,80}?)\s*$", re.MULTILINE)
 
@@ -34,6 +34,7 @@ class LineOffers:
     def __iter__(self) -> Iterator[Offer]:
         yield from islice(self._on_one_line(), _MOST_LINES)
         yield from islice(self._on_two_lines(), _MOST_LINES)
+        yield from islice(self._tiles(), _MOST_LINES)
         yield from self._preformatted()
 
     def _on_one_line(self) -> Iterator[Offer]:
@@ -75,6 +76,20 @@ class LineOffers:
                 offer = single(name, field, found[1], "", self._survey.decimal_mark)
                 if "type" in offer.field:
                     yield offer
+
+    def _tiles(self) -> Iterator[Offer]:
+        """A number over its caption. The pattern has the caption, in case tiles change places."""
+        document, survey = self._document, self._survey
+        for node in (it for it in document.nodes if len(it.children) == 2 and it.tag != "tr"):
+            value, name = map(document.label_of, node.children)
+            is_tile = has_unit(value) and doubt(name) == 0 and not is_unit(name)
+            if is_tile and self._is_free(node.children[0], value):
+                ways = survey.selectors.locators(node, list(survey.anchors.before(node)))
+                field = min(ways, key=lambda way: way.risk).field
+                ending = re.sub(r"([][.*+?^$|()\\])", r"\\\1", name)
+                yield single(
+                    name, field | {"match": f"^(.+?) ?{ending}$"}, value, "", survey.decimal_mark
+                )
 
     def _preformatted(self) -> Iterator[Offer]:
         for node in self._document.by_tag["pre"]:

@@ -112,6 +112,8 @@ class Offers:
         if not node:
             return True
         has_colon = piece.label and piece.label.text.endswith(":")
+        if not has_colon and not is_reading(piece.text) and self._furniture.is_aside(node):
+            return False
         if not has_colon and doubt(piece.text) == 0 and _is_set_off(node) and _is_set_off(label):
             if label.tag == node.tag or node.tag not in CELLS and is_marked(node):
                 return False  # two headings side by side
@@ -173,9 +175,22 @@ class Offers:
                 images = self._document.by_tag["img"]
                 if alt and sum(it.attrs.get("alt") == alt for it in images) == 1:
                     selector = f"{node.tag}[alt={quoted(alt)}]"
-                if selector:
+                locator = self._label_of_gauge(node, level.field["attr"])
+                if locator := locator or ({"css": selector} if selector else None):
                     name = name if doubt(name) == 0 else ""
-                    yield Offer(f"{name} level", {"css": selector} | level.field, level.shown)
+                    yield Offer(f"{name} level", locator | level.field, level.shown)
+
+    def _label_of_gauge(self, node: Node, attr: str) -> Field | None:
+        """A label's `attr` is that of the first element in its value that has it."""
+        cell, survey = node.closest(*CELLS), self._survey
+        if (
+            not cell
+            or next(it for it in (cell, *cell.descendants()) if attr in it.attrs) is not node
+        ):
+            return None
+        ways = survey.labels.of_element(cell, survey.anchors.before)
+        best = min(ways, key=lambda way: way.risk, default=None)
+        return best.field if best else None
 
     def _named(self) -> Iterator[Offer]:
         """Elements with an id, and tags that HTML lacks."""
@@ -187,6 +202,8 @@ class Offers:
                 continue
             selector = self._is_free(node, text) and survey.selectors.unique(node)
             holds_more = any(it.tag in ("table", "input", "select") for it in node.descendants())
+            if self._furniture.is_aside(node) and not is_reading(text):
+                continue
             if not selector or holds_more or not _is_value(node, selector, text):
                 continue
             self._taken.add(node)

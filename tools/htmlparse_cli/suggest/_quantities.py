@@ -7,8 +7,8 @@ from ._candidate import Field
 from ._wording import is_unit, words_of
 
 _SPELLINGS = {
-    r"[°º?\ufffd]? ?C|℃": "°C",
-    r"[°º?\ufffd]? ?F|℉": "°F",
+    r"[°º?\ufffd]? ?C|℃|deg(?:rees)? ?C": "°C",
+    r"[°º?\ufffd]? ?F|℉|deg(?:rees)? ?F": "°F",
     r"º ?|° ": "°",
     r"% ?r?[RHF]+": "%",
     r"[Ww]atts?": "W",
@@ -28,7 +28,8 @@ _SPELLINGS = {
     r"[µμu]g/m[³3]": "μg/m³",
     r"[µu]([AVs]|S/cm)": r"μ\1",
     r"lux": "lx",
-    r"RPM|U/min": "rpm",
+    r"R\.?P\.?M|U/min": "rpm",
+    r"in/hr": "in/h",
     r"gpm": "gal/min",
     r"sec(?:ond)?s?": "s",
     r"min(?:ute)?s?": "min",
@@ -72,8 +73,8 @@ _CLASSES = (
     ("wind_speed", "m/s km/h mph", r"wind|gust|\bboe|vent"),
     ("speed", "m/s km/h mph", ""),
     ("wind_direction", "°", r"wind"),
-    ("precipitation", "mm cm", r"rain|regen|precip|niederschlag|pluie|lluvia"),
-    ("precipitation_intensity", "mm/h", ""),
+    ("precipitation", "mm cm in", r"rain|regen|precip|niederschlag|pluie|lluvia"),
+    ("precipitation_intensity", "mm/h in/h", ""),
     ("volume_flow_rate", "L/s L/min L/h m³/h m³/s gal/min", ""),
     ("volume_storage", "L m³ gal", r"tank|level|remain|inhalt|fullstand|cistern|zisterne"),
     ("gas", "m³", r"\bga[sz]"),

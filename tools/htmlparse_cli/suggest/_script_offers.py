@@ -22,7 +22,7 @@ _PLUMBING = re.compile(
     | tab | side | items? | icons? | img | images? | width | height | colou?rs? | css | style | font
     | lang\w* | locale | url | href | path | page | idx | tmp | msg | ^str | html | btn | button
     | title | caption | browser | ie | xhr | ajax | login\w* | loaded | loading | dirty | selected
-    | retry)\b""",
+    | retry | opts | options | chart\w*)\b""",
     re.VERBOSE,
 )
 _FOR_THE_BROWSER = re.compile(

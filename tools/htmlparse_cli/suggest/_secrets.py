@@ -13,7 +13,8 @@ _PASSWORD = re.compile(
     | zugangsdaten | identifiants | (?:recovery|seed|backup)\ (?:phrase|words|codes?) | mnemonic
     | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
     | (?<![qbd])(?<!8\ )psk
-    | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap).*\bcomm\b | snmp.*string
+    | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap|[gs]et).*\bcomm\b
+    | snmp.*string | \bwep\ \d$ | \bcoords?\b | parool | slaptazod | รห\ สผ\ าน
     | token | csrf | xsrf | nonce | bearer | cookie | authorization | gambit | sess(?:ion)?\ ?id\b
     | (?:wpa|wep|api|app|shared|network|netzwerk|security|private|priv|wi\ ?fi|wlan|wireless
         |licen[cs]e|encryption|access|auth|session|station|write|read)[\ \d]*(?:key|schlue?ssel)
@@ -57,22 +58,31 @@ _SECRET_TEXT = re.compile(
     | (?i:[?&;](?:\w*(?:key|token|pass|password|pwd?)|sid|auth)=[^&\s])
     | ^[0-9a-fA-F]{32,}$ | ^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{32,}=*$
     | ^[-+]?\d\d?\.\d{4,}\ ?°?\ ?[NS]?\ ?[,;/\ ]\ ?[-+]?\d{1,3}\.\d{4,}\ ?°?\ ?[EWO]?$  # a place
+    | ^[-+]?\d\d?,\d{4,}\ ?[;/]?\ [-+]?\d{1,3},\d{4,}$
     | \d\ ?°\ ?\d[\d.,]*\ ?['′][\d.,"″'\ ]*[NSEWO]\b | \d\.\d{3,}\ ?°\ ?[NS]\b
     """,
     re.VERBOSE,
 )
-_PLACE = re.compile(r"\b(?:gps|gnss|geo\w*|long|location|position|standort|breite|lange)\b")
+_LONG_WORD = re.compile(r"[A-Za-z0-9]{16,}")
+_PLACE = re.compile(r"\b(?:gps|gnss|geo\w*|la|lo|long|location|position|standort|breite|lange)\b")
 _DEGREES = re.compile(r"[-+]?\d{1,3}[.,]\d{4,} ?°? ?[NSEWO]?")
+_OTHER_CODES = (
+    "err|fehler|stor|fault|stat|alarm|warn|event|result|return|diag|prod|model|type|part|bar|date"
+    "|country|region|area|zip|post|vendor|version|firmware|mode\\b|color|colour"
+)
 # With a value like the second, a name like the first says enough.
 _TELLING_TOGETHER = (
-    (re.compile(r"^(?:[ck]ode?|codigo|codice)$"), re.compile(r"\d{4,}")),
+    (
+        re.compile(rf"^(?!.*(?:{_OTHER_CODES})).*(?:code|kode?|codigo|codice)\b"),
+        re.compile(r"\d{4,8}"),
+    ),
     (re.compile(r"\b(?:login|account|zugang)$"), re.compile(r"\S+ ?[/:] ?[^\s\d/]\S*")),
 )
 _PERSONAL = re.compile(
     r"""seri[ae]l(?!\ (?:port|baud|speed|mode))|serien\ ?n|\bserie\b|serienummer|seryjny
     | matricola | серийн|序列号|シリアル
     | \b(?:sn|s\ n|mac|hwaddr|imei|imsi|iccid|msisdn|uuid|e\ ?mail|phone|user\ ?name|benutzer\w*)\b
-    | macaddr | ssid | network\ name | netzwerkname | (?:wlan|wi\ ?fi)\ name | netwerknaam
+    | \buser$ | macaddr | ssid | network\ name | netzwerkname | (?:wlan|wi\ ?fi)\ name | netwerknaam
     | nom\ du\ reseau | nombre\ de\ (?:la\ )?red | nome\ (?:d\w+\ )?re[td]e | nazwa\ sieci
     | имя\ сети | (?:无线|网络)名称 | ネットワーク名""",
     re.VERBOSE,
@@ -83,6 +93,8 @@ _MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
 def is_secret(name: str, text: str = "") -> bool:
     """Whether a value is a password, key, token or place on the map: by its name, or its look."""
     words = words_of(name)
+    if any(map(_is_random, _LONG_WORD.findall(text))):
+        return True
     if _SECRET_TEXT.search(text) or _PLACE.search(words) and _DEGREES.fullmatch(text):
         return True
     if any(named.search(words) and look.fullmatch(text) for named, look in _TELLING_TOGETHER):
@@ -96,9 +108,17 @@ def is_secret(name: str, text: str = "") -> bool:
 
 def looks_random(name: str, text: str) -> bool:
     """Whether a script's string is like a token, and its name gives no other reason for that."""
-    turns = len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", text))
-    is_opaque = bool(re.fullmatch(r"[\w+/=]{12,}", text, re.ASCII)) and turns > 4
+    is_opaque = bool(re.fullmatch(r"[\w+/=]{12,}", text, re.ASCII)) and _turns(text) > 4
     return is_opaque and not is_personal(name) and not re.search("ver|model|build|fw", name, re.I)
+
+
+def _turns(text: str) -> int:
+    return len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", text))
+
+
+def _is_random(word: str) -> bool:
+    """Serial numbers and versions keep to one case, or to a few runs of digits."""
+    return _turns(word) > 6 and not word.isupper() and not word.islower()
 
 
 def _is_a_reading(words: str, text: str) -> bool:

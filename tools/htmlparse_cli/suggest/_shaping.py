@@ -71,6 +71,10 @@ _SCALES = {"k": "0.001", "K": "0.001", "M": "0.000001", "G": "0.000000001", "T":
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[ \u202f](?=\d{3}(?!\d))")
 _BEFORE_AN_ASIDE = (" (", " / ")  # 23 % (210 W), 25 °C / 77 °F
 _FLAG_NAME = re.compile(r"^(?:is|has) |(?:enabled?|enbl|present|connected|online)(?: \d+)?$")
+_COUNTED_WHOLE = re.compile(
+    r"^(?!.*\b(?:per|rate|avg|average|sec|[kmg]))"
+    r".*(?:pages|seiten|impressions|pa[ck]+ets?|pkts?|frames|errors|codewords|starts|\bstats)"
+)
 _HEX_COUNTER = re.compile(r"[0-9A-F]{8}|[0-9A-F]{16}")
 _COMMA_LANGUAGES = "cs da de es fi fr hu it nb nl no pl pt ro ru sk sl sv tr uk".split()
 
@@ -105,13 +109,13 @@ def typed(texts: Sequence[str], unit: str = "", name: str = "", mark: str | None
     `unit` is one that the page writes apart from the value, and `mark` is its `decimal_mark`.
     Where a text is a placeholder or is of another kind, the field gets a `default`.
     """
-    texts = [text.strip() for text in texts]
+    texts = [text.strip().replace("%*", "%") for text in texts]  # a footnote
     shown = [text for text in texts if not is_placeholder(text)]
     field: Field = {}
     if not shown:
         field = _awaited(texts, unit, name, mark)
     elif not is_personal(name, shown[0]):
-        field = _binary(shown, name) or _duration(shown, name) or _hex(shown, name)
+        field = _binary(shown, name) or _duration(shown, name, mark) or _hex(shown, name)
         has_unit = bool(
             (found := MEASURE.fullmatch(shown[0])) and " " in shown[0] and found["unit"]
         )
@@ -197,7 +201,7 @@ def pictured(sources: Sequence[str], name: str) -> Field:
     return {}
 
 
-def _duration(texts: Sequence[str], name: str) -> Field:
+def _duration(texts: Sequence[str], name: str, mark: str | None) -> Field:
     is_span = re.search(r"up ?time|duration|dauer|laufzeit|elapsed|lease|remaining", words_of(name))
 
     def is_one(text: str) -> bool:
@@ -208,7 +212,11 @@ def _duration(texts: Sequence[str], name: str) -> Field:
 
     if is_code(name) or not all(map(is_one, texts)):
         return {}
-    return {"type": "seconds", "publish": {"unit": "s", "device_class": "duration"}}
+    fractions = [number for text in texts for number in re.findall(r"\d+(?:[.,]\d+)+", text)]
+    decimal = _decimal(fractions, mark) if fractions or mark == "," else {}
+    if decimal is None:
+        return {}
+    return {"type": "seconds", **decimal, "publish": {"unit": "s", "device_class": "duration"}}
 
 
 def _hex(texts: Sequence[str], name: str) -> Field:
@@ -237,6 +245,8 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     if not measures:
         return {}
     numbers = [found["number"] for found in measures]
+    if not base and not unit and _COUNTED_WHOLE.search(words_of(name)):
+        mark = _mark_of_whole(numbers) or mark
     decimal = _decimal(numbers, mark)
     if decimal is None or not base and any(re.match(r"0\d", number) for number in numbers):
         return {}
@@ -248,6 +258,12 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     plain = [float(number) for number in numbers if re.fullmatch(r"-?\d+(?:\.\d+)?", number)]
     field["publish"] = publish_number(name, spelling(base or unit or unit_in_name(name, plain)))
     return field | ({"default": None} if odd else {})
+
+
+def _mark_of_whole(numbers: Sequence[str]) -> str | None:
+    """Where there are no fractions, the mark in 12,345 or 12.345 groups thousands."""
+    grouped = (re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", number) for number in numbers)
+    return next(("." if found[1] == "," else "," for found in grouped if found), None)
 
 
 def _base(unit: str) -> str:

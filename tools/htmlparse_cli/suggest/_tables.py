@@ -19,6 +19,9 @@ _HEADING_CLASS = re.compile(r"head|hdr|title|(?<![a-z])th(?![a-z])", re.IGNORECA
 _KEY_HEADING = re.compile(
     r"#|\b(?:id|no|nr|number|index|port|channel|ch|kanal|outlet|slot|zone|input|unit)\b", re.I
 )
+_NAME_HEADING = re.compile(
+    r"(?:sensor ?)?(?:name)?|parameter|item|probe|bezeichnung", re.IGNORECASE
+)
 
 
 class Cell(NamedTuple):
@@ -212,7 +215,8 @@ def _names_rows(headings: Row, rows: list[Row], column: int) -> bool:
         doubt(text) is not None or is_address(text) or (numbered and len(text) < 9)
         for text in texts
     )
-    return kinds[True] >= 4 * kinds[False]
+    is_named = not column and bool(heading and _NAME_HEADING.fullmatch(heading.text))
+    return kinds[True] >= (1 if is_named else 4) * kinds[False]
 
 
 class Tables:

@@ -13,7 +13,8 @@ UNIT = (
     r"|[Vv]olts?|[Aa]mps?|[dh]|(?:sec|second|min|minute|hr|hour|day|week)s?"
     r"|[kM]?(?:var|VAR|VAr)h?|[kM]?VAh|[kKM]?Wp|[kKMG][Bb]ytes?|[kKM][Ss]ym/s(?:ec)?|[℃℉]|[µμu]g/m[³3]"
     r"|m[³3]/h|W/m[²2]|mmHg|ppb|gal|gpm|U/min|% ?(?:RH|rH|rF)|[µμu]S/cm|μ[AVs]"
-    r"|[kKMGT]o|V ?(?:[AD]C|[ad]c)|[?\ufffd][CF])"  # from a device that lacks the degree sign
+    r"|deg(?:rees)?\ ?[CF]|R\.P\.M|in/hr?|in(?![\w ])"
+    r"|[kKMGT]o|V\ ?(?:[AD]C|[ad]c)|[?\ufffd][CF])"  # from a device that lacks the degree sign
 )
 MEASURE = re.compile(rf"(?P<number>{NUMBER}) ?(?P<unit>{UNIT})?")
 
