@@ -480,10 +480,10 @@ def test_bare_script_that_is_served_as_html_names_its_option(device_with):
     assert device_with(Device(pages), fields=fields, script=True)[1]()["values"] == {"watts": 5}
 
 
-def test_a_record_may_lack_a_key_that_has_a_default(device_with):
-    parts = {"id": {"css": "b", "default": None}}
+def test_a_key_with_a_match_and_a_default_filters_its_records(device_with):
+    parts = {"id": {"css": "b", "match": "([1-9])", "default": None}}
     fields = {"rows": {"each": "p", "key": "id", "fields": parts}}
-    device, poll = device_with(Device({"/": "<p><p><b>1</b><p>"}), fields=fields)
+    device, poll = device_with(Device({"/": "<p><b>0</b><p><b>1</b><p><b>0</b>"}), fields=fields)
     assert poll() == {"values": {"rows": {"1": {"id": "1"}}}, "errors": {}}
     device.pages["/"] = "<p><p>"
     assert "key 'id' is missing" in poll()["errors"]["rows"]

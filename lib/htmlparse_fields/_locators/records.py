@@ -113,7 +113,8 @@ class Records:
         if self.key is None:
             return records
         for part in self.fields:
-            if part.name == self.key and part.optional:  # such as a modem's unused channels
+            # A key with a default and a `match` filters out such as a modem's unused channels.
+            if part.name == self.key and part.optional and part.shape and part.shape[1]:
                 records = [it for it in records if it[self.key] is not None] or records
         keyed = {}
         for record in records:
