@@ -70,12 +70,12 @@ demo: $(GATEWAY)
 	@$(WITH_SOURCES) $(PYTHON) examples/demo.py
 
 # BOARD, CONFIG and the like reach the shell as variables, so that a path may hold any character.
-run: $(VENV)
+run: $(VENV) $(if $(UNIX),,$(UMQTT))
 	@test -n "$$CONFIG" || { echo "Name the config: make run CONFIG=config.json" >&2; exit 2; }
 ifdef UNIX
 	@$(HTMLPARSE) run "$$CONFIG"
 else
-	@MICROPYPATH=lib:firmware:.frozen "$$MICROPYTHON" firmware/main.py "$$CONFIG"
+	@MICROPYPATH=lib:firmware:.frozen:$(TOOLS)/mpy-lib "$$MICROPYTHON" firmware/main.py "$$CONFIG"
 endif
 
 flash: $(VENV)
