@@ -4,9 +4,10 @@ import json
 
 from cli_support import htmlparse
 from pick_support import settings_page
+from playwright.sync_api import expect
 from recordings import entry, save
 from runtimes import ROOT
-from standin_devices import PASSWORD, USER, FormDevice
+from standin_devices import PASSWORD, USER, Device, FormDevice
 
 INVERTER = ROOT / "examples" / "inverter.html"
 
@@ -101,6 +102,21 @@ def test_a_device_with_a_login_and_a_form(picking, tmp_path):
         assert not any(request.path == "/apply" for request in device.requests)
     saved = (tmp_path / "device.json").read_text(encoding="utf-8")
     assert "${password}" in saved and "s3cr" not in saved + user.terminal.out
+
+
+def test_a_frame_is_a_click_away_and_a_new_reading_keeps_the_place(picking):
+    long_page = "<p>Text" * 100 + "<p>Power: {} W"
+    pages = {"/": "<frameset><frame src=live.htm></frameset>", "/live.htm": long_page.format(5)}
+    with Device(pages) as device:
+        user = picking(device.url)
+        expect(user.device_page.get_by_text("A frame")).to_be_in_viewport()
+        user.press("/live.htm")
+        user.click("5 W")
+        pages["/live.htm"] = long_page.format(7)
+        user.press("Read again")
+    assert user.value("power") == "7 W"
+    assert user.page.frames[1].evaluate("scrollY") > 0
+    assert user.spot("7 W").get_attribute("data-picked") == ""
 
 
 def test_a_recording_shows_each_reply(picking, tmp_path):

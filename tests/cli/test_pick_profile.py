@@ -112,6 +112,12 @@ def test_a_file_that_is_no_profile_is_refused(tmp_path, text, words):
         Session("heater.html", "--profile", "mine.json")
 
 
+@pytest.mark.parametrize("name", ["config.json", "a#1.json", "none/a.json", "heater.html"])
+def test_a_name_that_would_not_do_is_refused_before_any_work(name):
+    with pytest.raises(UserError):
+        Session("heater.html", "--profile", name)
+
+
 def test_the_value_follows_its_unit():
     session = Session("heater.html")
     session.click("219 W")
@@ -152,6 +158,7 @@ def test_an_edit_that_is_refused_changes_nothing(key, text):
         {"label": "Power", "publish": 5, "type": [], "map": 3},
         {"label": "Power", "type": "int", "scale": "x", "publish": {"unit": "W"}},
         {"any": [5]},
+        {"label": "Power", "type": "bytes"},
         {},
     ],
 )

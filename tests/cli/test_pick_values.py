@@ -76,6 +76,12 @@ def test_a_null_gets_a_default(opened):
     card = opened('{"Site": {"P_PV": null, "P_Grid": 5}}', "flow.json").click("null")
     assert float(read_later(card, '{"Site": {"P_Grid": 5, "P_PV": 812}}')) == 812
     assert json.loads(card["json"])["default"] is None
+    assert (card["error"], card["note"]) == (None, "Its default is used: it is null")
+
+
+def test_rows_past_a_limit_say_what_to_do(opened):
+    rows = json.dumps([{"id": n, "name": "x" * 40} for n in range(300)])
+    assert "take fewer rows" in opened(rows, "rows.json").click("add as records")["error"]
 
 
 @pytest.mark.parametrize(

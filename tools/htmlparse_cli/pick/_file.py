@@ -18,6 +18,8 @@ from ..suggest._offer import identifier, unused
 from ._profile import Json
 from ._refusals import FileChanged
 
+_NAME = re.compile(r"(?! )[^/\\+#\0-\x1f\x7f-\x9f]{1,64}(?<! )")  # as a config takes it
+_OTHER_FILES = ("config", "board")
 _ONE_TO_A_LINE = ("fields", "actions", "computed", "pages", "login", "logout", "requests")
 
 
@@ -27,6 +29,8 @@ class ProfileFile:
         self.path = Path(given if given.endswith(".json") else f"{given}.json")
         if Path(given).is_file() and not given.endswith(".json"):
             raise UserError(f"{given}: the name of a profile's file must end in .json")
+        if not _NAME.fullmatch(self.path.stem) or self.path.stem in _OTHER_FILES:
+            raise UserError(f"a profile cannot be named {self.path.name}: try my_device.json")
         if not self.path.parent.is_dir():
             raise UserError(f"there is no folder {self.path.parent} to save the profile in")
         if self.path.resolve() == Path(source).resolve():
@@ -57,7 +61,7 @@ class ProfileFile:
 
 def new_name(wish: str) -> str:
     """One that is no file's here, and hides no ready profile."""
-    taken = [name.lower() for name in (*names_in(Path()), *names_in(PROFILES), "config", "board")]
+    taken = [name.lower() for name in (*names_in(Path()), *names_in(PROFILES), *_OTHER_FILES)]
     return unused(identifier(re.sub(r"[^ -~]", "", wish)), taken) + ".json"
 
 

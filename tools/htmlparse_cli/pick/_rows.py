@@ -60,8 +60,10 @@ def _of_items(survey: Survey, spot: Items) -> list[Offer | None]:
     """Items that a draft can make nothing of give a plain list."""
     locate = partial(with_path, survey.scripts.root_locator(spot.root).field)
     found = JsonOffers(locate, Secrets(), survey.script_decimal_mark)._walk(spot.item, spot.path)
-    several = [(path, offer) for path, offer in found if not offer.is_single]
+    offers = list(found)
+    several = [(path, offer) for path, offer in offers if not offer.is_single]
+    as_list = spot.path, Offer("", locate(written(spot.path)), "")
     return [
         offer._replace(name=telling_name((spot.root.name, *path)) or "rows")
-        for path, offer in several or [(spot.path, Offer("", locate(written(spot.path)), ""))]
+        for path, offer in several or offers or [as_list]
     ]

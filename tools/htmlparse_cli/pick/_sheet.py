@@ -100,6 +100,7 @@ class Sheet:
         replica = Replica(self.survey, spots, self.assets)
         view = {
             "version": self.version,
+            "title": self.title,
             "quirks": not _DOCTYPE.search(document.data, 0, 4096),
             "nodes": replica.parts() if is_html else None,
             "lacks_styles": replica.lacks_styles,

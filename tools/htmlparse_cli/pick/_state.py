@@ -91,6 +91,8 @@ def _field_cards(bench: Workbench) -> list[Json]:
         for name, spec in bench.profile.fields(page).items():
             if values:
                 card = field_card(name, spec, values.found.get(name), values.errors.get(name))
+                if name in values.defaulted:
+                    card["note"], card["error"] = f"Its default is used: {card['error']}", None
             else:
                 card = field_card(name, spec, None, _values.mistake_in(name, spec))
                 card["elsewhere"] = bench.profile.requests[page].get("path", "another page")

@@ -9,14 +9,18 @@ from gateway.config import ConfigError
 from gateway.hooks import Number
 from htmlparse_mp import Extractor, LimitError, Limits, SpecError
 
-from .._outcome import Outcome
+from .._outcome import _CURE_IN_PYTHON
 from .._page_stream import Page
+from ._edits import as_dict
 from ._profile import Json, Profile
+
+_CURE = r"take fewer rows or columns, or raise limits.\2 in the board's file"
 
 
 class Values(NamedTuple):
     found: Json
     errors: dict[str, str]
+    defaulted: frozenset[str] = frozenset()  # their errors are no fault, as of a null at night
 
 
 def read(page: Page, fields: Json, options: Json, limits: Limits) -> Values:
@@ -26,8 +30,10 @@ def read(page: Page, fields: Json, options: Json, limits: Limits) -> Values:
     options = {"charset": page.charset, "script": page.script, "xml": page.xml} | options
     if options["xml"] and options["script"]:
         options["script"] = False
-    values = _read(page, json.dumps([runnable, options, vars(limits)])) if runnable else ({}, {})
-    return Values(values[0], errors | values[1])
+    if not runnable:
+        return Values({}, errors)
+    values = _read(page, json.dumps([runnable, options, vars(limits)]))
+    return values._replace(errors=errors | values.errors)
 
 
 def count_read(page: Page, profile: Profile, number: int) -> int:
@@ -54,18 +60,23 @@ def _mistake_in(name: str, written: str) -> str | None:
 @lru_cache(maxsize=64)  # most edits change nothing that the library sees
 def _read(page: Page, written: str) -> Values:
     fields, options, limits = json.loads(written)
+    kinds: dict[str, str] = {}
     try:
         extractor = Extractor(
             fields, Limits(**limits), parse_float=Number, passwords=False, **options
         )
         found, errors = extractor.read(page.data), dict(extractor.errors)
+        kinds = extractor.error_kinds
     except SpecError as error:
         found, errors = {}, dict.fromkeys(fields, str(error))
     except LimitError as error:
         found = error.values or {}
         errors = {name: str(error) for name in fields if found.get(name) is None}
-    sentences = Outcome(fields, found, errors).sentences()
-    return Values(found, {n: _without_name(n, it) for n, it in zip(errors, sentences, strict=True)})
+    sentences = {n: _without_name(n, _CURE_IN_PYTHON.sub(_CURE, it)) for n, it in errors.items()}
+    defaulted = (
+        n for n, kind in kinds.items() if kind != "limit" and "default" in as_dict(fields[n])
+    )
+    return Values(found, sentences, frozenset(defaulted))
 
 
 def _without_name(name: str, sentence: str) -> str:

@@ -162,7 +162,7 @@ class Workbench:
             if new and len(new.spots.all) == len(old.spots.all):  # then only its values changed
                 self.work.move_origins(old.version, new.version)
         self.offer = None
-        return "Read the device again."
+        return f"Read {self.sheet.title}."
 
     def set_board(self, name: str) -> str:
         if name not in self.boards:

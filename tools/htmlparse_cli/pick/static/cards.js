@@ -55,9 +55,10 @@ function valueOf({ value, unit, table, elsewhere }) {
   return element("output", { class: "value", title: value }, unit ? `${value} ${unit}` : value);
 }
 
-function messages({ error, warnings = [] }) {
-  return element("div", { hidden: !error && !warnings.length },
+function messages({ error, note, warnings = [] }) {
+  return element("div", { hidden: !error && !note && !warnings.length },
     error && element("p", { class: "error" }, error),
+    note && element("p", { class: "quiet" }, note),
     warnings.map((text) => element("p", { class: "caution" }, text)));
 }
 

@@ -10,14 +10,18 @@ const TYPING = /^(.|Backspace|Delete)$/;
 
 const frame = byId("frame");
 let spots = new Map(); // each element that can be picked, and its number
+let shownTitle;
 
 export const replicaSpots = () => spots;
 
 export async function showReplica(view, { isPlain, onPick, onShortcut }) {
+  const { scrollX, scrollY } = frame.contentWindow;
   const page = await emptyPage(view.quirks ? "frame.html?quirks" : "frame.html");
   spots = new Map();
   for (const node of view.nodes) add(page, page.body, node, isPlain);
   page.documentElement.toggleAttribute("data-bare", isPlain || view.lacks_styles);
+  if (view.title === shownTitle) frame.contentWindow.scrollTo(scrollX, scrollY); // it was read again
+  shownTitle = view.title;
   const stops = [...spots.keys()];
   setTabStop(stops);
 
@@ -72,8 +76,8 @@ function add(page, parent, node, isPlain) {
   if (typeof node === "string") return parent.appendChild(page.createTextNode(node));
   const { tag, attributes = {}, children = [], spot, svg } = node;
   if (isPlain && tag === "style") return;
-  const made = [page.documentElement, page.body].find((root) => root.localName === tag)
-    ?? parent.appendChild(page.createElementNS(svg ? SVG : HTML, tag));
+  const root = [page.documentElement, page.body].find((it) => it.localName === tag);
+  const made = root ?? parent.appendChild(page.createElementNS(svg ? SVG : HTML, tag));
   // A control's id can stand in for its form's methods, so they are not looked up on the element.
   const set = (name, value) => Element.prototype.setAttribute.call(made, name, value);
   for (const [name, value] of Object.entries(attributes)) {
@@ -84,7 +88,7 @@ function add(page, parent, node, isPlain) {
     if (tag === "x-text") set("role", "button");
     spots.set(made, spot);
   }
-  const content = page.createDocumentFragment();
+  const content = root ? page.body : page.createDocumentFragment();
   for (const child of children) add(page, content, child, isPlain);
-  Node.prototype.appendChild.call(made, content);
+  if (!root) Node.prototype.appendChild.call(made, content);
 }
