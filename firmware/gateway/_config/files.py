@@ -11,7 +11,7 @@ from . import ConfigError
 if sys.implementation.name == "micropython":
     from json import loads
 else:
-    from ._cpython import loads  # type: ignore[assignment]
+    from ._cpython import loads  # type: ignore[assignment,no-redef,unused-ignore]
 
 if False:
     from typing import Any
