@@ -137,4 +137,4 @@ def _selector(survey: Survey, form: Node) -> str:
     action = form.attrs.get("action", "").partition("?")[0]  # a query may hold a token
     if action and sum(it.attrs.get("action", "").startswith(action) for it in forms) == 1:
         return f"form[action^={quoted(action)}]"
-    return survey.selectors._path(form) if forms[1:] else "form"
+    return survey.selectors.path(form) if forms[1:] else "form"
