@@ -260,6 +260,12 @@ def test_changes_other_hosts_and_furniture_are_left_out(drafted):
         assert named in notes(draft)
 
 
+def test_the_many_pages_of_a_log_do_not_crowd_out_the_status(drafted, monkeypatch):
+    monkeypatch.setattr("htmlparse_cli.suggest._recorded._MOST_REPLIES", 2)
+    draft = drafted(*(entry(f"/log?page={n}", f"<p>{n}") for n in range(4)), entry("/", STATUS))
+    assert paths(draft) == ["/"] and "too many: GET /log?page=1" in notes(draft)
+
+
 def calls():
     return [
         entry("/rpc", {"watts": 1}, post={"id": 1, "method": "Meter.GetStatus"}),

@@ -1,6 +1,7 @@
 """`suggest` for a recording: the reply that holds a value, or a profile of all that hold any."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from ._survey import Survey
 
 _LARGEST_REPLY = 1_000_000
 _MOST_PARSED = 3_000_000  # bytes in all, as parsing is slow on CPython
+_MOST_MARKS = 60_000  # tags and commas in all, which cost far more than other bytes
 _MOST_REPLIES = 60
 _MOST_FUNCTIONS = 3  # in a script that is there for its data
 _FURNITURE = re.compile(
@@ -104,12 +106,22 @@ def _affordable(readings: list[Reading]) -> tuple[list[Reading], list[str]]:
     def size(reading: Reading) -> int:
         return len(reading.exchange.body or b"")
 
+    # Each path has a turn before any has another, so that a log's many pages crowd out nothing.
+    turns: Counter[str] = Counter()
+    ranks = {}
+    for reading in sorted(readings, key=size):
+        exchange = reading.exchange
+        turns[exchange.path] += 1
+        ranks[reading] = _is_furniture(exchange), turns[exchange.path], size(reading)
     chosen: set[int] = set()
-    room = _MOST_PARSED
-    for reading in sorted(readings, key=lambda it: (_is_furniture(it.exchange), size(it))):
-        if size(reading) <= min(room, _LARGEST_REPLY) and len(chosen) < _MOST_REPLIES:
+    room, marks_left = _MOST_PARSED, _MOST_MARKS
+    for reading in sorted(readings, key=ranks.__getitem__):
+        marks = sum(map((reading.exchange.body or b"").count, b"<,"))
+        fits = size(reading) <= min(room, _LARGEST_REPLY) and marks <= marks_left
+        if fits and len(chosen) < _MOST_REPLIES:
             chosen.add(reading.exchange.number)
             room -= size(reading)
+            marks_left -= marks
     skipped = [it.title for it in readings if it.exchange.number not in chosen]
     return [it for it in readings if it.exchange.number in chosen], skipped
 
