@@ -266,6 +266,13 @@ def test_the_many_pages_of_a_log_do_not_crowd_out_the_status(drafted, monkeypatc
     assert paths(draft) == ["/"] and "too many: GET /log?page=1" in notes(draft)
 
 
+def test_a_lapsed_session_and_a_pin_hide_no_reading(drafted, run, tmp_path):
+    reply = {"signal_to_noise": "38.0000", "upstream_power": "41.2500", "channel_count": 32}
+    drafted(entry("/login", post="pin=0000"), entry("/ds", reply), entry("/ds", {"ok": 0}))
+    values = run("extract", tmp_path / "device.har", tmp_path / "draft.json").json
+    assert values == {"signal_to_noise": 38, "upstream_power": 41.25, "channel_count": 32}
+
+
 def calls():
     return [
         entry("/rpc", {"watts": 1}, post={"id": 1, "method": "Meter.GetStatus"}),

@@ -22,10 +22,11 @@ _DOUBTFUL = frozenset(
     """update start stop run open close connect scan test ping send do sync lock mute play pause
     control ctrl""".split()
 )
-_READING_VERB = re.compile(r"get\w*|read|query|list|show|fetch|load|view|poll")
+_READING_VERB = re.compile(r"get\w*|read|query|list|show|fetch|load|view|poll|walk")
 _READING_NOUN = re.compile(
     r"\w*(?:status|info|stats|data)|stat|statistics|state|params?|summary|overview|monitor|meters?"
     r"|sensors?|readings?|values|live|log|counters?|downstream|upstream|signal|realtime"
+    r"|docsis|channels"
 )
 _SETTABLE = re.compile(
     r"(?:relay|rele|led|outlet|out|output|gpio|pin|power|switch|light|door|valve|fan|pump)s?"
@@ -37,6 +38,7 @@ _CHOOSING = re.compile(
     r"|ajax|json|jsonrpc|xml|callback|device|collection|name|section|iface|interface|menu|v|ver"
     r"|version|src|filter|fields|keys?|count|offset|unit|no|sidrenew"
 )
+_PAGE = re.compile(r"\.(?:s?html?|asp|jst)$", re.IGNORECASE)
 _COMMANDS = ("cmd", "cmnd", "command", "action", "act", "todo", "op", "method", "do", "func")
 _NAMES_THE_ACTION = ("soapaction", "x-http-method-override")
 
@@ -71,9 +73,11 @@ def may_change(exchange: Exchange) -> str | None:
     """Why it may, if it may."""
     if exchange.method not in ("GET", "POST"):
         return f"it is a {exchange.method}"
-    if word := named_change(exchange):
+    # The name of a page, as in RgConnect.asp, is a topic and no command.
+    is_page = exchange.method == "GET" and _PAGE.search(exchange.path) and not _given(exchange)
+    if word := named_change(exchange, tuple(_DOUBTFUL) if is_page else ()):
         return f'it says "{word}"'
-    given = [it for it in exchange.parameters if not (is_credential(it) or it.defeats_caches)]
+    given = _given(exchange)
     last_step = words(exchange.path.rstrip("/").rpartition("/")[2])
     said = words(" ".join([exchange.path, *_actions(exchange), *map(_said, given)]))
     if any(map(_READING_VERB.fullmatch, said)):
@@ -87,6 +91,10 @@ def may_change(exchange: Exchange) -> str | None:
     elif _is_settable(last_step):
         unknown = given
     return "its query may set something" if unknown else None
+
+
+def _given(exchange: Exchange) -> list[Parameter]:
+    return [it for it in exchange.parameters if not (is_credential(it) or it.defeats_caches)]
 
 
 def _actions(exchange: Exchange) -> list[str]:

@@ -9,6 +9,7 @@ from ._parameters import Parameter, as_json
 from ._secrets import is_credential
 
 UNKNOWN = "UnknownToTheRecording"  # stands for a variable that only a live login would give
+_SHRUNK = 4
 
 
 def identity(exchange: Exchange) -> Hashable:
@@ -21,12 +22,20 @@ def answer_to(asked: Exchange, exchanges: Iterable[Exchange]) -> Exchange | None
     steps = map(re.escape, unquote(asked.path).split(UNKNOWN))
     path = re.compile("[^/]*".join(steps))
     ranks = {
-        each: (likeness, each.is_readable, not each.password_inputs, each.number)
+        each: (likeness, each.is_readable, not each.password_inputs)
         for each in exchanges
         if each.method == asked.method and each.status and path.fullmatch(unquote(each.path))
         if (likeness := _likeness(asked, each))
     }
-    return max(ranks, key=ranks.__getitem__, default=None)
+    best = max(ranks.values(), default=None)
+    return last_whole([each for each in ranks if ranks[each] == best]) if ranks else None
+
+
+def last_whole(alike: list[Exchange]) -> Exchange:
+    """Once a session has lapsed, a device answers the same request with a few words."""
+    sizes = [len(each.body or b"") for each in alike]
+    least = max(sizes) // _SHRUNK
+    return next(it for it, size in zip(alike[::-1], sizes[::-1], strict=True) if size >= least)
 
 
 def _likeness(asked: Exchange, recorded: Exchange) -> float:

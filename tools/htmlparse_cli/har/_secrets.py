@@ -176,7 +176,10 @@ def _is_switch(parameter: Parameter) -> bool:
 def _counts(data: bytes, start: int, end: int) -> bool:
     if end - start >= _FOUND_INSIDE_WORDS:
         return True
-    return not (start and data[start - 1 : start].isalnum() or data[end : end + 1].isalnum())
+    before, after = data[max(0, start - 2) : start], data[end : end + 2]
+    in_a_number = re.fullmatch(rb"\d\.", before) or re.fullmatch(rb"\.\d", after)  # 0.0000
+    is_joined = before[-1:].isalnum() or after[:1].isalnum()
+    return not (is_joined or in_a_number and data[start:end].isdigit())
 
 
 def _sent(exchange: Exchange) -> Iterator[Parameter]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ._changes import may_change
 from ._exchange import Exchange
 from ._login import is_login_page
-from ._matching import identity
+from ._matching import identity, last_whole
 from ._reader import Recording
 from ._redirects import LOST_PATH
 from ._requests import Request
@@ -49,13 +49,18 @@ class Plan:
         recording, visit = self.recording, self._visit
         own = [each for each in recording.own if each.is_text and each not in visit.logins]
         for each in {identity(each): each for each in own}.values():
-            if not visit.login and self.secrets.typed_passwords(each) and each.path == LOST_PATH:
+            may_log_in = (
+                not visit.login and not visit.is_hnap and self.secrets.typed_passwords(each)
+            )
+            if may_log_in and each.path == LOST_PATH:
                 yield (
                     "The login is not shown whole: Safari saves only where its POST led. Record "
                     "it with Firefox or Chrome, or write it as docs/logins.md shows."
                 )
             elif not each.is_script_file and (reason := may_change(each)):
                 yield f"Left out, as it may change something: {visit.title(each)}; {reason}."
+                if may_log_in:
+                    yield "That sends a password. If it is the login, see docs/logins.md."
         saved = {identity(each) for each in own if each.body is not None}
         unsaved = [each for each in own if each.succeeded and identity(each) not in saved]
         if titles := [visit.title(each) for each in unsaved if not each.is_script_file]:
@@ -81,7 +86,7 @@ class Plan:
         for group in alike.values():
             first = next((each for each in group if each.number > after), group[0])
             change = None if first in visit.logins else may_change(first)
-            yield Reading(group[-1], tuple(group), first, visit.title(first), change)
+            yield Reading(last_whole(group), tuple(group), first, visit.title(first), change)
 
     def _answers_with_values(self, posted: Exchange) -> bool:
         """Whether it is the login, and its reply is a table that no other request got."""
