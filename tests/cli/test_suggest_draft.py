@@ -191,6 +191,7 @@ def test_a_draft_of_json(drafted):
     assert "hunter2" not in text
 
 
+@pytest.mark.slow
 def test_the_draft_of_each_saved_reply_works(shared, drafted):
     replies = [p for p in (shared / "replies").iterdir() if p.suffix not in (".har", ".md")]
     assert len(replies) > 8

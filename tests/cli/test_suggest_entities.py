@@ -3,8 +3,12 @@
 import json
 
 import pytest
+from fields_support import outcome
 from htmlparse_cli._settings import without_comments
 from htmlparse_cli.suggest._draft import draft
+from htmlparse_fields._compile.program import compile_fields
+from htmlparse_fields._compile.shapes import warnings_for
+from htmlparse_mp import Limits
 from test_suggest import table
 from test_suggest_later import read, survey_of
 
@@ -12,13 +16,16 @@ SECRET = "Tr0ub4dor"
 
 
 def fields_of(page):
-    return draft(survey_of(page), None).profile["fields"]
+    drafted = draft(survey_of(page), None).profile["fields"]
+    fields = {name: without_comments(field) for name, field in drafted.items()}
+    assert not warnings_for(compile_fields(fields, Limits(), True)["shapes"])
+    assert SECRET not in json.dumps(drafted)
+    return fields
 
 
 def values_of(page, later=None):
     """What the draft of `page` gives, on a later copy if there is one."""
-    fields = {name: without_comments(field) for name, field in fields_of(page).items()}
-    return read(later or page, fields)
+    return read(later or page, fields_of(page))
 
 
 PLACES = {
@@ -42,7 +49,7 @@ def test_no_secret_is_drafted_and_its_neighbour_is(place):
     for name in SECRET_NAMES:
         page = PLACES[place].format(name=name, value=SECRET)
         values = json.dumps(values_of(page))
-        assert SECRET not in values + json.dumps(fields_of(page)), name
+        assert SECRET not in values, name
         assert "5" in values, name
 
 
@@ -161,6 +168,16 @@ def test_a_guarded_field_survives_other_rows_and_line_ends():
     assert values_of(page, later.replace("\r", "")) == {"used": 900}
 
 
+def test_drafted_patterns_work_on_a_board(micropython):
+    page = (
+        "<table><tr><td>Used</td> <td class=a>900</td> <td>&nbsp;MB</td><tr><td>Sum<td>1 234,5 kWh"
+        "<tr><td>Ink<td><p class=tank style='background:gradient(#000 0%, #000 34%, red 34%)'>"
+        "</table><div><div>80 W</div><div>Solar</div></div><div><div>5 W</div><div>Pump</div></div>"
+    )
+    expected = {"used": 900, "sum": 1234500, "ink_level": 34, "solar": 80, "pump": 5}
+    assert outcome(micropython, page, fields_of(page), [256]) == (expected, {})
+
+
 def test_a_decimal_comma_holds_for_the_whole_page():
     values = values_of(table("Heat|21,5 °C", "Yield|12.345 kWh", "Starts|1.234", "Run|1.000 h"))
     assert values == {"heat": 21.5, "yield": 12345000, "starts": 1234, "run": 3600000}
@@ -234,3 +251,19 @@ def test_icons_are_states_and_a_banner_is_no_record():
 )
 def test_what_says_nothing_of_the_device_is_left_out(furniture):
     assert values_of(furniture + table("Level|5")) == {"level": 5}
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "count"),
+    [
+        ("pages/epson-et8500-status.html", "tank", 7),
+        ("pages/epson-xp2205-status.html", "tank", 4),
+        ("pages/ta-blnet-analog.html", None, 8),
+        ("pages/dli-epcr6-index.html", "individual_control", 8),
+        ("replies/zyxel-gs1200-link.js", "stats", 8),
+    ],
+)
+def test_what_a_saved_page_is_for_is_there(shared, file, name, count):
+    survey = survey_of((shared / file).read_bytes(), script=file.endswith(".js"))
+    values = draft(survey, None).values
+    assert len(values[name] if name else values) == count

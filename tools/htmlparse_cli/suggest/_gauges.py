@@ -14,7 +14,7 @@ _NO_BAR = re.compile(r"\b(?:ico?n|logo|nav|menu|title|tool|side|scroll|top|statu
 _IN_STYLE = (
     r"(?:^|[; ])width: ?([\d.]+)%",
     r"(?:^|[; ])height: ?([\d.]+)%",
-    r"gradient\([^%]* 0%,[^%]* ([\d.]+)%",
+    r" 0%,[^%]* ([\d.]+)%",
 )
 
 

@@ -72,8 +72,8 @@ _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[ \u202f](?=\d{3}(?!\d))")
 _BEFORE_AN_ASIDE = (" (", " / ")  # 23 % (210 W), 25 °C / 77 °F
 _FLAG_NAME = re.compile(r"^(?:is|has) |(?:enabled?|enbl|present|connected|online)(?: \d+)?$")
 _COUNTED_WHOLE = re.compile(
-    r"^(?!.*\b(?:per|rate|avg|average|sec|[kmg]))"
-    r".*(?:pages|seiten|impressions|pa[ck]+ets?|pkts?|frames|errors|codewords|starts|\bstats)"
+    r"^(?!.*\b(?:per|rate|avg|average|sec|[kmg]\b|loss|lost|time))"
+    r".*(?:pages|seiten|impressions|pa[ck]+ets?|pkts?|crc|codewords|starts)"
 )
 _HEX_COUNTER = re.compile(r"[0-9A-F]{8}|[0-9A-F]{16}")
 _COMMA_LANGUAGES = "cs da de es fi fr hu it nb nl no pl pt ro ru sk sl sv tr uk".split()
@@ -245,8 +245,8 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     if not measures:
         return {}
     numbers = [found["number"] for found in measures]
-    if not base and not unit and _COUNTED_WHOLE.search(words_of(name)):
-        mark = _mark_of_whole(numbers) or mark
+    if not base and not unit and mark in (None, UNKNOWN_MARK):
+        mark = _mark_of_counts(numbers, words_of(name)) or mark
     decimal = _decimal(numbers, mark)
     if decimal is None or not base and any(re.match(r"0\d", number) for number in numbers):
         return {}
@@ -260,10 +260,11 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     return field | ({"default": None} if odd else {})
 
 
-def _mark_of_whole(numbers: Sequence[str]) -> str | None:
-    """Where there are no fractions, the mark in 12,345 or 12.345 groups thousands."""
+def _mark_of_counts(numbers: Sequence[str], words: str) -> str | None:
+    """Pages and packets have no fractions, so the mark in 12,345 or 12.345 groups thousands."""
     grouped = (re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", number) for number in numbers)
-    return next(("." if found[1] == "," else "," for found in grouped if found), None)
+    marks = ("." if found[1] == "," else "," for found in grouped if found)
+    return next(marks, None) if _COUNTED_WHOLE.search(words) else None
 
 
 def _base(unit: str) -> str:
