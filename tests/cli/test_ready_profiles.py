@@ -3,9 +3,10 @@
 import json
 
 from cli_support import htmlparse
+from htmlparse_cli._page_stream import Page
 from htmlparse_cli.har import read_recording
 from htmlparse_cli.suggest._ready import ready_profiles
-from modem_recordings import MODEMS
+from modem_recordings import MODEMS, tr
 from recordings import entry, save
 from runtimes import ROOT
 
@@ -32,6 +33,11 @@ def test_suggest_first_names_the_profile_of_a_page():
     assert result.err.startswith("The ready profile omnik reads this page")
     assert json.loads(result.out)["fields"]
     assert "ready profile" not in htmlparse("suggest", "-", page="<b>Power:</b> 5 W").err
+
+
+def test_a_table_alone_is_no_devices_page():
+    rows = "".join(tr([n, *[n * 1000] * 6]) for n in range(1, 17))
+    assert ready_profiles(Page(f"<table>{rows}</table>".encode(), None, False, None, False)) == []
 
 
 def test_a_recording_must_have_the_profiles_request(tmp_path):

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, quote, quote_plus
 
 import pytest
 from cli_support import Result, write_json
+from computed_logins import MOTOROLA, HnapModem
 from htmlparse_cli._main import main
 from modem_recordings import MODEMS, SNRS, rows, table
 from recordings import FORM, entry, save, serving
@@ -355,11 +356,19 @@ def test_a_login_that_answers_with_the_values(drafted, run, tmp_path):
     assert snrs(values, ["snr"]) == SNRS
 
 
-def test_hnap_is_signed_with_the_hash_that_the_browser_used(drafted):
-    draft = drafted(*MODEMS["HNAP"][0])
-    assert "hmac_sha256" in draft["headers"]["HNAP_AUTH"] and "needs hashing" in notes(draft)
-    assert draft["pages"][0]["let"] == {"call": "GetDs"} and "${call}" in json.dumps(draft["let"])
-    assert list(draft["pages"][0]["fields"]) == ["channel"]
+@pytest.mark.parametrize("hash_name, digits", [("md5", 32), ("sha256", 64)])
+def test_an_hnap_draft_logs_in_with_the_browsers_hash(drafted, run, tmp_path, hash_name, digits):
+    group = "GetMotoStatusDownstreamChannelInfo"
+    reply = {f"{group}Response": MOTOROLA[f"{group}Response"], "GetMultipleHNAPsResult": "OK"}
+    action = '"http://purenetworks.com/HNAP1/GetMultipleHNAPs"'
+    sent = {"SOAPAction": action, "HNAP_AUTH": f"{SESSION:A<{digits}} 1767225600000"}
+    asked = {"GetMultipleHNAPs": {group: ""}}
+    draft = drafted(entry("/HNAP1/", {"GetMultipleHNAPsResponse": reply}, post=asked, sent=sent))
+    assert "needs hashing" in notes(draft) and len(draft["pages"][0]["fields"]) == 1
+    with HnapModem(MOTOROLA, hash_name) as modem:
+        login = "--user=admin", "--password", modem.password
+        values = run("extract", modem.url, tmp_path / "draft.json", *login).json
+    assert snrs(values, ["column_7"]) == [39.4, 43, 0]
 
 
 def as_chrome_saves(visit):

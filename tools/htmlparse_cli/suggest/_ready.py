@@ -15,6 +15,7 @@ from .._terminal import warn
 from ..har import Recording
 from ..har.replay import Replay
 from ._candidate import Field
+from ._selectors import HTML_TAGS
 
 _FEWEST_VALUES = 3
 _SHARE_READ = 0.75
@@ -30,15 +31,17 @@ def ready_profiles(source: Page | Recording) -> list[str]:
         profile = json.loads((PROFILES / f"{name}.json").read_text(encoding="utf-8"))
         pages = [page for page in profile.get("pages", [profile]) if _published(page)]
         if isinstance(source, Page):
-            counts[name] = max((_count(profile, [(page, source)]) for page in pages), default=0)
+            telling = (page for page in pages if not all(map(_fits_any, _published(page).values())))
+            counts[name] = max((_count(profile, [(page, source)]) for page in telling), default=0)
         else:
             counts[name] = _count_in(source, profile, pages)
-    return sorted(filter(counts.get, counts), key=lambda name: -counts[name])
+    least = max(1, *(count // 2 for count in counts.values()))
+    return sorted((it for it in counts if counts[it] >= least), key=lambda it: -counts[it])
 
 
 def announce(names: list[str], what: str) -> None:
     if names:
-        others = f" So does {' and '.join(names[1:])}." if names[1:] else ""
+        others = f" Also possible: {', '.join(names[1:])}." if names[1:] else ""
         use = f'give the device "profile": "{names[0]}"'
         warn(f"The ready profile {names[0]} reads this {what}: {use}.{others}")
 
@@ -118,6 +121,17 @@ def _may_be_in(source: bytes, field: Field | str) -> bool:
     return True
 
 
+def _fits_any(field: Field | str) -> bool:
+    """Whether it goes by tags alone, as `tr + tr` does. Only its path then tells its device."""
+    if isinstance(field, str):
+        field = {"css": field}
+    if field.keys() & {*_NAMES, "between", "within", "section", "any"} - {"css", "each"}:
+        return False
+    selector = re.sub(r":[\w-]+(?:\(.*?\))?", "", field.get("css", "") + field.get("each", ""))
+    is_plain = all(word in HTML_TAGS for word in re.findall(r"[^\s>+~,]+", selector))
+    return is_plain and all(map(_fits_any, field.get("fields", {}).values()))
+
+
 def _is_optional(field: Field | str) -> bool:
     return isinstance(field, dict) and "default" in field
 
@@ -127,7 +141,8 @@ def _results(field: Field | str, value: Any) -> Iterator[Any]:
     if value is None or isinstance(field, dict) and value == field.get("default"):
         return
     if not isinstance(field, dict) or "fields" not in field:
-        yield from value if isinstance(value, list) else [value]
+        for item in value if isinstance(value, list) else [value]:
+            yield from item if isinstance(item, list) else [item]
         return
     for record in value.values() if isinstance(value, dict) else value:
         for name, part in field["fields"].items():
