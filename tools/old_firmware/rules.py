@@ -120,7 +120,7 @@ class _Module:
 
     def _later_calls(self, call: ast.Call) -> Iterator[str]:
         name, count = _last_name(call.func), len(call.args)
-        first = list(self._possible(call.args[0])) if count else []
+        first = self._possible(call.args[0]) if count else set()
         if name == "next" and isinstance(call.func, ast.Name) and count > 1:
             yield "next() with a default"
         if name in ("startswith", "endswith"):
@@ -137,27 +137,30 @@ class _Module:
         if name in _NO_KEYWORDS and call.keywords:
             yield f"keywords in {name}()"
 
-    def _possible(self, value: ast.expr, seen: tuple[ast.expr, ...] = ()) -> Iterator[ast.expr]:
+    def _possible(self, value: ast.expr) -> set[ast.expr]:
         """`value`, and what it may stand for."""
-        if value in seen:
-            return
-        yield value
-        sources: list[ast.expr] = []
+        found: set[ast.expr] = set()
+        latest = {value}
+        while latest:
+            found |= latest
+            latest = {source for it in latest for source in self._sources(it)} - found
+        return found
+
+    def _sources(self, value: ast.expr) -> list[ast.expr]:
         match value:
             case ast.Name():
-                sources = self._values.get(value.id, [])
+                return self._values.get(value.id, [])
             case ast.Attribute():
-                sources = self._project.values.get(value.attr, [])
+                return self._project.values.get(value.attr, [])
             case ast.IfExp():
-                sources = [value.body, value.orelse]
+                return [value.body, value.orelse]
             case ast.BoolOp():
-                sources = value.values
+                return value.values
             case ast.BinOp(op=ast.Add()):
-                sources = [value.left, value.right]
+                return [value.left, value.right]
             case ast.Call(func=ast.Name(id="const")):
-                sources = value.args
-        for source in sources:
-            yield from self._possible(source, (*seen, value))
+                return value.args
+        return []
 
 
 def _bindings(node: ast.AST) -> list[tuple[ast.expr, ast.expr]]:
