@@ -10,6 +10,8 @@ import machine
 from ._system import const, log, now
 
 if False:
+    from typing import Any
+
     from ._board import Board
 
 _PAUSE_S = const(3)
@@ -102,7 +104,8 @@ def _join(board: "Board", retrying: bool) -> None:
 
     wifi = board.settings["wifi"]
     is_first = not board.wlan
-    wlan = board.wlan = board.wlan or network.WLAN(network.STA_IF)
+    wlan: "Any" = board.wlan or network.WLAN(network.STA_IF)
+    board.wlan = wlan
     is_pico = hasattr(wlan, "deinit")  # only the driver of its radio has that
     if is_first and "country" in wifi and not is_pico:
         log("Wi-Fi", 'an ESP32 ignores "country"; if it cannot join, use a channel from 1 to 11')

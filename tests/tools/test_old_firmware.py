@@ -72,6 +72,11 @@ def test_it_allows(source):
     assert lint(source) == []
 
 
+def test_names_that_all_stand_for_each_other_are_followed_once():
+    tangle = "".join(f"a{one} = a{other}\n" for one in range(30) for other in range(30))
+    assert len(lint(tangle + "a29 = ('a',)\nx.startswith(a0)")) == 1
+
+
 def test_a_complaint_says_where():
     assert lint("\nnext(x, 0)")[0].startswith("a.py:2: ")
 

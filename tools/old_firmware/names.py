@@ -83,6 +83,7 @@ MODULES = {
         gmtime localtime mktime sleep sleep_ms sleep_us ticks_add ticks_cpu ticks_diff ticks_ms
         ticks_us time time_ns
     """),
+    "vfs": _words("VfsFat VfsLfs2 mount umount"),
     "tls": _words(_TLS),
     "uctypes": _words("addressof bytearray_at bytes_at sizeof struct"),
 }

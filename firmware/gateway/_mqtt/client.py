@@ -35,7 +35,7 @@ def sized(text: bytes) -> bytes:
 
 def publish(publisher: "Publisher", topic: bytes, message: "Any", retain: bool = True) -> None:
     """A message that is not bytes goes as JSON, a piece at a time."""
-    pieces: "list[Any]" = [message]
+    pieces: "Any" = [message]
     if not isinstance(message, bytes):
         pieces = json_pieces(message)
         for at, piece in enumerate(pieces):
