@@ -70,8 +70,12 @@ def test_it_runs_fetches_and_submits_nothing_and_its_text_stays_text(picking, de
     assert [request.path for request in device.requests] == ["/"]
 
 
-def test_the_frame_would_hold_even_markup_that_got_through(picking, device):
+@pytest.mark.parametrize("as_in_webkit", [False, True])
+def test_the_frame_would_hold_even_markup_that_got_through(picking, device, as_in_webkit):
     user = picking(device.url)
+    if as_in_webkit:  # where the policy alone stops scripts
+        user.page.locator("#frame").evaluate("frame => frame.sandbox.add('allow-scripts')")
+        user.press("Unstyled")
     user.page.evaluate(
         """markup => {
             const page = document.getElementById("frame").contentDocument;
@@ -82,8 +86,7 @@ def test_the_frame_would_hold_even_markup_that_got_through(picking, device):
     )
     user.press("Scripts and hidden values")
     user.click(MARKUP)
-    assert paths(device) == {"/"}
-    assert len(device.requests) == 1
+    assert [request.path for request in device.requests] == ["/"]
 
 
 def test_another_page_gets_nothing_even_with_the_address(picking, tmp_path):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from cli_support import htmlparse, write_json
+from computed_logins import HUAWEI_PAGES, MOTOROLA, HnapModem, HuaweiRouter
 from gateway.build import build_device
 from gateway.config import check_device
 from htmlparse_cli._errors import UserError
@@ -79,6 +80,28 @@ def test_it_logs_in_and_writes_no_password(kind):
         assert (again.card("power")["value"], again.state["notes"]) == ("219", [])
 
 
+@pytest.mark.parametrize(
+    "name, kind, pages",
+    [("motorola-hnap", HnapModem, MOTOROLA), ("huawei-lte", HuaweiRouter, HUAWEI_PAGES)],
+)
+def test_a_profile_brings_its_own_login(name, kind, pages):
+    with kind(pages) as device:
+        session = Session(device.url, "--profile", name, "--user", USER, "--password", PASSWORD)
+    cards = session.state["fields"]
+    assert (device.attempts, session.state["is_valid"]) == (1, True)
+    assert any(card["value"] for card in cards) and not any(card["error"] for card in cards)
+
+
+def test_a_field_may_read_a_header(tmp_path):
+    fields = {"_kind": {"header": "Content-Type"}, "watts": {"label": "Power"}}
+    pages = [{"path": "/", "fields": fields}, {"path": "/?${_kind}", "fields": {"a": "title"}}]
+    write_json(tmp_path / "mine.json", {"pages": pages})
+    with Device({"/": STATUS, "/?text%2Fhtml": STATUS}) as device:
+        state = Session(device.url, "--profile", "mine.json").state
+    assert [card["value"] for card in state["fields"]] == [None, "219 W", "Status"]
+    assert state["is_valid"]
+
+
 def test_a_wrong_password_from_the_command_line_is_tried_once():
     with FormDevice({"/status": STATUS}) as device:
         session = Session(f"{device.url}/status", "--user", USER, "--password", "wrong")
@@ -115,6 +138,26 @@ def test_a_control_offers_an_action_that_works(tmp_path, control, number, comman
         assert result.status == 0, result
     unchanged = {"token": "t0k3n", "limit": "100", "mode": "1", "key": "wifi-key", "do": "Apply"}
     assert device.posted == unchanged | changed
+
+
+@pytest.mark.parametrize(
+    "buttons, words",
+    [
+        ("", "script"),
+        ("<input type=submit name=b value=Reboot>", "Reboot"),
+        ("<input type=submit name=b value=Reset><button>Apply</button>", "no name"),
+    ],
+)
+def test_the_first_offer_says_what_it_presses_and_names_no_button(tmp_path, buttons, words):
+    radios = "<input type=radio name=fan value=lo checked><input type=radio name=fan value=hi>"
+    (tmp_path / "a.html").write_text(f"<form>Fan: {radios}{buttons}</form>")
+    session = Session("a.html")
+    assert session.click("<input>", 1)["value"] == "lo"
+    assert words in session.state["offer"]["choices"][0]
+    session("accept", number=0)
+    action = session.save()[0]["actions"]["fan"]
+    assert action["values"] == {"lo": "lo", "hi": "hi"}
+    assert action["requests"] == [{"form": "form", "data": {"fan": "${value}"}}]
 
 
 def test_a_range_that_the_page_lacks_is_not_guessed(tmp_path):

@@ -42,17 +42,24 @@ def actions_of(survey: Survey, control: Control, path: str | None) -> list[Offer
     if is_button(control):
         return [_button(survey, control, request, buttons)]
     kind = _kind(survey, control)
-    offers = []
-    # The gateway presses a form's only button. Of several, one may be "Factory reset".
-    named = [it for it in buttons if it.node.attrs.get("name") and buttons[1:]]
-    pressed: list[Control | None] = [*named[:_MOST_BUTTONS]]
-    for button in pressed or [None]:
-        data = {name: "${value}"} | (_pressing(button) if button else {})
-        text = f"Add a {kind['type']} action"
-        text += f" that presses “{_caption(survey, button)}”" if button else ""
-        action = kind | {"requests": [request | {"data": data}]}
-        offers.append(Offered(text, identifier(name), action))
-    return offers
+    # The gateway presses a form's only button. Of several, one may be "Factory reset", so it
+    # presses only one that is named to it.
+    named = [it for it in buttons if it.node.attrs.get("name")][:_MOST_BUTTONS]
+    ways = [(f"presses “{_caption(survey, it)}”", _pressing(it)) for it in named]
+    if len(buttons) == 1:
+        ways = [(f"presses “{_caption(survey, buttons[0])}”", {})]
+    elif not buttons:
+        ways = [("sends the form as it is, without what a script may add", {})]
+    elif not all(it.node.attrs.get("name") for it in buttons):
+        ways.insert(0, ("sends the form, as a button with no name does", {}))
+    return [
+        Offered(
+            f"Add a {kind['type']} action that {words}",
+            identifier(name),
+            kind | {"requests": [request | {"data": {name: "${value}"} | pressed}]},
+        )
+        for words, pressed in ways
+    ]
 
 
 def is_button(control: Control) -> bool:

@@ -34,8 +34,10 @@ class _Copy(io.BytesIO):
                 raise UserError(f"pick shows pages of up to {LARGEST_PAGE // 10**6} MB")
         self._whole = self.getvalue()  # the library closes what it has read
         self.seek(0)
-        self.charset, self.content_type = reply.charset, reply.content_type or ""
-        self.url, self.sized = reply.url, reply.sized
+        # Headers that fields read come as a page too, with none of these.
+        self.charset, self.url = getattr(reply, "charset", None), getattr(reply, "url", None)
+        self.content_type = getattr(reply, "content_type", None) or ""
+        self.sized = getattr(reply, "sized", True)
 
     def page(self, options: Json) -> Page:
         marked, chunks = byte_order_mark([self._whole])

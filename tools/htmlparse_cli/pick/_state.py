@@ -89,7 +89,9 @@ def _field_cards(bench: Workbench) -> list[Json]:
     cards = []
     for page, values in enumerate(_read(bench)):
         for name, spec in bench.profile.fields(page).items():
-            if values:
+            if _values.is_in_a_header(spec):
+                card = field_card(name, spec, None, None) | {"elsewhere": "a header"}
+            elif values:
                 card = field_card(name, spec, values.found.get(name), values.errors.get(name))
                 if name in values.defaulted:
                     card["note"], card["error"] = f"Its default is used: {card['error']}", None

@@ -26,7 +26,11 @@ class Values(NamedTuple):
 def read(page: Page, fields: Json, options: Json, limits: Limits) -> Values:
     """A field that is wrongly written has that as its error, and the others are read."""
     errors = {name: mistake for name in fields if (mistake := mistake_in(name, fields[name]))}
-    runnable = {name: for_library(it, name) for name, it in fields.items() if name not in errors}
+    runnable = {
+        name: for_library(it, name)
+        for name, it in fields.items()
+        if name not in errors and not is_in_a_header(it)
+    }
     options = {"charset": page.charset, "script": page.script, "xml": page.xml} | options
     if options["xml"] and options["script"]:
         options["script"] = False
@@ -43,7 +47,12 @@ def count_read(page: Page, profile: Profile, number: int) -> int:
 
 
 def mistake_in(name: str, spec: Any) -> str | None:
-    return _mistake_in(name, json.dumps(spec))
+    """One in a header's field is found when the whole profile is checked."""
+    return None if is_in_a_header(spec) else _mistake_in(name, json.dumps(spec))
+
+
+def is_in_a_header(spec: Any) -> bool:
+    return "header" in as_dict(spec)
 
 
 @lru_cache(maxsize=1024)

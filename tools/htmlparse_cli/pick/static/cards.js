@@ -50,7 +50,7 @@ function heading({ name }, value) {
 }
 
 function valueOf({ value, unit, table, elsewhere }) {
-  const instead = elsewhere ? `on ${elsewhere}` : table ? counted(table.count, "record") : "no value";
+  const instead = elsewhere ? `from ${elsewhere}` : table ? counted(table.count, "record") : "no value";
   if (value === null) return element("output", { class: "value quiet" }, instead);
   return element("output", { class: "value", title: value }, unit ? `${value} ${unit}` : value);
 }
