@@ -190,6 +190,31 @@ def test_a_password_in_every_address(drafted):
     assert paths(draft) == ["/status.cgi?usr=${user}&pwd=${password}"]
 
 
+def test_a_login_in_an_address_that_answers_with_a_token(drafted, polled):
+    login = "/s.html?login_" + BASIC.split()[1]
+    drafted(entry(login, TOKEN), entry(f"/s.html?ct_{TOKEN}", STATUS))
+
+    def device(method, target, headers, body):
+        return 200, {}, {login: "fresh", "/s.html?ct_fresh": STATUS}.get(target, "")
+
+    assert polled(device).json == READ
+
+
+@pytest.mark.parametrize(
+    "sender",
+    [
+        entry("/a", {"watts": 5}, sent={"X-Password": "quietwombat"}),
+        entry("/a", {"watts": 5}, post={"get": "all", "auth": {"p": "quietwombat"}}),
+        entry("/login/ann/quietwombat", {"watts": 5}),
+        entry("http://ann:quietwombat@192.0.2.5/a", {"watts": 5}),
+        entry("/cgi/login", post="f1=ann&f2=quietwombat"),
+        entry("/login", post="<r><Password>quietwombat</Password></r>"),
+    ],
+)
+def test_a_password_that_looks_like_a_word(drafted, sender):
+    assert "wombat" not in json.dumps(drafted(sender, entry("/", STATUS)))
+
+
 def test_a_password_in_base64(drafted):
     sent = quote(base64.b64encode(PASSWORD.encode()))
     draft = drafted(entry("/login", post=f"pwd={sent}"), entry("/", STATUS))

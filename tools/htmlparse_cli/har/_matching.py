@@ -14,7 +14,8 @@ _SHRUNK = 4
 
 def identity(exchange: Exchange) -> Hashable:
     action = exchange.request_headers.get("soapaction")
-    return exchange.method, exchange.path, action, frozenset(_telling(exchange))
+    kind = re.match(r"[a-z]+_(?=[^=&]+=*$)", exchange.query)  # ?login_SECRET, and then ?ct_TOKEN
+    return exchange.method, exchange.path, action, kind and kind[0], frozenset(_telling(exchange))
 
 
 def answer_to(asked: Exchange, exchanges: Iterable[Exchange]) -> Exchange | None:

@@ -39,6 +39,8 @@ _REDACTED = re.compile(
 )
 _RUN = re.compile(r"[A-Za-z0-9+=%]{16,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _CHANGE_OF_KIND = re.compile(r"(?=\d[A-Za-z]|[A-Za-z]\d)")
+_LOGIN_IN_A_PATH = re.compile(r"/(?:log[io]n|signin)/[^/]+/([^/.]+)/?$", re.IGNORECASE)
+_HOLDS_CREDENTIALS = re.compile(r"auth\w*|credentials?|creds|passwords?", re.IGNORECASE)
 _DIGEST_PART = re.compile(r'(?:nonce|response|opaque)="?([^",\s]+)')
 # As passwords these are no secret, and hiding them would take /admin/ out of every path.
 _EVERYDAY = ("admin", "password", "Password", "user", "root", "guest", "default", "login", "system")
@@ -59,7 +61,8 @@ def is_user(parameter: Parameter) -> bool:
 
 def is_token(parameter: Parameter) -> bool:
     parts, value = words(parameter.name), parameter.value
-    if _is_a_tokens_name(parameter.name):
+    is_enclosed = any(map(_HOLDS_CREDENTIALS.fullmatch, parameter.within))
+    if is_enclosed or _is_a_tokens_name(parameter.name):
         return len(value) > 1 and value.lower() not in ("true", "false")
     if parts and parts[-1].endswith(_PERHAPS_TOKEN) and len(value) > 5 and re.search(r"\d", value):
         return True
@@ -199,6 +202,8 @@ def _passwords(exchange: Exchange) -> Iterator[str]:
     yield unquote(urlsplit(exchange.url).password or "")
     if login := basic_login(exchange):
         yield login[1]
+    yield from map(unquote, _LOGIN_IN_A_PATH.findall(exchange.path))
+    yield from (it[1] for it in exchange.request_headers if is_password(Parameter(*it)))
     for parameter in _sent(exchange):
         if is_password(parameter):
             yield parameter.value
