@@ -66,7 +66,7 @@ def is_token(parameter: Parameter) -> bool:
         return len(value) > 1 and value.lower() not in ("true", "false")
     if parts and parts[-1].endswith(_PERHAPS_TOKEN) and len(value) > 5 and re.search(r"\d", value):
         return True
-    return is_redacted(value) or bool(random_runs(value))
+    return is_redacted(value) or bool(random_runs(value)) or any(_encoded_logins(parameter))
 
 
 def _is_a_tokens_name(name: str) -> bool:
@@ -115,8 +115,10 @@ class Secrets:
     def __init__(self, exchanges: list[Exchange], password: str | None = None) -> None:
         """`password` is what the user says it is, where the recording has only its hash."""
         self.passwords = dict.fromkeys([password] if password else [])
-        self.users = {it.value for each in exchanges for it in _sent(each) if is_user(it)}
-        tokens: set[str] = set()
+        sent = [parameter for each in exchanges for parameter in _sent(each)]
+        encoded = [login for parameter in sent for login in _encoded_logins(parameter)]
+        self.users = {it.value for it in sent if is_user(it)} | {user for _, user, _ in encoded}
+        tokens = {text for text, _, _ in encoded}
         self._inputs = {name for it in exchanges for name in it.password_inputs if name}
         for exchange in exchanges:
             typed = [parameter.value for parameter in self.typed_passwords(exchange)]
@@ -208,9 +210,14 @@ def _passwords(exchange: Exchange) -> Iterator[str]:
         if is_password(parameter):
             yield parameter.value
             yield from_base64(parameter.value) or ""
-        for run in random_runs(parameter.value) + parameter.value.split()[-1:]:
-            if login_text := re.fullmatch(r"[\w.@-]*:([^=]+)", from_base64(run) or ""):
-                yield login_text[1]
+        yield from (password for _, _, password in _encoded_logins(parameter))
+
+
+def _encoded_logins(parameter: Parameter) -> Iterator[tuple[str, str, str]]:
+    """Each Base64 of `user:password` in its value, with that user and password."""
+    for run in [*random_runs(parameter.value), re.split(r"[\s_]", parameter.value)[-1]]:
+        if login := re.fullmatch(r"([\w.@-]*):([^=]+)", from_base64(run) or ""):
+            yield run, login[1], login[2]
 
 
 def _tokens(exchange: Exchange) -> Iterator[str]:
