@@ -80,9 +80,9 @@ def test_the_lock_does_stop_what_allocates(micropython):
 
 
 def test_ten_megabytes_take_no_more_than_ten_kilobytes(compiled):
-    sizes = (10_000, 10_000, 10_000_000)
+    sizes = (10_000, 10_000_000)
     with compiled.fresh("-X", "heapsize=128K") as small:
-        _, short, long = small.call(
+        short, long = small.call(
             "allocation_probe.allocated", MAIN_JOB, START, UNWANTED, END, sizes
         )
     assert short[0] == long[0] == dict.fromkeys(MAIN_JOB, "5")

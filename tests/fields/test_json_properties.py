@@ -97,8 +97,8 @@ def test_unwanted_members_allocate_nothing(micropython, start, middle, end, path
 
 def test_ten_megabytes_take_no_more_than_ten_kilobytes(micropython):
     fields = {"w": {"json": "w", "type": "int"}, "id": {"json": "log[0].id"}}
-    sizes = 10_000, 10_000, 10_000_000  # the first loads code
-    _, small, large = micropython.call(
+    sizes = 10_000, 10_000_000
+    small, large = micropython.call(
         "allocation_probe.allocated", fields, b'{"log": [', UNWANTED * 3, b'], "w": 5}', sizes
     )
     assert large[0] == {"w": 5, "id": "1"}

@@ -60,6 +60,7 @@ class _Page:
 def allocated(fields, start, middle, end, sizes):
     """For a page of each size, its values and all the bytes allocated, garbage included."""
     extractor = Extractor(fields)
+    extractor.read(_Page(start, middle, end, 0))  # loading code needs the collector
     results = []
     for size in sizes:
         page = _Page(start, middle, end, size)
