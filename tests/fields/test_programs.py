@@ -94,8 +94,8 @@ def test_a_program_lists_all_that_linking_it_loads(desktop, micropython, name):
     [
         ("spilt", set()),
         ("plain", {"plain"}),
-        ("watts", {"exact", "plain", "prefixes"}),
-        ("seconds", {"exact", "durations"}),
+        ("watts", {"exact", "plain", "prefixes", "written"}),
+        ("seconds", {"exact", "durations", "written"}),
     ],
 )
 def test_shaping_loads_just_what_it_needs(desktop, runtime, name, modules):

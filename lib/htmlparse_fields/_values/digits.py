@@ -2,8 +2,9 @@
 
 import re
 
-from .exact import finish, read_digits, respell
+from .exact import finish
 from .text import refuse
+from .written import read_digits, respell
 
 if False:
     from typing import Any

@@ -2,8 +2,9 @@
 
 import re
 
-from .exact import finish, respell
+from .exact import finish
 from .text import refuse
+from .written import respell
 
 if False:
     from collections.abc import Callable
