@@ -21,7 +21,7 @@ _OUT_LIMIT = const(20)
 _TRUNCATED = const(21)
 _WANTS = const(23)  # what the listener asks for
 _BYTES_AT = const(45)  # the word at which m[0] lies
-_WANT_RAW_VALUES = const(0x2000)  # every attribute, undecoded
+_WANT_RAW_VALUES = const(0x4000)  # every attribute, undecoded
 _LETTER = const(4)
 
 

@@ -9,7 +9,7 @@ Two habits of MicroPython shape the code that runs for every chunk, tag or value
   methods bound or use plain functions, and busy builtins are imported.
 """
 
-from builtins import len, type
+from builtins import len, str, type
 
 from . import HtmlParseError, LimitError, SourceError
 from ._buffers import Buffers, copy, copy_lowered, read_tables
@@ -80,17 +80,6 @@ def _start_page(w: ptr32) -> int:
     w[_MARK] = w[_CHUNK]
     w[_RESUME] = w[_CHUNK]
     w[_OUT] = w[_AREA]
-    return 0
-
-
-@micropython.viper
-def _run(w: ptr32, reader: object, count: object) -> int:
-    """Viper checks no bounds, so a callback must not restart the page under a running kernel."""
-    w[_RUNNING] = 1
-    try:
-        scan(reader.bytes, count, reader.words, reader)
-    finally:
-        w[_RUNNING] = 0
     return 0
 
 
@@ -198,9 +187,10 @@ class Reader(Recovery):
     def feed(self, data: "Any") -> None:
         if type(data) is str:
             raise TypeError("a page is bytes, not str: fetch a URL, or open a file with 'rb'")
-        if self.phase == _READY and len(data) == len(self.chunk):
-            self.chunk[_WHOLE] = data
-            self.take(len(data))
+        chunk, count = self.chunk, len(data)
+        if count == len(chunk) and self.phase == _READY:
+            chunk[_WHOLE] = data
+            self.take(count)
         else:
             self.feed_by_parts(data, 0)
 
@@ -211,12 +201,21 @@ class Reader(Recovery):
             self.take(count)
             at += count
 
-    def take(self, count: int) -> None:
+    @micropython.viper
+    def take(self, count: object) -> int:
         """Tokenize the bytes that have been put in the chunk."""
+        words = self.words
+        w = ptr32(words)
         self.phase = _BUSY
-        _run(self.words, self, count)
-        if self.phase == _BUSY:
+        # Viper checks no bounds, so a callback must not restart the page under a running kernel.
+        w[_RUNNING] = 1
+        try:
+            scan(self.bytes, count, words, self)
+        finally:
+            w[_RUNNING] = 0
+        if int(self.phase) == _BUSY:
             self.phase = _READY
+        return 0
 
     def finish(self, sized: bool = True) -> None:
         """`sized` is False if only a connection's close has marked the end."""

@@ -62,9 +62,10 @@ class Extractor:
 
     def feed(self, chunk: "bytes | bytearray | memoryview") -> None:
         """Take the next bytes. After close() or read(), they start a new page."""
-        if self._engine.closed:
-            self._engine.reset()
-        self._engine.feed(chunk)
+        engine = self._engine
+        if engine.closed:
+            engine.reset()
+        engine.feed(chunk)
 
     def close(self, sized: bool = True) -> "dict[str, Any]":
         """End the page, and return its values. Not `sized`: only a hang-up has marked the end."""

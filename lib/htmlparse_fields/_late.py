@@ -8,6 +8,7 @@ import sys
 
 if False:
     from ._engine import contents as contents
+    from ._engine import edits as edits
     from ._engine import script_escape as script_escape
     from ._engine import sentences as sentences
     from ._locators import characters as characters
@@ -25,7 +26,7 @@ if False:
 
 # What a page may turn out to need.
 _FOR_VALUES = (
-    "_engine.contents"
+    "_engine.contents _engine.edits"
     " _engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
     " _locators.js_null _values.charsets _values.digits _values.refusals"
 )

@@ -60,6 +60,7 @@ class _Linker:
         self.owner = _META_OWNER  # of the top-level field being linked
         self.needles: list[Needle] = []
         self.spilling: list[tuple[bytes, Field]] = []
+        self.inputs: list[Any] = []  # those that need no selector
         self.json_fields: list[Any] = []  # those that start at the body's root
         self.shapes = []
         if program["shapes"]:
@@ -223,7 +224,11 @@ class _Linker:
         from ._locators.input import Input
 
         field = self.make(Input, row, parent, in_record)
-        self.on_match(row["target"], field.selected, field)
+        if "control" in row:
+            field.control = row["control"].encode()
+            self.inputs.append(field)
+        else:
+            self.on_match(row["target"], field.selected, field)
         return field
 
     def form(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -310,6 +315,10 @@ class _Linker:
             from ._engine.selectors import select
 
             engine.select = select
+        if self.inputs:
+            from ._locators.input import control_watcher
+
+            engine.on_reset += (control_watcher(engine, self.inputs),)
         if "trie" in program:
             from ._engine.labels import charset_follower, match_labels
 

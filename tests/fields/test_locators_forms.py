@@ -195,3 +195,31 @@ def test_a_form_counts_once_against_the_results(runtime):
     assert len(value(runtime, "<form>" + "".join(controls[:200]), {"form": "form"})) == 200
     with pytest.raises(Raised, match="LimitError.*limits.results"):
         outcome(runtime, "<form>" + "".join(controls), {"x": {"form": "form"}})
+
+
+@pytest.mark.parametrize("name", ["v", "größe"])
+def test_a_control_counts_once_by_its_name_or_id(runtime, name):
+    page = (
+        f"<input name={name} id={name} value=1><input name=x{name} value=0><p id={name}>0</p>"
+        f"<button name=b id={name} value=2></button><input name={name.upper()} value=0>"
+        f"<select name={name} id=s><option>3</select><textarea id={name}>4</textarea>"
+    )
+    field = {"input": name, "all": True}
+    assert outcome(runtime, page.encode(), {"x": field})[0] == {"x": ["1", "2", "3", "4"]}
+
+
+@pytest.mark.parametrize("name", ["v", "größe"])
+def test_a_control_whose_name_did_not_fit_fails_the_field(runtime, name):
+    long = "".join(f' {it}="{"x" * 1100}"' for it in "value type size checked selected".split())
+    crowd = long + "".join(f' {it}="{"x" * 20}"' for it in ("multiple", "disabled", "id"))
+    page = f"<input{crowd} name={name}><input name={name} value=2>".encode()
+    assert "limits.value" in error(runtime, page, {"input": name})
+    page = f'<input name={"x" * 1100} value="{"x" * 1100}"><input name={name} value=2>'.encode()
+    if name.isascii():
+        assert outcome(runtime, page, {"x": {"input": name}})[0] == {"x": "2"}
+
+
+def test_a_textarea_is_read_inside_another_value(runtime):
+    page = b"<div>a <textarea name=t>b\n c</textarea> d</div>"
+    values = outcome(runtime, page, {"all": "div", "x": {"input": "t"}})[0]
+    assert values["x"] == "b\n c" and values["all"].startswith("a ")

@@ -1,6 +1,15 @@
 from htmlparse_core import SpecError
 from htmlparse_fields import Failure
-from htmlparse_fields._values.shape import convert
+from htmlparse_fields._engine.field import Field, Match
+from htmlparse_fields._engine.field import shaped as shape_value
+
+
+class _Page:
+    def __init__(self, charset):
+        self.charset = charset
+
+    def page_charset(self):
+        return self.charset
 
 
 def _shape(spec, parse_float):
@@ -17,7 +26,13 @@ def shaped(spec, raws, charset=None, folded=False, parse_float=float):
         shape = _shape(spec, parse_float) if spec else None
     except SpecError as error:
         return "refused", str(error)
-    values = (convert(shape, raw, charset, folded) for raw in raws)
+    field, match = Field(_Page(charset), "x", 0, None), Match()
+    field.shape, match.folded = shape, folded
+    values = []
+    for raw in raws:
+        match.error = None
+        value = shape_value(field, match, raw)
+        values.append(match.error or value)
     return [("failed", str(it), it.kind) if isinstance(it, Failure) else it for it in values]
 
 

@@ -102,6 +102,7 @@ WANTS = {
     "WANT_SPILL": "what does not fit of an attribute's value",
     "WANT_SELECTORS": "",
     "WANT_SCRIPTS": "each script element",
+    "WANT_CONTROLS": "each form control",
     # These are for Parser.
     "WANT_COMMENTS": "",
     "WANT_RAW_VALUES": "every attribute, undecoded",

@@ -33,6 +33,7 @@ _WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading 
 _WANT_GRID = const(256)  # the columns of cells
 _WANT_SPILL = const(512)  # what does not fit of an attribute's value
 _WANT_SCRIPTS = const(2048)  # each script element
+_WANT_CONTROLS = const(4096)  # each form control
 
 _OF_CONTROLS = "type value checked multiple size selected disabled"
 _NUMBERS = ("int", "float", "exact", "seconds")
@@ -228,9 +229,14 @@ class Rows:
 
     def input(self, spec: "Spec", row: "Row") -> None:
         self.follow_controls("")
-        named = (_EQUAL, "name", spec["input"]), (_EQUAL, "id", spec["input"])
-        controls = element("input select textarea button", *named)
-        row["target"] = self.selectors.add(controls, self.owner)
+        name, tags = spec["input"], "input select textarea button"
+        if 0 < len(name) == len(name.encode()):
+            row["control"] = name
+            self.selectors.want(self.owner, tags.split(), ("name", "id"))
+            self.selectors.need(self.owner, _WANT_CONTROLS)
+        else:  # The selectors follow the page's charset.
+            controls = element(tags, (_EQUAL, "name", name), (_EQUAL, "id", name))
+            row["target"] = self.selectors.add(controls, self.owner)
 
     def form(self, spec: "Spec", row: "Row") -> None:
         self.follow_controls(" name form")
@@ -244,7 +250,7 @@ class Rows:
         tags = "input select textarea button option optgroup"
         attributes = _OF_CONTROLS + more_attributes
         self.selectors.want(self.owner, tags.split(), attributes.split())
-        self.sources.update((_FOLDED_TEXT, _PRE_TEXT))
+        self.sources.add(_FOLDED_TEXT)
 
     def js(self, spec: "Spec", row: "Row") -> None:
         self.follow_scripts(spec, row)

@@ -92,7 +92,9 @@ def open_lane(engine: "Engine", source: int, tap: "Any" = None) -> "Any":
             if not lane.taps:
                 break
         else:
-            return None
+            # A textarea's text is too rare a need to keep a lane ready for.
+            if not (lane := engine.add_lane()):
+                return None
         lane.used = lane.dropped = 0
         engine.lanes[source] = lane
         engine.words[_WANTS] |= 1 << source

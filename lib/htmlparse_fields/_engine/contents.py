@@ -8,7 +8,8 @@ from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .capture import Lane, end_clip, start_clip, text_source, value_of
+from .. import _late as late
+from .capture import end_clip, start_clip, text_source, value_of
 from .controls import input_type, input_value, read_select
 from .tasks import run
 
@@ -32,7 +33,6 @@ _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
 _NO_VALUE = (b"hidden", b"submit", b"reset", b"button", b"image", b"file")
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def opened(engine: "Engine") -> None:
@@ -56,7 +56,7 @@ def opened(engine: "Engine") -> None:
                 run(engine, contents.read_control())
         elif field.watches & _ASIDES and (hidden or w[_OPENED] == _SUP_TAG):
             for contents in _being_read(field):
-                run(engine, contents.read_aside(not hidden))
+                run(engine, contents.edited().read_aside(not hidden))
 
 
 def await_attribute(field: "Field", match: "Match") -> None:
@@ -90,14 +90,16 @@ class Contents:
     kind: "bytes | None" = None  # the control's type, or b"" if it is no <input>
     is_captioned = False  # text comes before the control, and is the value
     control_end = 0
-    aside = -1  # where the hidden or raised element that is open began
-    failure: "Failure | None" = None
+    edits: "Any" = None
 
     def __init__(self, field: "Field", match: "Match") -> None:
         self.field, self.match, self.clip = field, match, match.clip
         self.lane = field.engine.lanes[_FOLDED_TEXT]
         self.start = match.clip >> 2 if type(match.clip) is int else match.start
-        self.edits: list[tuple[int, int, bytes]] = []  # from, to, and what stands there instead
+
+    def edited(self) -> "Any":
+        self.edits = self.edits or late.edits.Edits(self)
+        return self.edits
 
     def position(self) -> int:
         return int(self.lane.dropped + self.lane.used)
@@ -142,7 +144,6 @@ class Contents:
             raw = yield from read_select(engine, self.match, False)
             raw = Failure("empty", "the select has no options") if raw is None else raw
         elif w[_OPENED] == _TEXTAREA_TAG:
-            _spare_lane(engine)
             clip = start_clip(engine, text_source(engine))
             yield w[_TOP]
             raw = end_clip(engine, clip)
@@ -151,39 +152,11 @@ class Contents:
         if is_first:
             self.control_end = self.position()
         if self.is_captioned:
-            self.edit(start, b"")  # a select's options
+            self.edited().put(start, b"")  # a select's options
         elif raw is not None:
             was_folded, self.match.folded = self.match.folded, False
             self.found(raw, kind)
             self.match.folded = was_folded
-
-    def read_aside(self, is_raised: bool) -> "Task":
-        if self.aside >= 0:
-            return
-        before = self.text_since(self.start).replace(b"\xc2\xa0", b" ")
-        if is_raised and before[-1:].isalpha() and _has_digit(before):
-            return  # the power of a unit
-        self.aside, self.is_raised = self.position(), is_raised
-        yield self.field.engine.words[_TOP]
-        self.end_aside()
-
-    def end_aside(self) -> None:
-        start, self.aside = self.aside, -1
-        text = self.text_since(start) if start >= 0 else b""
-        if text and not self.is_raised:
-            self.edit(start, b" " if text[:1] == b" " else b"")
-        elif _has_digit(text) and text.lstrip()[:1] not in b".,":
-            self.edit(start, b"".join(map(_raised, text)))
-
-    def edit(self, start: int, text: bytes) -> None:
-        if type(self.clip) is not int:
-            if _has_digit(self.text_since(start)):
-                self.failure = Failure(
-                    "structure", "it has hidden or raised digits, so cannot be split: narrow it"
-                )
-        elif start < self.position() <= self.start + self.lane.size:
-            if not self.edits or self.edits[-1][1] <= start:
-                self.edits.append((start, self.position(), text))
 
     def __call__(self) -> "Any":
         """End the clip."""
@@ -193,7 +166,8 @@ class Contents:
             if self.value is None:
                 return Failure("empty", "not found: no element in its value has the attribute")
             return self.value
-        self.end_aside()
+        if self.edits:
+            self.edits.end_aside()
         end, is_followed = self.position(), self.has_text_since(self.control_end)
         raw = end_clip(field.engine, self.clip)
         if self.value is not None and not is_followed:
@@ -203,25 +177,4 @@ class Contents:
         picks_row = self.kind == b"checkbox" and not (field.shape or hasattr(field, "labelled"))
         if self.value is not None and not picks_row:
             return Failure("structure", "its value is a control with text: name it with `input`")
-        if self.edits and type(raw) is bytes:
-            offset = end - len(raw)
-            for start, stop, text in reversed(self.edits):
-                raw = raw[: max(start - offset, 0)] + text + raw[stop - offset :]
-            raw = b" ".join(raw.split())
-        return self.failure or raw
-
-
-def _spare_lane(engine: "Engine") -> None:
-    """A textarea's text needs a lane of its own: too rare a need to keep one ready for."""
-    lanes = engine.all_lanes
-    size = lanes[0].size - 1
-    if all(lane.taps for lane in lanes) and len(lanes) < engine.buffers.limits.capture // size:
-        lanes.append(Lane(size))
-
-
-def _has_digit(text: bytes) -> bool:
-    return any(48 <= byte <= 57 for byte in text)
-
-
-def _raised(byte: int) -> bytes:
-    return b"\0" + _SUPERSCRIPTS[byte - 48].encode() if 48 <= byte <= 57 else bytes((byte,))
+        return self.edits.applied(raw, end) if self.edits else raw

@@ -56,7 +56,8 @@ _CONTENT_TYPE = b"content-type"
 
 class Engine(Reader):
     """Besides Reader's hooks, the kernels call `place`, `child_opened`, `in_value`, `meta`,
-    `select`, `scripts.opened`, `targets`, `count_type`, `too_long_to_test` and `headings.note`."""
+    `control_opened`, `select`, `scripts.opened`, `targets`, `count_type`, `too_long_to_test` and
+    `headings.note`."""
 
     # The linker sets these:
     lanes_wanted: int
@@ -71,6 +72,7 @@ class Engine(Reader):
     trie: "Any"
     label_hooks: "list[Any]"
     match_labels: "Any"
+    control_opened: "Any"
     select: "Any"
     count_type: "Any"
     place: "Any"
@@ -106,12 +108,19 @@ class Engine(Reader):
         """Take an Extractor's options. Lanes are large, so do this once the linker is dropped."""
         self.given_charset, self.always_script = charset, script
         self.xml = False if script else xml
-        limits, lanes = self.buffers.limits, self.all_lanes
-        size = min(limits.value, limits.capture)
-        while len(lanes) < min(self.lanes_wanted, limits.capture // size):
-            lanes.append(Lane(size))
+        while len(self.all_lanes) < self.lanes_wanted and self.add_lane():
+            pass
         self.reset()
         return self
+
+    def add_lane(self) -> "Lane | None":
+        """None if limits.capture has no room for another."""
+        limits = self.buffers.limits
+        size = min(limits.value, limits.capture)
+        if len(self.all_lanes) >= limits.capture // size:
+            return None
+        self.all_lanes.append(lane := Lane(size))
+        return lane
 
     def reset(self) -> None:
         """Forget the last page. This allocates, so that starting the next one need not."""

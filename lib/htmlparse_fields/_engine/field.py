@@ -254,12 +254,17 @@ def drop(field: Field, match: Match) -> None:
 def shaped(field: Field, match: Match, raw: "Any") -> "Any":
     """The value. Where it or an item fails, the default; the match notes the first failure."""
     if type(raw) is list:
-        for at in range(len(raw)):
+        at = 0
+        while at < len(raw):  # a `for` would make this frame too large for the stack
             raw[at] = shaped(field, match, raw[at])
+            at += 1
         return raw
     if type(raw) is not Failure:
         charset = None
         if type(raw) is bytes:
+            if field.shape and field.shape[4]:
+                if (value := field.shape[4](raw, field.shape[3])) is not None:
+                    return value
             if past_ascii(raw, 0, len(raw)):
                 load_decoders(field.shape)
                 charset = field.engine.page_charset()

@@ -22,12 +22,17 @@ _WANT_LABELS = const(64)
 _WANT_GRID = const(256)  # the columns of cells
 _WANT_SELECTORS = const(1024)
 _WANT_SCRIPTS = const(2048)  # each script element
+_WANT_CONTROLS = const(4096)  # each form control
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNKNOWN_TAG = const(3147)
 _SCRIPT_TAG = const(3232)
 _META_TAG = const(3266)
+_INPUT_TAG = const(3659)
+_SELECT_TAG = const(3732)
+_TEXTAREA_TAG = const(3762)
+_BUTTON_TAG = const(3905)
 _ENTRIES_END = const(4096)
 
 
@@ -44,11 +49,15 @@ def announce(m: ptr8, w: ptr32, reader: object) -> int:
         reader.child_opened(parent)
     if w[_WANTS] & _WANT_CONTENTS and not w[top] & _CELL:
         reader.in_value(reader)
-    if w[_OPENED] == _META_TAG:
+    tag = w[_OPENED]
+    if tag == _META_TAG:
         reader.meta()
+    if w[_WANTS] & _WANT_CONTROLS:
+        if tag == _INPUT_TAG or tag == _SELECT_TAG or tag == _TEXTAREA_TAG or tag == _BUTTON_TAG:
+            reader.control_opened(tag)
     if w[_WANTS] & _WANT_SELECTORS:
         reader.select(reader.bytes, reader.words, reader)
-    if w[_OPENED] == _SCRIPT_TAG and w[_WANTS] & _WANT_SCRIPTS:
+    if tag == _SCRIPT_TAG and w[_WANTS] & _WANT_SCRIPTS:
         reader.scripts.opened()
     return 0
 

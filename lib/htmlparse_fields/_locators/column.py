@@ -57,9 +57,12 @@ class Column(Field):
 
     def awaits_mark(self) -> bool:
         field: Field | None = self
-        while field and all(gate.is_open for gate in field.marks):
+        while field:
+            for gate in field.marks:
+                if not gate.is_open:
+                    return True
             field = field.parent
-        return bool(field)
+        return False
 
     def read_table(self, row: int, heading: Heading) -> "Task":
         def read(row: int) -> bool:

@@ -1,5 +1,7 @@
 """The `input` locator: a control's current value."""
 
+from builtins import len, min
+
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const
 
@@ -9,12 +11,17 @@ from .._engine.field import Field, claim, drop, fill, fill_whole, flush, read_te
 from .._engine.tasks import run
 
 if False:
+    from collections.abc import Callable, Generator
     from typing import Any
 
+    from .._engine.engine import Engine
     from .._engine.field import Match
     from .._engine.tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
+_VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
+_ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
+_TRUNCATED = const(21)
 _OPENED = const(26)  # the entry of the element just opened
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
@@ -22,7 +29,40 @@ _TEXTAREA_TAG = const(3762)
 _OFF = (b"", b"0", b"off", b"Off", b"OFF", b"false", b"False", b"no", b"No")
 
 
+def control_watcher(engine: "Engine", fields: "list[Input]") -> "Callable[[], None]":
+    """Finds controls by name or id, so that a page needs no room for the selectors' kernels."""
+
+    def reset() -> None:
+        engine.control_opened = _watch(engine, fields).send
+        engine.control_opened(None)
+
+    return reset
+
+
+def _watch(engine: "Engine", fields: "list[Input]") -> "Generator[None, Any, None]":
+    w, live, spells = engine.words, engine.selectors, engine.spells
+    while True:
+        yield
+        # A size has VALUE_CUT in it if the tag was too long for the attribute to be known.
+        name = attribute(engine, b"name")
+        name_size = w[w[_ATTRIBUTE]] - name if name else w[_TRUNCATED] & _VALUE_CUT
+        id_ = attribute(engine, b"id")
+        id_size = w[w[_ATTRIBUTE]] - id_ if id_ else w[_TRUNCATED] & _VALUE_CUT
+        least_cut = min(name_size ^ _VALUE_CUT, id_size ^ _VALUE_CUT)
+        for field in fields:
+            if field.shut or not live[field.owner]:
+                continue
+            size = len(field.control)
+            is_named = size == name_size and spells(name, field.control, 0)
+            if is_named or size == id_size and spells(id_, field.control, 0):
+                field.selected(0)
+            elif least_cut <= size:
+                field.fail(engine.too_much("test"))
+
+
 class Input(Field):
+    control: bytes  # its name or id, if that is ASCII
+
     def reset(self) -> None:
         super().reset()
         # A form's radio buttons are one match, and the last one checked has the say.

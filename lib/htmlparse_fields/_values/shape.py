@@ -12,15 +12,13 @@ if False:
 
     Raw: TypeAlias = "bytes | str | bool"
     # How the capture becomes text, `match` if any, how that becomes the value, and its options.
-    # Last, for a number, a shortcut from bytes and options to the value, which may give None.
+    # Last, for a number, a shortcut from bytes and options to the value, which a field tries
+    # before convert(). It may give None.
     Shape: TypeAlias = tuple[Callable[..., Any], Any, Callable[[Any, Any], Any], Any, Any]
 
 
 def convert(shape: "Shape | None", raw: "Raw", charset: "str | None", folded: bool) -> "Any":
     """The value, or a Failure. `folded` marks element text, whose no-break spaces must fold."""
-    if shape and shape[4] and type(raw) is bytes:
-        if (value := shape[4](raw, shape[3])) is not None:
-            return value
     try:
         if shape:
             text = shape[0](raw, charset, folded)
