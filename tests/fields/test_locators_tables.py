@@ -209,3 +209,18 @@ def test_a_long_table_needs_on_row(runtime, field):
     values, heard = runtime.call("fields_probe.callbacks", page, {"x": field}, 256)
     assert values == {"x": []}
     assert [kind for kind, *_ in heard] == ["row"] * 600 + ["field"]
+
+
+@pytest.mark.parametrize("end", ["</thead>", ""])
+def test_sub_headings_in_a_thead_hold_no_values_even_as_td(runtime, end):
+    head = "<table><thead><tr><td rowspan=2>FFT<td colspan=2>MER<tr><td>Pilot<td>Data"
+    page = head + end + "<tr><td>4K<td>49<td>43<tr><td>8K<td>48<td>42"
+    assert value(runtime, page, {"column": "MER", "all": True}) == ["49", "48"]
+    assert value(runtime, page, {"column": "Data", "all": True}) == ["43", "42"]
+    for heading in "FFT", "MER":
+        assert [row["MER"] for row in value(runtime, page, {"table": heading})] == ["49", "48"]
+
+
+def test_values_in_a_thead_that_never_ends_are_read(runtime):
+    page = "<table><thead><tr><td>FFT<td colspan=2>MER<tr><td rowspan=2>4K<td>49<td>43"
+    assert value(runtime, page, {"column": "MER"}) == "49"

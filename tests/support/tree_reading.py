@@ -127,6 +127,7 @@ class Heading:
         self.x = self.first = first_column(row, cell)
         self.end = self.x + (span(cell, "colspan") or 1)
         self.has_data = False
+        self.is_stacked = row.end > sum(map(is_element, row.element))
 
     def is_heading_row(self, row):
         position = list(row.section).index(row.element)
@@ -154,8 +155,12 @@ class Heading:
         if self.has_data and row.section.tag != "tfoot":
             self.x = None
             return True
-        is_stacked = self.row.end > sum(map(is_element, self.row.element))
-        return is_stacked or row.section.tag in ("thead", "tfoot")
+        return self.is_stacked or row.section.tag in ("thead", "tfoot")
+
+    def has_sub_headings_in(self, row):
+        rows = self.row.section.findall("tr")
+        is_next = rows[rows.index(self.row.element) + 1 :][:1] == [row.element]
+        return is_next and row.section.tag == "thead" and self.is_stacked and bool(row.above)
 
     def is_banner(self, row):
         is_wide = row.end > 1 and (self.first or row.end > self.end)
@@ -182,7 +187,9 @@ def column(tree, text, row_key=None, offset=0):
             x = heading.x + offset
             is_named = row_key and row.cells and is_label(row.cells[0], row_key)
             is_own = x in row and x not in row.above
-            if not row_key:
+            if heading.has_sub_headings_in(row):
+                pass
+            elif not row_key:
                 found += [(row[x], row[x])] if is_own and not heading.is_banner(row) else []
             elif is_named and is_own and (x == 0 or row[x] is not row.cells[0]):
                 found.append((row[x], row[x], 0 in row))
@@ -221,7 +228,7 @@ def tables(tree, text):
                 continue
             cells = {**{x: latest[x] for x in row.above if x in latest}, **row}
             latest.update(row)
-            if heading.x is None:
+            if heading.x is None or heading.has_sub_headings_in(row) and not is_heading_row:
                 continue
             if is_heading_row:
                 keys = keys_of(row) if heading.has_data and heading.x < row.end else keys

@@ -168,6 +168,7 @@ class Heading:
     has_rows = False  # its own row has ended
     is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
     is_stacked = False  # its row has spans, so sub-headings may follow
+    next_row = 0  # the place in the `thead` of a row that is sure to hold them
     is_watching = False  # the row that is open may be a heading row
     first_end = 0  # the column after that row's first cell, if it spans columns from the first on
     again = -1  # the column in which that row repeats it
@@ -188,7 +189,13 @@ class Heading:
     def row_ended(self, row: int) -> None:
         w, table = self.engine.words, row - 2 * _FRAME_SIZE + _NOTES
         self.has_rows = True
-        self.is_stacked = w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]
+        if w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]:
+            self.is_stacked = True
+            # In a `thead`, even `td` cells are such if a heading reaches down beside them.
+            spans = self.engine.spans
+            for at in range(0, 0 if self.position else w[_SPANNING], 2):
+                if spans[at] >> _HALF == row and spans[at] & _LOW:
+                    self.next_row = w[row - _FRAME_SIZE + _CHILDREN] + 1
         w[table] &= ~_HAS_DATA
 
     def repeated(self, cell: int) -> None:
@@ -246,7 +253,9 @@ class Heading:
 
     def has_values(self, row: int, first_end: int) -> bool:
         """For the row that is closing, whose first cell ends before the column `first_end`."""
-        w = self.engine.words
+        w, section = self.engine.words, row - _FRAME_SIZE
+        if w[section + _CHILDREN] == self.next_row and w[section + _NAME_KEY] == _THEAD_TAG:
+            return False
         is_banner = first_end == w[row + _NOTES] >> _COLUMN_SHIFT and first_end > 1
         return self.skipped != w[_TOKEN_START] and not (
             is_banner and (self.first or first_end > self.end)

@@ -141,7 +141,8 @@ class Column(Field):
                 first_end = w[row + _NOTES] >> _COLUMN_SHIFT
         is_match, self.named = self.named or not is_key, False
         is_th = not (is_spanned or w[row + _NOTES] & _HAS_DATA)
-        if heading.is_early or heading.is_watching or is_th or is_spanned or first_end > 1:
+        may_be_heading = heading.is_watching or heading.next_row or is_th
+        if heading.is_early or may_be_heading or is_spanned or first_end > 1:
             yield row
             is_match = is_match and heading.has_values(row, 0 if is_key else first_end)
         is_match = is_match and self.headings.get(row) is heading
