@@ -5,10 +5,11 @@ import argparse
 import runtimes
 from installing import InstallError
 
-from . import esp32, flash_space, floods, heap, pico, report, speed
+from . import esp32, flash_space, floods, formats, heap, pico, report, speed
 
 _SECTIONS = {
     "speed": speed.measure,
+    "formats": formats.measure,
     "floods": floods.measure,
     "pico": pico.measure,
     "heap": heap.measure,
