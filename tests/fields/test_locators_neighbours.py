@@ -52,6 +52,33 @@ def test_a_blanked_value_gives_nothing(runtime, layout):
         assert {label: text or "" for label, text in values.items()} == expected, page
 
 
+# The body, each entry of it, the field for an entry, and the ways to leave its value out.
+SOURCES = [
+    ("<?xml version='1.0'?><r>%s</r>", "<{0}>{1}</{0}>", "css", ["<{0}/>", "<{0}></{0}>"]),
+    ("<?xml version='1.0'?><r>%s</r>", "<n>{0}</n><v>{1}</v>", "label", ["<n>{0}</n><v/>"]),
+    ("<script>%s</script>", "var {0} = {1};", "js", ["var {0} = null;", "var {0} = ;", "var {0};"]),
+    ("<script>%s</script>", "{0} = '{1}'\n", "js", ["{0} = ''\n", "{0} = undefined\n"]),
+    ("<script>d = {%s}</script>", "{0}: {1},", "js", ["{0}: null,", "{0}: NaN,", "{0}: ,"]),
+    ("<form>%s</form>", "<input name={0} value={1}>", "input", ["<input name={0}>"]),
+]
+
+
+@pytest.mark.parametrize(("body", "entry", "locator", "blanks"), SOURCES)
+def test_nor_does_one_in_xml_a_script_or_a_form(runtime, body, entry, locator, blanks):
+    choose = random.Random(entry)
+    for _ in range(10):
+        names = choose.sample(["temp", "trim", "fan", "watts", "mode"], 4)
+        numbers = {name: choose.choice([None, choose.randrange(-99, 999)]) for name in names}
+        page = body % "".join(
+            (choose.choice(blanks) if number is None else entry).format(name, number)
+            for name, number in numbers.items()
+        )
+        fields = {name: {locator: name, "type": "int"} for name in names}
+        values, errors = outcome(runtime, page, fields, sizes=(choose.choice([1, 256]),))
+        assert values == numbers, page
+        assert errors.keys() == {name for name in names if numbers[name] is None}, page
+
+
 def test_a_value_blanked_in_a_real_page_gives_nothing(shared, micropython):
     blanked = 0
     for case in shared_cases.load("pages"):
