@@ -112,10 +112,10 @@ class Contents:
         return bool(self.text_since(start).replace(b"\xc2\xa0", b"").strip(b" \xa0:"))
 
     def read_attribute(self) -> None:
-        field, engine = self.field, self.field.engine
-        if self.value is None:
+        name, engine = self.field.attr, self.field.engine
+        if name and self.value is None:
             self.match.folded = False
-            self.found(value_of(engine, field.attr), field.attr == b"value" and input_type(engine))
+            self.found(value_of(engine, name), name == b"value" and input_type(engine))
 
     def found(self, raw: "Any", kind: "Any") -> None:
         field = self.field

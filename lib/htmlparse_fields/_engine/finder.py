@@ -48,7 +48,7 @@ class Finder:
     def reset(self) -> None:
         take = self.run().send
         take(None)
-        self.engine.take = take  # type: ignore[assignment, method-assign]
+        self.engine.take = take  # type: ignore[method-assign]
 
     def run(self) -> "Generator[None, Any, None]":
         """Stands in for the engine's take()."""

@@ -42,9 +42,9 @@ class Column(Field):
         row = cell - _FRAME_SIZE
         if not engine.words[cell] & _CELL or not engine.selectors[self.owner]:
             return
-        earlier = self.headings.get(row)
-        if earlier and not (earlier.has_rows and self.gives_way(earlier)):
-            return earlier.repeated(cell)
+        heading = self.headings.get(row)
+        if heading and not (heading.has_rows and self.gives_way(heading)):
+            return heading.repeated(cell)
         heading = Heading(engine, cell, self.offset)
         if heading.column >= engine.buffers.limits.columns:
             return self.fail(engine.too_much("columns"))

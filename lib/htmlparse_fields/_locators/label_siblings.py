@@ -188,7 +188,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
     elif verdict or line.has_slot or line.has_colon and not passed:
         # It keeps its place, or a later label with the same text would give its value.
         is_title = line.is_heading or not (line.has_slot or line.has_inner_slot or layout == _CLEAR)
-        is_title = is_title and not line.has_slot
+        is_title = bool(is_title) and not line.has_slot
         _report(field, match, _empty(field), line.keys[-1] if is_title else layout, is_title)
     else:
         fill(field, match, None)
