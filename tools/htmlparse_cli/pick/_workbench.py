@@ -76,7 +76,7 @@ class Workbench:
         drafted = self.source.draft(self.sheet)
         if not drafted.profile["fields"]:
             raise UserError("This page has no value with a name to go by: click those you want.")
-        fitted = fit(drafted.profile, drafted.values, self._board_given)
+        fitted = fit(drafted.profile, drafted.values, self._board_given, drafted.lighter)
         fields = fitted.profile["fields"].items()
         said = self._add([(name, without_comments(it)) for name, it in fields], None)
         if drafted.secrets:
