@@ -1,4 +1,4 @@
-"""Hook for Netgear's Plus switches: the salted login, and the sum of the ports' PoE power."""
+"""Hook for Netgear's Plus switches: the salted login, PoE, and counters that come in two words."""
 
 import binascii
 import hashlib
@@ -19,10 +19,35 @@ def salted_password(variables: "dict[str, Any]") -> str:
     return binascii.hexlify(hashlib.md5(interleaved.encode()).digest()).decode()
 
 
-ADDS = ("poe_power",)
+def from_zero(variables: "dict[str, Any]", port: str) -> int:
+    return int(port) - 1
+
+
+def one_of(variables: "dict[str, Any]", port: str, count: str) -> str:
+    return "0" * (int(port) - 1) + "1" + "0" * (int(count) - int(port))
+
+
+def setting(variables: "dict[str, Any]", port: str, name: str) -> str:
+    """What a PoE port has now, from the request before."""
+    value: "str | None" = variables["settings"][port][name]
+    if value is None:
+        raise KeyError(name)
+    return value
+
+
+ADDS = ("poe_power", "ports.received", "ports.sent", "ports.crc_errors")
 
 
 def adjust(values: "dict[str, Any]", memory: "dict[str, Any]") -> None:
     if "poe" in values:
-        ports = values["poe"]
+        ports = values["poe"] or {}
         values["poe_power"] = total(port["power"] for port in ports.values()) if ports else None
+        for port in ports.values():
+            status = port.get("status")
+            port["enabled"] = not status.startswith("Disable") if status else None
+    for port in (values.get("ports") or {}).values():
+        if "words" in port:
+            words = port.pop("words") or ()
+            is_whole = len(words) == 6 and None not in words
+            for at, name in ((0, "received"), (2, "sent"), (4, "crc_errors")):
+                port[name] = (words[at] << 32) + words[at + 1] if is_whole else None
