@@ -146,15 +146,16 @@ def test_what_the_released_gateway_left_goes_or_keeps_its_id(run, tmp_path, brok
 
 
 @pytest.mark.slow
-def test_a_restart_removes_no_entity_of_a_ready_profile(run, broker, shared):
+@pytest.mark.parametrize("quarter", range(4))  # all at once would not fit the heap
+def test_a_restart_removes_no_entity_of_a_ready_profile(run, broker, shared, quarter):
     with ExitStack() as stack:
         entries = []
-        for number, (profile, kind, pages, _) in enumerate(CASES):
+        for number, (profile, kind, pages, _) in enumerate(CASES[quarter::4]):
             device = stack.enter_context(kind({it: saved(shared, pages[it]) for it in pages}))
             entry = {"name": f"ready{number}", "url": device.url, "profile": profile}
             entries.append({**entry, "auth": [USER, PASSWORD], "allow": True})
         before = run(*entries)
         broker.messages[:] = [it for it in broker.messages if it.payload]
         run(*entries)
-        assert len(before) > 500 and not removed(broker)
+        assert len(before) > 200 and not removed(broker)
     assert run(field("#grid")) == SENSOR
