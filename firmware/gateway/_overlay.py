@@ -17,18 +17,16 @@ if False:
 # Those that cost a poll the least time come first. "extractors" is the objects that read a page,
 # and "fields" their code.
 STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
-# The gateway's own modules in each. The libraries' are in `release`.
-MODULES = (
-    ("upkeep", ("gateway._hardware", "gateway._mqtt.broker", "gateway._mqtt.discovery")),
-    ("upkeep", ("gateway._mqtt.ghosts", "gateway._mqtt.controls", "gateway._mqtt.dispatch")),
-    ("publishing", ("gateway._mqtt.client", "gateway._json_text")),
-    ("requests", ("gateway._device.login", "gateway._device.requests", "gateway._device.forms")),
-    ("requests", ("gateway._device.commands", "gateway._device.acting", "gateway._device.writing")),
-    (
-        "requests",
-        ("gateway._device.functions", "gateway._device.pbkdf2", "gateway._device.mistakes"),
-    ),
-)
+# The gateway's own modules in each, as one text, since each str takes heap. The libraries' are in
+# `release`.
+MODULES = {
+    "upkeep": "gateway._hardware gateway._mqtt.broker gateway._mqtt.discovery gateway._mqtt.ghosts"
+    " gateway._mqtt.controls gateway._mqtt.dispatch",
+    "publishing": "gateway._mqtt.client gateway._json_text",
+    "requests": "gateway._device.login gateway._device.requests gateway._device.forms"
+    " gateway._device.commands gateway._device.acting gateway._device.writing"
+    " gateway._device.functions gateway._device.pbkdf2 gateway._device.mistakes",
+}
 ROOM_FOR_POLL = 3500 * struct.calcsize("P")  # bytes, for its values and its socket
 GAPS_PERCENT = 5  # of what is in use; objects never move, so a heap cannot be filled to the brim
 
@@ -81,16 +79,23 @@ def release() -> None:
         if sys.modules.get(name) is None:
             sys.modules.pop(name, None)
     loaded = len(sys.modules)
-    for stage, names in MODULES:
-        for name in names if stage in swapped else ():
-            if name in sys.modules:
-                drop_modules(name)
+    for stage in swapped:
+        while stage in MODULES and (name := _first_loaded(MODULES[stage])):
+            drop_modules(name)
     if "requests" in swapped:
         htmlparse_http.unload()
     if "fields" in swapped:
         drop_modules("htmlparse_fields.")
     if len(sys.modules) < loaded:
         collect()
+
+
+def _first_loaded(names: str) -> str:
+    for name in sys.modules if sys.implementation.name == "micropython" else ():
+        is_ours = name.startswith("gateway.") and name in names
+        if is_ours and "__path__" not in sys.modules[name].__dict__:  # a package stays
+            return name
+    return ""
 
 
 def swap_all() -> None:

@@ -60,7 +60,7 @@ def test_a_small_heap_holds_no_code_that_is_not_in_use(compiled, swapping):
         loaded = {name for name, file in gateway.modules().items() if "__init__" not in file}
         assert not gateway.own_faults()
     assert {"gateway._app", "htmlparse_http._session"} <= loaded
-    swapped = [name for _, names in _overlay.MODULES for name in names]
+    swapped = " ".join(_overlay.MODULES.values()).split()
     gone = ("gateway._start.", "gateway._config.", "htmlparse_http._t", *swapped)
     assert [name for name in loaded if name.startswith(gone)] == []
     of_fields = {name for name in loaded if name.startswith("htmlparse_fields.")}

@@ -46,7 +46,11 @@ def test_flashed_code(tmp_path):
     assert frames(
         tmp_path, lambda code: {it.file: it.mpy for it in code.built("host").values()}
     ) == [
-        *GATEWAY_FRAMES,
+        GATEWAY_FRAMES[0],
+        'File "firmware/gateway/__init__.py", in <module>',
+        'File "firmware/gateway/__init__.py", lines 3 to 3, in _go',
+        'File "firmware/gateway/_steps.py", lines 5 to 5, in step',
+        'File "firmware/gateway/_steps.py", lines 3 to 4, in _go',
         'File "lib/htmlparse_core/_maths.py", lines 5 to 5, in Ratio.__init__',
         'File "lib/htmlparse_core/_maths.py", lines 1 to 2, in _divide',
     ]

@@ -49,7 +49,7 @@ def compile_text(
         source, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
         source.write_bytes(text.encode() if isinstance(text, str) else text)
         # -O3 leaves out line numbers, which take heap. Users' hooks are better off with them.
-        level = "-O3" if name.startswith("htmlparse") else "-O0"
+        level = "-O3" if name.startswith(("htmlparse", "gateway")) else "-O0"
         # On Windows it cannot open a path outside the system's code page, as a user's name may be.
         arguments = (f"-march={architecture}", level, "-s", name, "-o", output.name, source.name)
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -14,7 +14,7 @@ from htmlparse_core._viper import const
 
 from .script_lexer import find, scan
 from .script_literal import read_literal, tell
-from .script_table import KEYWORDS
+from .script_table import KEYWORDS, MOVES, SLASH_EXCEPTIONS
 
 if False:
     from collections.abc import Generator
@@ -62,7 +62,7 @@ class Scanner:
     starters = b"\"'tfu+-.0123456789[A,;)]}v"  # the tokens that may begin a literal, or its absence
 
     def __init__(self, names: "tuple[bytes, ...]", sink: "Any") -> None:
-        self.names = names
+        self.names = names + (MOVES, SLASH_EXCEPTIONS)
         self.sink = sink
         self.read_literal: Any = read_literal
         self.name_start = 0  # in the trail, of the name last found; -1 for a key

@@ -8,10 +8,12 @@ end of the trail is compared with them.
 
 from htmlparse_core._viper import const, micropython, ptr8, ptr32
 
-from .script_table import MOVES, SLASH_EXCEPTIONS
-
 _TRAIL_MASK = const(127)
 _BUCKET_MASK = const(7)
+
+# Places in `names`.
+_MOVES = const(8)
+_SLASH_EXCEPTIONS = const(9)
 
 # Registers.
 _STATE = const(0)
@@ -74,10 +76,11 @@ def find(entry: int, endings: ptr8, trail: ptr8, last: int) -> int:
 def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names: object) -> int:
     """Read up to a wanted name's `=` or `:`, a move from _STOP_FROM up, or `end`. Returns where.
 
-    `names` holds lists for `find`, chosen by the low bits of a name's last byte.
+    `names` holds lists for `find`, chosen by the low bits of a name's last byte. The tables
+    follow them, so that they can be unloaded, as this module cannot.
     """
     trail = ptr8(ring)  # `find` gets the object: a pointer from 2**30 up would be allocated
-    moves = ptr8(MOVES)
+    moves = ptr8(names[_MOVES])  # type: ignore[index]
     state = registers[_STATE]
     head = registers[_HEAD]
     stop_from = registers[_STOP_FROM]
@@ -112,7 +115,8 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
                 if state == _AFTER_SLASH:
                     last = (head - 2) & _TRAIL_MASK
                     after_word = int(moves[trail[last]] < _WORD_CLASSES)
-                    if after_word == int(bool(find(0, SLASH_EXCEPTIONS, ring, last))):
+                    exceptions = names[_SLASH_EXCEPTIONS]  # type: ignore[index]
+                    if after_word == int(bool(find(0, exceptions, ring, last))):
                         move = _END + _IN_REGEX
             elif move < _MARK:
                 trail[head] = _CR
