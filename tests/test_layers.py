@@ -89,7 +89,7 @@ def loaded_by_name(name):
             if isinstance(first, ast.Constant) and first.value in MODULES:
                 yield first.value
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "late":
-            yield late[node.attr]
+            yield "htmlparse_fields._late" if node.attr == "deferral" else late[node.attr]
 
 
 def layer(name):

@@ -22,7 +22,7 @@ def test_three_devices_leave_room_for_the_network(name, devices):
     with gateway.flashed(name, devices) as board:
         report = board.run_growing(safe_heap, POOL, ROUNDS)
 
-    assert report.heap_peak, report.console
+    assert report.heap_peak and "no connection" not in report.console, report.console
     for device in devices:
         assert len(report.payloads(f"{device.name}/state")) >= ROUNDS - 1, report.console
         assert set(report.payloads(f"{device.name}/availability")) == {"online"}, report.console

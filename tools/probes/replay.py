@@ -1,8 +1,8 @@
 """The MicroPython side of emulators/qemu/gateway.py: a board whose network is a folder.
 
 A request reads the file network/PORT/PATH, or else network/PORT/page. The broker answers a
-subscription with network/commands. What it is sent is kept in network/sent, and not on the heap.
-Each class below stands in for the module of its name.
+subscription to commands with network/commands. What it is sent is kept in network/sent, and not
+on the heap. Each class below stands in for the module of its name.
 """
 
 import gc
@@ -18,6 +18,7 @@ _MQTT_PORT = 1883
 _POLLIN, _POLLOUT = 1, 4
 _PING, _PING_ANSWER = b"\xc0\0", b"\xd0\0"
 _SUBSCRIBE, _SUBSCRIBED = 0x82, b"\x90\x03\0\1\0"
+_UNSUBSCRIBE, _UNSUBSCRIBED = 0xA2, b"\xb0\x02\0\2"
 _ACCEPTED = b"\x20\x02\0\0"
 
 _sent = open("/network/sent", "wb")
@@ -62,7 +63,9 @@ class _Connection:
                 self.from_broker += _PING_ANSWER
             elif data[0] == _SUBSCRIBE:
                 with open("/network/commands", "rb") as file:
-                    self.from_broker += _SUBSCRIBED + file.read()
+                    self.from_broker += _SUBSCRIBED + file.read() * (b"/set/" in data)
+            elif data[0] == _UNSUBSCRIBE:
+                self.from_broker += _UNSUBSCRIBED
             return int(_sent.write(memoryview(data)[:size] if size < len(data) else data))
         self.reply = self.reply or _reply(self.port, bytes(data[:40]).split()[1].decode())
         return size

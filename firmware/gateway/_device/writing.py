@@ -8,6 +8,7 @@ to itself.
 import htmlparse_http as http  # a name imported from it would keep its module on the heap
 from htmlparse_http import HttpError
 
+from .. import _overlay
 from .._system import const
 from .poll import DeviceError
 from .requests import fill_in, origin_of
@@ -25,6 +26,7 @@ _MOST_REDIRECTS = const(10)
 def send(device: "Device", command: "Command", target: "Any", known: "Values") -> "Any":
     """The page that answers it."""
     method, url, body, headers = fill_in(device, target, known, True)
+    _overlay.release()  # in a small heap, the code for forms makes way for that for sending
     session = device.session
     asked = session.reply_headers
     command.update(kind="unknown", problem="the gateway failed", sent=command["sent"] + 1)
