@@ -85,7 +85,8 @@ def release() -> None:
     if "requests" in swapped:
         htmlparse_http.unload()
     if "fields" in swapped:
-        drop_modules("htmlparse_fields.")
+        # A kernel's module holds on to that one, so it would only be loaded twice.
+        drop_modules("htmlparse_fields.", "htmlparse_fields._engine.tasks")
     if len(sys.modules) < loaded:
         collect()
 
@@ -117,6 +118,13 @@ def drop_start(finished: str) -> None:
 def drop_linker() -> None:
     drop_modules("htmlparse_fields._link", empty=True)
     drop_modules("htmlparse_fields._values.shape_builder", empty=True)
+
+
+def drop_engine() -> None:
+    """Once no page's objects are left. A stale pointer would often keep all their code."""
+    drop_modules("htmlparse_fields._engine.engine", empty=True)
+    drop_modules("htmlparse_fields._engine.field", empty=True)
+    drop_modules("htmlparse_fields._locators.", empty=True)
 
 
 def has_room() -> bool:

@@ -10,6 +10,7 @@ HOST = "192.0.2.7"  # Reserved for examples, and never contacted: the emulators 
 MQTT_PORT = 1883
 TOPIC = "htmlparse/board"
 THREE_PROFILES = ("omnik", "arris-sb8200", "stiebel-isg")
+SMALL_PROFILES = ("omnik", "epson", "stiebel-isg")  # with no long table
 
 _FIRST_PORT = 8000
 _SAVED_PAGES = ROOT.parent / "shared/pages"
@@ -66,7 +67,7 @@ def saved_device(profile: str) -> Device:
 
 
 def made_up_device(profile: str) -> Device:
-    """Serves a page of our own, for one of THREE_PROFILES."""
+    """Serves a page of our own, for one of THREE_PROFILES or SMALL_PROFILES."""
     down = "".join(
         f"<tr><td>{n}<td>Locked<td>{n / 10 - 1:.1f} dBmV<td>{38 + n / 10:.1f} dB<td>{n * 123457}"
         for n in range(1, 33)
@@ -78,6 +79,8 @@ def made_up_device(profile: str) -> Device:
         "arris-sb8200": "<table><tr><td>Connectivity State<td>OK</table>"
         f"<table><tr><td>Channel ID<td>Lock<td>Power<td>SNR/MER<td>Uncorrectables{down}</table>"
         f"<table><tr><td>Channel ID<td>US Channel Type<td>Power{up}</table>",
+        "epson": "<fieldset id=PRT_STATUS><ul>Available.</ul></fieldset>"
+        "<li class=tank><img class=color height=40><p class=clrname>BK",
         "stiebel-isg": "<table><tr><td>OUTSIDE TEMPERATURE<td>17,9 °C</table>",
     }
     if profile not in pages:

@@ -77,6 +77,9 @@ class Extractors:
                 _take_apart(self._linked.popitem()[1])
         while "fields" in _overlay.swapped and self._buffers._lanes:
             self._buffers._lanes.pop()  # unlike clear(), it asks nothing of the heap
+        # A hook that has imported the library may have an Extractor of its own.
+        if "fields" in _overlay.swapped and "htmlparse_mp" not in sys.modules:
+            _overlay.drop_engine()
         _overlay.release()
 
     def _defer(self, wanted: "list[str] | None") -> None:

@@ -27,6 +27,7 @@ _COMPILER = (
     "gateway._config.device",
     "gateway._config.plan",
 )
+_FOR_ACTIONS = ("gateway._mqtt.client", "gateway._mqtt.discovery", "gateway._config.controls")
 
 
 def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Parts]":
@@ -38,11 +39,14 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
     for module in _COMPILER:
         compiler = _overlay.load(module)
     config, board, limits = compiler.read_files(path, board_path, profiles)
+    if any(device["actions"] for device in config["devices"]):
+        for module in _FOR_ACTIONS:
+            _overlay.load(module)
     sources = [board_path] + compiler.sources_of(path, config)
     header, lines = compiler.compile_plan(config, board, limits)
     header["sources"], header["stamp"] = sources, stamp(sources)
     del config, compiler
-    _overlay.drop_start(module)
+    _overlay.drop_start(_COMPILER[-1])
     lines.append(as_line(header))
     del header
 

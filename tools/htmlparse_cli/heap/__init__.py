@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import htmlparse_http
-from gateway._config.entities import is_one_value
 from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
@@ -43,6 +42,7 @@ _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
 _VALUE_WORDS = 15
+_KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
 # Objects never move, so the least heap that works is larger than their sum.
 _ROOM_FOR_GAPS = 0.06
@@ -87,7 +87,8 @@ class _Page:
     callers: set[str]  # the code that waits for the page, and so cannot be freed
     reading: int  # the bytes of its part of the plan, once that is parsed
     objects: int
-    values: int  # of its whole device, and a command if it takes any
+    values: int  # of its whole device
+    command: int  # the largest that its device takes
 
 
 def estimates(
@@ -139,6 +140,7 @@ class _Sizes:
                 *_used_if_asked_for(header),
                 *(name for file in hook_files for name in imports_of_hook(file)),
                 *code.with_kernels(self._stages["fields"]),
+                "htmlparse_fields._engine.tasks",
             ]
         )
         # Neither names nor machine code are ever given back.
@@ -177,7 +179,8 @@ class _Sizes:
                     with_imports(callers),
                     reading=objects(parts[number]) + max(objects(parts[at]) for at in stored),
                     objects=objects((gateway, linked[number])) - self._at_rest,
-                    values=_count_values(settings) * _VALUE_WORDS * self._layout.word + command,
+                    values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
+                    command=command,
                 )
                 self._pages.append(page)
 
@@ -204,11 +207,16 @@ class _Sizes:
             beyond(it.modules - _LINKER, rare[it.number], open_page, it.callers)
             + it.objects * relinks
             + it.values
+            + it.command
             for it in self._pages
+        ]
+        relinking = [
+            size + beyond(open_page, it.callers) + it.command
+            for size, it in zip(linking, self._pages, strict=True)
         ]
         polling = [
             beyond(self._stages["requests"], self._connecting),
-            (max(linking) + max(beyond(open_page, it.callers) for it in self._pages)) * relinks,
+            max(relinking) * relinks,
             *reading,
             publishing,
             announcing + self._entities + max(it.values for it in self._pages),
@@ -245,5 +253,13 @@ def _used_if_asked_for(header: Settings) -> list[str]:
 def _count_values(device: Settings) -> int:
     """How long a list is, only the page can say."""
     fields = [field for page in device["pages"] for field in page["fields"].values()]
-    has_lists = any(isinstance(field, dict) and not is_one_value(field) for field in fields)
-    return len(fields) + _VALUES_IN_LISTS * has_lists
+    return len(fields) + _VALUES_IN_LISTS * any(map(_gives_many, fields))
+
+
+def _gives_many(field: object) -> bool:
+    if not isinstance(field, dict):
+        return False
+    if "any" in field:
+        return any(map(_gives_many, field["any"]))
+    is_cut_up = "split" in field and "part" not in field
+    return is_cut_up or field.get("offset") == "all" or any(map(field.get, _KEYS_OF_LISTS))

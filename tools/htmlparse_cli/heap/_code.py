@@ -2,6 +2,9 @@
 
 import ast
 import functools
+import io
+import re
+import socket
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from importlib.util import find_spec, resolve_name
@@ -13,6 +16,7 @@ from .._project import is_desktop_only
 from ._layout import Layout
 
 _PACKAGES = ("gateway", "htmlparse_mp", "htmlparse_core", "htmlparse_fields", "htmlparse_http")
+_FIRMWARE_MODULES = "array binascii builtins errno gc hashlib io json select struct time".split()
 
 
 class Code:
@@ -45,7 +49,7 @@ class Code:
     def names(self, modules: Iterable[str], hooks: list[Compiled]) -> int:
         stocks = {} if self._frozen else self._stocks(modules)
         spelt = {name for stock in (*stocks.values(), *hooks) for name in stock.names}
-        return self._layout.names(spelt, stocks)
+        return self._layout.names(spelt - _names_in_firmware(), stocks)
 
     def _stocks(self, modules: Iterable[str]) -> dict[str, Compiled]:
         holders = {self._holders[name] for name in modules}
@@ -53,6 +57,15 @@ class Code:
 
 
 _take_stock = functools.cache(take_stock)
+
+
+@functools.cache
+def _names_in_firmware() -> set[bytes]:
+    """These take no heap. Nearly all that the project shares with CPython's are MicroPython's too."""
+    modules = [import_module(name) for name in _FIRMWARE_MODULES]
+    types = (bytes, dict, int, list, set, str, io.BytesIO, re.Match, re.Pattern, socket.socket)
+    names = {*_FIRMWARE_MODULES, *(name for it in (*modules, *types) for name in dir(it))}
+    return {name.encode() for name in names}
 
 
 def with_imports(modules: Iterable[str]) -> set[str]:
