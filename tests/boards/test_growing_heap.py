@@ -11,17 +11,17 @@ POOL = 150 * 1024  # What the system has left beside the heap's first area, befo
 WIFI = 35 * 1024
 SOCKET = 7 * 1024
 ROUNDS = 3
-DEVICES = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
-WITH_ACTIONS = [sites.with_actions(DEVICES[0]), *DEVICES[1:]]
+SMALL = [sites.made_up_device(profile) for profile in sites.SMALL_PROFILES]
+WITH_MODEM = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
+CONFIGS = {
+    "small": SMALL,
+    "small, acting": [sites.with_actions(SMALL[0]), *SMALL[1:]],
+    "modem": WITH_MODEM,
+    "modem, acting": [sites.with_actions(WITH_MODEM[0]), *WITH_MODEM[1:]],
+}
 
 
-@pytest.mark.parametrize("name", ["ESP32_GENERIC", "ESP32_GENERIC_C3", "ESP32_GENERIC_S3"])
-@pytest.mark.parametrize("devices", [DEVICES, WITH_ACTIONS], ids=["reading", "acting"])
-def test_three_devices_leave_room_for_the_network(name, devices):
-    safe_heap = load_board(name).safe_heap
-    with gateway.flashed(name, devices) as board:
-        report = board.run_growing(safe_heap, POOL, ROUNDS)
-
+def check_work(report, devices):
     assert report.heap_peak and "no connection" not in report.console, report.console
     for device in devices:
         assert len(report.payloads(f"{device.name}/state")) >= ROUNDS - 1, report.console
@@ -29,12 +29,32 @@ def test_three_devices_leave_room_for_the_network(name, devices):
         results = [json.loads(it)["kind"] for it in report.payloads(f"{device.name}/result")]
         assert results == ["done"] * len(device.commands), report.console
     assert 6454.5 in json.loads(report.payloads("omnik/state")[-1]).values()
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        ("ESP32_GENERIC", "small"),
+        ("ESP32_GENERIC_C3", "small"),
+        ("ESP32_GENERIC_S3", "modem, acting"),
+    ],
+)
+def test_three_devices_leave_room_for_the_network(name, config):
+    safe_heap = load_board(name).safe_heap
+    with gateway.flashed(name, CONFIGS[config]) as board:
+        report = board.run_growing(safe_heap, POOL, ROUNDS)
+
+    check_work(report, CONFIGS[config])
     assert report.heap_peak <= safe_heap
     taken = report.heap_peak - safe_heap // 2 + report.machine_code
     assert report.machine_code and POOL - taken >= WIFI + 2 * SOCKET
 
 
-def test_growth_past_the_safe_figure_is_seen():
-    too_little = 60_000
-    with gateway.flashed("ESP32_GENERIC_C3", DEVICES) as board:
-        assert board.run_growing(too_little, 2 * POOL, 1).heap_peak > too_little
+@pytest.mark.parametrize("config", CONFIGS)
+def test_what_check_says_is_enough_and_a_tenth_less_is_not(config):
+    with gateway.flashed("ESP32_GENERIC_C3", CONFIGS[config], swaps_all=True) as board:
+        report = board.run_growing(board.estimate, POOL, ROUNDS)
+        check_work(report, CONFIGS[config])
+        assert report.heap_peak <= board.estimate
+        too_little = board.estimate * 9 // 10
+        assert board.run_growing(too_little, 2 * POOL, ROUNDS).heap_peak > too_little

@@ -22,8 +22,8 @@ _ROUNDS = 4
 
 def measure(options: argparse.Namespace) -> list[Figure]:
     safe_heap = load_board(_BOARD).safe_heap
+    least = _least_heap()
     with tempfile.TemporaryDirectory() as scratch:
-        least = _least_heap(Path(scratch))
         estimates = {name: _estimate(name, Path(scratch)) for name in names_in(PROFILES)}
     table(
         "Each ready profile on an ESP32, by check",
@@ -39,13 +39,11 @@ def measure(options: argparse.Namespace) -> list[Figure]:
     ]
 
 
-def _least_heap(scratch: Path) -> int | None:
+def _least_heap() -> int | None:
     """To the nearest KB and without machine code, when flashed to save all that it can."""
-    too_small, enough = 48, 160
-    small_board = scratch / "SMALL.json"
-    small_board.write_text(json.dumps({**load_board(_BOARD).keys, "safe_heap": too_small * _KB}))
+    too_small, enough = 80, 144
     devices = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
-    with gateway.flashed(str(small_board), devices) as board:
+    with gateway.flashed(_BOARD, devices, swaps_all=True) as board:
 
         def states(size: int) -> list[list[str]]:
             report = board.run_fixed(size * _KB, _ROUNDS)

@@ -35,8 +35,9 @@ def run(arguments: argparse.Namespace) -> int:
     prepared = prepare(arguments.config, board, {}, arguments.frozen)
     heap = prepared.heap
     if arguments.json:
-        figures = {**asdict(heap), "gaps": heap.gaps, "total": heap.total}
-        del figures["deferred"]
+        figures = {**asdict(heap), "gaps": heap.gaps, "collector": heap.collector}
+        figures["total"] = heap.total
+        del figures["deferred"], figures["heap_grows"]
         figures.update(swapped=prepared.planned.swapped, planned=prepared.planned.total)
         print(
             to_json(
@@ -68,9 +69,10 @@ def _report(path: Path, prepared: Prepared, board: Board) -> None:
         "Buffers and fields": heap.data,
         "While starting" if heap.peak == heap.starting else "While polling": heap.peak,
         "Room for gaps": heap.gaps,
+        "The collector's tables": heap.collector,
         "TLS, roughly": heap.tls,
         "Needed": heap.total,
-        "Safe": safe * (safe != board.heap_budget),
+        "Safe": safe * (safe < board.heap_budget),
         "Budget": board.heap_budget,
     }
     print()

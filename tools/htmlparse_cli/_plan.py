@@ -64,10 +64,10 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
 
     warnings = [*_warnings(config, header, Parts(lines)), *home_assistant_warnings(config)]
     refusal = None
-    if (lack := heap.without_tls - board.heap_budget) > 0:  # a rough figure refuses nothing
-        advice = cure(board.heap_budget + heap.tls)
+    if (lack := heap.own - board.heap_budget) > 0:  # a rough figure refuses nothing
+        advice = cure(board.heap_budget + heap.collector + heap.tls)
         refusal = f"{path} needs {kb(lack)} more heap than {board.name} has: {advice}"
-    elif heap.without_tls <= board.safe_heap < heap.total:
+    elif heap.total - heap.tls <= board.safe_heap < heap.total:
         warnings.append(
             f"with about {kb(heap.tls)} for TLS, {path} needs {kb(heap.total - board.safe_heap)}"
             f" more heap than is safe on {board.name}, so a secure connection may fail:"
@@ -85,7 +85,7 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
 def least_heap(path: Path, board: Board) -> int:
     """The estimate that `prepare` refuses a config by, and none of its other work."""
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
-    return min(way.without_tls for way in _ways_to_run(config, board, False))
+    return min(way.own for way in _ways_to_run(config, board, False))
 
 
 def kb(size: int) -> str:

@@ -20,6 +20,7 @@ from emulators.sites import Device
 from . import interpreter
 
 _SECONDS = 120
+_TOO_LITTLE = 48 * 1024
 _ROUNDING = 32  # A second area may be this much larger than the first.
 
 
@@ -38,7 +39,10 @@ class Report:
 class FlashedBoard:
     """Sizes of the heap leave out what the stand-ins for the network take of it."""
 
-    def __init__(self, folder: Path, architecture: str, devices: Sequence[Device]) -> None:
+    def __init__(
+        self, folder: Path, architecture: str, devices: Sequence[Device], estimate: int
+    ) -> None:
+        self.estimate = estimate  # of the heap that it needs, as `check` gives it
         self._folder = folder
         self._command = [*interpreter.command(architecture), "-X", "root"]
         self._devices = devices
@@ -76,13 +80,20 @@ class FlashedBoard:
 
 
 @contextlib.contextmanager
-def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard]:
+def flashed(
+    board_name: str, devices: Sequence[Device], swaps_all: bool = False
+) -> Iterator[FlashedBoard]:
     """Each device must need one page for a poll. Their commands come as soon as they can."""
     board = load_board(board_name)
     with tempfile.TemporaryDirectory() as scratch:
+        if swaps_all:
+            small = Path(scratch, "SMALL.json")
+            small.write_text(json.dumps({**board.keys, "safe_heap": _TOO_LITTLE}))
+            board = load_board(str(small))
         config = Path(scratch, "config.json")
         config.write_text(json.dumps(sites.config_for(devices)))
         delivery = prepare_delivery(Code(), board, config)
+        estimate = delivery.plans[False].heap.total
         files = {
             **delivery.files,
             **delivery.plans[False].files,
@@ -102,4 +113,4 @@ def flashed(board_name: str, devices: Sequence[Device]) -> Iterator[FlashedBoard
             path = Path(f"{scratch}/board{name}")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        yield FlashedBoard(Path(scratch, "board"), board.architecture, devices)
+        yield FlashedBoard(Path(scratch, "board"), board.architecture, devices, estimate)

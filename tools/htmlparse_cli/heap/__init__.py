@@ -46,6 +46,7 @@ _KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
 # Objects never move, so the least heap that works is larger than their sum.
 _ROOM_FOR_GAPS = 0.06
+_COLLECTOR_TABLES = 3 / 128  # three bits for each block of 16 bytes
 _PACKS = 2000  # bytes, for the packs that `make flash` makes if flash is short, as on a Pico W
 
 
@@ -61,6 +62,7 @@ class Estimate:
     tls: int  # which is the firmware's, and only roughly known
     swapped: tuple[str, ...]  # the stages that are on the heap only while they are at work
     deferred: tuple[int, ...]  # the readings whose rare code is not loaded beforehand
+    heap_grows: bool
 
     @property
     def peak(self) -> int:
@@ -71,12 +73,18 @@ class Estimate:
         return round((self.code + self.data + self.peak) * _ROOM_FOR_GAPS)
 
     @property
-    def without_tls(self) -> int:
+    def own(self) -> int:
+        """What the gateway itself takes, and so what a budget limits."""
         return self.machine_code + self.code + self.data + self.peak + self.gaps
 
     @property
+    def collector(self) -> int:
+        """A growing heap's safe figure is its whole size, and not what is free in it."""
+        return round(self.own * _COLLECTOR_TABLES) * self.heap_grows
+
+    @property
     def total(self) -> int:
-        return self.without_tls + self.tls
+        return self.own + self.collector + self.tls
 
 
 @dataclass(frozen=True)
@@ -126,6 +134,7 @@ class _Sizes:
         }
         self._connecting = with_imports(["gateway._mqtt.broker"] if header["mqtt"] else [])
         self._tls = header["overlay"]["tls_heap"]
+        self._heap_grows = header["board"]["heap_grows"]
         self._parsed = layout.objects((header, config))
         self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
         self._link(config, header, parts, board)
@@ -235,6 +244,7 @@ class _Sizes:
             tls=self._tls,
             swapped=swapped,
             deferred=deferred,
+            heap_grows=self._heap_grows,
         )
 
 

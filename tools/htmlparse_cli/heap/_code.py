@@ -61,7 +61,7 @@ _take_stock = functools.cache(take_stock)
 
 @functools.cache
 def _names_in_firmware() -> set[bytes]:
-    """These take no heap. Nearly all that the project shares with CPython's are MicroPython's too."""
+    """These take no heap. Those of CPython's that the project uses are MicroPython's too."""
     modules = [import_module(name) for name in _FIRMWARE_MODULES]
     types = (bytes, dict, int, list, set, str, io.BytesIO, re.Match, re.Pattern, socket.socket)
     names = {*_FIRMWARE_MODULES, *(name for it in (*modules, *types) for name in dir(it))}
