@@ -49,7 +49,7 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
     header, lines = compile_plan(on_board, board.keys, board.limits)
     room = header["board"]["safe_heap"]
     planned = next((way for way in ways if way.total <= room), ways[-1])
-    header["overlay"].update(swapped=planned.swapped, deferred=planned.deferred)
+    header["overlay"].update(swapped=planned.swapped, deferred=planned.deferred, heap=planned.own)
     header["sources"] = ["./board.json", *sources_of("config.json", on_board)]
     header["stamp"] = stamp(
         header["sources"],

@@ -8,6 +8,7 @@ entities, and last the header.
     limits, board, name, mqtt, devices
     overlay
         swapped      the stages for which there is no room; None leaves that to each start
+        heap         the bytes that the desktop worked out for that, if it did
         modules      for each stage, the code that this config needs
         readings     the numbers of the parts that hold fields
         deferred     those of them whose rare code waits for a page that needs it, if room is short

@@ -3,7 +3,7 @@
 from .. import _overlay
 from .._config import ConfigError
 from .._system import log
-from .stages import load_all
+from .stages import lacks_much, load_all
 
 if False:
     from .._app import Gateway
@@ -22,7 +22,7 @@ def start(arguments: "list[str]") -> "Gateway | None":
         extractors, planned = gateway.jobs[0].device.extractors, header["overlay"]
         del stored, header, plan
         _overlay.drop_start("gateway._start.assemble")
-        if planned["swapped"] is None:
+        if planned["swapped"] is None or lacks_much(planned):
             _overlay.load("gateway._start.fit").fit(planned, extractors)
             _overlay.drop_start("gateway._start.fit")
         load_all(planned, extractors)

@@ -1,5 +1,8 @@
 """Load the overlay's stages before the first poll."""
 
+import gc
+import sys
+
 from .. import _overlay
 
 if False:
@@ -7,6 +10,13 @@ if False:
 
     from .._config.settings import Settings
     from .._device.extractors import Extractors
+
+
+def lacks_much(planned: "Settings") -> bool:
+    """Whether the heap is so far short of the plan's that trying would only leave it in pieces."""
+    if sys.implementation.name != "micropython":
+        return False
+    return bool(gc.mem_alloc() + gc.mem_free() < planned.get("heap", 0) * 9 // 10)
 
 
 def load_all(planned: "Settings", extractors: "Extractors") -> None:

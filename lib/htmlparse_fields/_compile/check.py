@@ -51,8 +51,10 @@ def _check(name: str, spec: "Spec", parent: "Any", depth: int) -> "Spec":
     checked: Spec = {"name": name, "locator": locator}
     checked.update(spec)
     if locator == "any":
-        choices = (_inheriting(_as_dict(choice), spec) for choice in spec["any"])
-        checked["any"] = [_check(name, choice, parent, depth + 1) for choice in choices]
+        checked["any"] = []
+        for choice in spec["any"]:  # a comprehension would take a stack frame
+            choice = _inheriting(_as_dict(choice), spec)
+            checked["any"].append(_check(name, choice, parent, depth + 1))
         return checked
 
     check_path(spec, parent, checked)

@@ -15,6 +15,7 @@ from gateway._device.extractors import Extractors
 from gateway._overlay import STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
+from htmlparse_fields._engine import script_table
 from htmlparse_mp import Buffers
 
 from .._boards import Board
@@ -41,6 +42,7 @@ _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
+_TABLES_IN_CODE = script_table.MOVES, script_table.SLASH_EXCEPTIONS  # which objects point to
 _VALUE_WORDS = 15
 _KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
@@ -95,6 +97,7 @@ class _Page:
     callers: set[str]  # the code that waits for the page, and so cannot be freed
     reading: int  # the bytes of its part of the plan, once that is parsed
     objects: int
+    lanes: int
     values: int  # of its whole device
     command: int  # the largest that its device takes
 
@@ -171,7 +174,10 @@ class _Sizes:
         if buffers._user:
             buffers._user.let_go()
         self._at_rest = objects(gateway)
-        self._all_objects = objects((gateway, linked)) - self._at_rest
+        self._lanes = objects(buffers._lanes)
+        known = gateway, _TABLES_IN_CODE
+        without_pages = objects(known)
+        self._all_objects = objects((known, linked)) - without_pages
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
             command = max(map(objects, _actions_of(device, parts)), default=0)
@@ -187,7 +193,8 @@ class _Sizes:
                     with_imports(parts[number].get("rare", ())),
                     with_imports(callers),
                     reading=objects(parts[number]) + max(objects(parts[at]) for at in stored),
-                    objects=objects((gateway, linked[number])) - self._at_rest,
+                    objects=objects((known, linked[number])) - without_pages,
+                    lanes=objects(buffers._lanes[: linked[number].lanes_wanted]),
                     values=_count_values(settings) * _VALUE_WORDS * self._layout.word,
                     command=command,
                 )
@@ -198,7 +205,7 @@ class _Sizes:
         kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
         if "fields" not in swapped:
             kept = kept.union(*rare.values())
-        relinks = "extractors" in swapped
+        relinks, drops_lanes = "extractors" in swapped, "fields" in swapped
         if not relinks:
             kept -= _LINKER
 
@@ -215,6 +222,7 @@ class _Sizes:
         reading = [
             beyond(it.modules - _LINKER, rare[it.number], open_page, it.callers)
             + it.objects * relinks
+            + it.lanes * drops_lanes
             + it.values
             + it.command
             for it in self._pages
@@ -231,7 +239,7 @@ class _Sizes:
             announcing + self._entities + max(it.values for it in self._pages),
         ]
         code = self._code.size(kept)
-        data = self._all_objects * (not relinks)
+        data = self._all_objects * (not relinks) - self._lanes * drops_lanes
         # The gateway is assembled before any stage is loaded.
         assembling = self._code.size(self._resident | with_imports(_ASSEMBLING)) + self._parsed
         loading = max(*linking, publishing) + beyond(with_imports(_BOOT))
