@@ -18,13 +18,13 @@ _STARTER = """\
 here=$(dirname "$(readlink -f "$0")")
 export LD_LIBRARY_PATH="$here/usr/lib/$(uname -m)-linux-gnu:$here/lib/$(uname -m)-linux-gnu"
 export LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$here/usr/lib/$(uname -m)-linux-gnu/pulseaudio"
-export FONTCONFIG_FILE="$here/fonts.conf"
+export FONTCONFIG_FILE="$here/fonts.conf" XDG_CACHE_HOME="$here/cache"
 exec "$here/usr/lib/chromium/chromium-headless-shell" "$@"
 """
 _FONTS = """\
 <fontconfig>
   <dir prefix="relative">usr/share/fonts</dir>
-  <cachedir prefix="relative">font-cache</cachedir>
+  <cachedir prefix="xdg">fontconfig</cachedir>
   <alias><family>Times New Roman</family><accept><family>Liberation Serif</family></accept></alias>
   <alias><family>monospace</family><prefer><family>Liberation Mono</family></prefer></alias>
   <match><edit name="family" mode="append_last"><string>Liberation Sans</string></edit></match>
