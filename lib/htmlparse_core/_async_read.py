@@ -18,7 +18,8 @@ _READY = const(2)  # for more of the page
 async def read(reader: "Reader", source: "Any") -> None:
     """Read a whole page: the asyncio Session's, which is then closed, or a stream."""
     is_page: Any = hasattr(source, "content_type")
-    if not (is_page or hasattr(source, "readexactly")):
+    may_block = getattr(source, "_may_block", None)  # only a Session's page says
+    if may_block or not (is_page or hasattr(source, "readexactly")):
         raise TypeError("aread() takes a page of the asyncio Session, or an asyncio stream")
     try:
         reader.begin(is_page and source.charset, is_page and source.content_type)
@@ -34,7 +35,10 @@ async def read(reader: "Reader", source: "Any") -> None:
                     count = copy(received, 0, data, 0, len(data))
             except OSError as error:
                 raise SourceError(f"the page could not be read to its end: {error!r}")
-            await asyncio.sleep(0)  # a source that has bytes ready need not have yielded
+            # A source that has bytes ready need not have yielded. A Session's page has, and a pause
+            # between its reads would let a request that is waiting close it.
+            if may_block is None:
+                await asyncio.sleep(0)
             if reader.buffers._awaited is not received:
                 raise HtmlParseError(
                     "another page was begun in these buffers while this one was awaited: give"

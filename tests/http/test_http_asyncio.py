@@ -79,6 +79,17 @@ def test_tasks_that_share_a_session_take_turns(runtime):
         assert runtime.call("http_asyncio_probe.share_a_session", *urls) == [b"/a", b"/b", b"/c"]
 
 
+def test_a_request_waits_for_all_of_another_tasks_aread(runtime):
+    with Device(reply(body=b" " * 1500 + b"<p>1</p>")) as device:
+        values = runtime.call("http_asyncio_probe.extract_while_others_wait", device.url, 2)
+    assert values == [{"v": "1"}] * 2
+
+
+def test_aread_says_that_a_blocking_page_is_the_wrong_kind(runtime):
+    with Device(reply()) as device, pytest.raises(Raised, match="page of the asyncio Session"):
+        runtime.call("http_asyncio_probe.aread_a_blocking_page", device.url)
+
+
 def test_the_example_in_the_docs(runtime):
     docs = (ROOT / "docs/http.md").read_text(encoding="utf-8")
     example = docs.partition("## asyncio")[2].split("```")[1].removeprefix("python")

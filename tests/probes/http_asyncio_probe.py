@@ -1,8 +1,11 @@
 """The asyncio Session beside other tasks."""
 
 import asyncio
+import time
 
+import htmlparse_http
 from htmlparse_http.aio import Session
+from htmlparse_mp import Extractor
 from http_probe import descriptors
 
 
@@ -81,3 +84,29 @@ def share_a_session(*urls):
         return await asyncio.gather(*[read(session, url) for url in urls])
 
     return asyncio.run(main())
+
+
+def extract_while_others_wait(url, tasks):
+    """A slow task sees to it that those which wait for the session look at it at every turn."""
+
+    async def extract(session):
+        return await Extractor({"v": "p"}).aread(await session.get(url))
+
+    async def dawdle():
+        while True:
+            time.sleep(0.02)
+            await asyncio.sleep(0)
+
+    async def main():
+        session, slow = Session(), asyncio.create_task(dawdle())
+        try:
+            return await asyncio.gather(*[extract(session) for _ in range(tasks)])
+        finally:
+            slow.cancel()
+
+    return asyncio.run(main())
+
+
+def aread_a_blocking_page(url):
+    with htmlparse_http.Session().get(url) as page:
+        asyncio.run(Extractor({"v": "p"}).aread(page))
