@@ -5,7 +5,13 @@ from pathlib import Path
 import pytest
 from old_firmware.rules import complaints
 
-OTHER_MODULE = "SCHEMES = ('http:', 'https:')\nclass Page:\n    def title(self): ...\n"
+OTHER_MODULE = """
+SCHEMES = ('http:', 'https:')
+def decode(raw, charset): ...
+class Page:
+    def title(self): ...
+    def split(self, raw): ...
+"""
 
 
 def lint(source):
@@ -29,6 +35,7 @@ def lint(source):
         ("x.to_bytes(2)", "to_bytes() with defaults"),
         ("int.from_bytes(x, 'big', signed=True)", "keywords in from_bytes"),
         ("x.decode('utf-8', 'ignore')", "decode()"),
+        ("x.split(',', maxsplit=1)", "keywords in split"),
         ("x.removeprefix('a')", ".removeprefix"),
         ("def f(x: str): return x.title()", ".title"),
         ("memoryview(x).itemsize", ".itemsize"),
@@ -44,6 +51,7 @@ def lint(source):
         ("from micropython import RingIO", "micropython.RingIO"),
         ("import os.path", "os.path"),
         ("import sys\nif sys.implementation.name == 'micropython':\n sys.atexit(f)", "sys.atexit"),
+        ("if x or sys.implementation.name != 'micropython':\n import zlib", "zlib"),
         ("class A:\n def __ior__(self, b): ...", "__ior__"),
         ("rf'{x}\\d'", "raw f-strings"),
         ("(f'{x}'\n'y')", "an f-string joined"),
@@ -66,6 +74,8 @@ def test_it_refuses(source, lack):
         "import hashlib\nmd5 = hashlib.md5 if hasattr(hashlib, 'md5') else None",
         "import sys\nif sys.implementation.name == 'micropython':\n pass\nelse:\n import zlib",
         "import b\nfrom . import c",
+        "if x and sys.implementation.name != 'micropython':\n import zlib",
+        "from b import decode\ndecode(x, 'utf-8')",
     ],
 )
 def test_it_allows(source):

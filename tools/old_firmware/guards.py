@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 _TESTS_FOR_A_FEATURE = ("hasattr(", "sys.platform", "sys.implementation.version")
+_FALSE_ON_A_BOARD = ("False", "TYPE_CHECKING", "sys.implementation.name != 'micropython'")
 _ERRORS_FOR_A_FEATURE = ("ImportError", "AttributeError", "NameError")
 
 
@@ -25,10 +26,12 @@ def _children(node: ast.AST) -> Iterator[tuple[ast.AST, bool]]:
 def _is_never_run(node: ast.AST, part: str) -> bool:
     if not isinstance(node, (ast.If, ast.IfExp)):
         return False
-    test = ast.unparse(node.test)
-    if test in ("False", "TYPE_CHECKING", "sys.implementation.name != 'micropython'"):
-        return part == "body"
-    return test == "sys.implementation.name == 'micropython'" and part == "orelse"
+    test = node.test
+    if part == "body":
+        is_and = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
+        conditions = ast.iter_child_nodes(test) if is_and else [test]
+        return any(ast.unparse(it) in _FALSE_ON_A_BOARD for it in conditions)
+    return part == "orelse" and ast.unparse(test) == "sys.implementation.name == 'micropython'"
 
 
 def _is_guarded(node: ast.AST, part: str) -> bool:

@@ -128,7 +128,7 @@ class _Module:
                 yield f"a tuple in {name}()"
             if count > (2 if name == "startswith" else 1):
                 yield f"{name}() with {count} arguments"
-        if name in self._project.attributes:
+        if isinstance(call.func, ast.Name) and name in self._values:  # A function of ours.
             return
         if name in ("to_bytes", "from_bytes") and count < 2:
             yield f"{name}() with defaults"
