@@ -97,10 +97,10 @@ build: $(VENV)
 test: $(GATEWAY)
 	$(PYTEST) $(SKIP_HEAVY) -m "not slow" $(PYTEST_ARGS)
 
-test-slow: $(GATEWAY)
+test-slow: $(GATEWAY) $(UMQTT)
 	$(PYTEST) $(SKIP_HEAVY) -m slow $(PYTEST_ARGS)
 
-test-boards: $(GATEWAY) $(ARM)
+test-boards: $(GATEWAY) $(ARM) $(UMQTT)
 	$(WITH_SOURCES) $(PYTHON) -m emulators install
 	$(PYTEST) tests/boards $(PYTEST_ARGS)
 

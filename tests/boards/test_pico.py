@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 
 import pytest
 from deep_fields import FIELDS, PAGES, SEARCHING
@@ -11,9 +10,8 @@ from emulators.pico import firmware, gateway
 from emulators.pico.storage import BLOCKS, Storage
 from emulators.sites import Device
 from installing import locked
-from runtimes import ROOT, TOOLS
+from prerequisites import unpack_release
 
-RELEASE = "6e31f21"
 RECORD = "/htmlparse-installed.json"  # the list of what was installed
 LONGEST_UNFED = 2
 
@@ -177,11 +175,7 @@ def test_ten_profiles_leave_a_third_of_the_flash_free():
 
 
 def test_the_released_version_upgrades_in_place(flashed, tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"needs commit {RELEASE} in this checkout's history")
-    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
-    (tmp_path / ".tools").symlink_to(TOOLS)
+    unpack_release(tmp_path)
     config, storage = sites.config_for(THREE), Storage()
     storage.write("/notes.txt", b"mine")
     storage, _ = gateway.flash(firmware.plain(), config, storage, project=tmp_path)

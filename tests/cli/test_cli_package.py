@@ -4,7 +4,7 @@ INSTALL_PYTHON=... names another Python to install into.
 """
 
 import json
-import subprocess
+import re
 import zipfile
 
 import installation
@@ -25,16 +25,17 @@ PLACES = {
     "firmware/": "htmlparse_cli/firmware/",
     "boards/": "htmlparse_cli/boards/",
 }
+LITTER = re.compile(r"__pycache__|\.egg-info|/\.")
 
 
 def files_to_ship():
-    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", *PLACES]
-    listed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
     return {
-        place + name.removeprefix(folder)
-        for name in listed
+        place + path.relative_to(ROOT / folder).as_posix()
         for folder, place in PLACES.items()
-        if name.startswith(folder) and name != "firmware/manifest.py" and (ROOT / name).exists()
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file()
+        and path != ROOT / "firmware/manifest.py"
+        and not LITTER.search(path.relative_to(ROOT).as_posix())
     }
 
 

@@ -7,7 +7,8 @@ import pytest
 from broker import Broker
 from gateway_support import booted, write_config
 from mqtt_support import ROOT_TOPIC, announced, retained
-from runtimes import MICROPYTHON, MPY_LIB, ROOT
+from prerequisites import unpack_release
+from runtimes import MICROPYTHON, MPY_LIB
 from standin_devices import PASSWORD, USER, Device
 from test_profiles import CASES, saved
 
@@ -123,10 +124,7 @@ def test_what_a_hook_may_add_stays(run, tmp_path, roof, adds):
 
 @pytest.mark.slow
 def test_what_the_released_gateway_left_goes_or_keeps_its_id(run, tmp_path, broker, roof):
-    archive = subprocess.run(["git", "archive", "6e31f21"], cwd=ROOT, capture_output=True)
-    if archive.returncode or not (MPY_LIB / "umqtt").exists():
-        pytest.skip("needs the git history, and umqtt: make runtimes")
-    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    unpack_release(tmp_path)
     entry = {"url": roof.url, "fields": {"it": PORTS, "old": "#grid"}}
     devices = [{**entry, "name": name} for name in ("roof", "gone")]
     mqtt = {"host": "127.0.0.1", "port": broker.port}

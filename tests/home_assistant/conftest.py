@@ -4,6 +4,7 @@ import sys
 import pytest
 from broker import Broker
 from house import HERE, PYTHON, HomeAssistant, running_gateway
+from prerequisites import lacking
 
 sys.path.append(str(HERE.parent / "gateway"))  # for the cases in test_profiles.py
 
@@ -11,7 +12,7 @@ sys.path.append(str(HERE.parent / "gateway"))  # for the cases in test_profiles.
 @pytest.fixture(scope="session", autouse=True)
 def installed():
     if not PYTHON.exists():
-        pytest.skip("needs Home Assistant: make test-ha")
+        lacking("Home Assistant: make test-ha")
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import hashlib
-import os
 import shutil
 import socket
 import socketserver
@@ -15,7 +14,7 @@ import threading
 import time
 from pathlib import Path
 
-import pytest
+from prerequisites import lacking
 from runtimes import TOOLS
 
 HOLD, RESET = "stay open until the client closes", "reset the connection"
@@ -124,8 +123,7 @@ def _install_lighttpd():
             if not (folder / "installed").exists():
                 _unpack_lighttpd(folder)
         except (OSError, subprocess.SubprocessError) as error:
-            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            give_up(f"needs lighttpd from Debian, and openssl: {error}")
+            lacking(f"lighttpd from Debian, and openssl: {error}")
     return folder
 
 

@@ -22,11 +22,11 @@ from htmlparse_cli.flash import link as link_module
 from htmlparse_cli.flash.board_files import BoardFiles
 from htmlparse_cli.flash.choosing import choose, recognise
 from htmlparse_cli.flash.link import Firmware, connect, digest
+from prerequisites import unpack_release
 from simulated_board import SimulatedBoard, contents, put
 
 from build import board_names, load_board
 
-RELEASED = "6e31f21"
 READ_A_PAGE = """
 import htmlparse_mp
 text = bytearray()
@@ -277,11 +277,7 @@ def test_packed_modules_serve_a_users_program_and_a_config_edited_by_hand(home, 
 
 @pytest.mark.slow
 def test_a_nearly_full_board_with_the_released_version_upgrades_in_place(home, tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASED], cwd=runtimes.ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this copy of the project has no git history")
-    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
-    (tmp_path / ".tools").symlink_to(runtimes.TOOLS)
+    unpack_release(tmp_path)
     shutil.copytree(home.folder / "profiles", tmp_path / "profiles")
     config, image = tmp_path / "config.json", tmp_path / "image"
     config.write_text(json.dumps({**home.settings, "name": "barn"}))
