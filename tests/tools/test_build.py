@@ -87,6 +87,14 @@ def test_a_stored_copy_without_the_later_keys_opens(tmp_path, name, changes, saf
     assert stored.items() < json.loads(board.as_installed()).items()
 
 
+@pytest.mark.parametrize("name", BOARDS)
+def test_such_a_copy_is_planned_for_as_its_original_is(tmp_path, name):
+    stored = board_file(name)
+    del stored["safe_heap"], stored["heap_grows"]
+    (tmp_path / "ATTIC.json").write_text(json.dumps(stored))
+    assert build.load_board("ATTIC", tmp_path).keys == board_file(name)
+
+
 @pytest.mark.parametrize("name", build.board_names())
 def test_the_manual_agrees_with_the_board_file(name):
     keys = board_file(name)
