@@ -486,3 +486,48 @@ def test_a_real_modems_draft_reads_every_snr(run, tmp_path, name, column, count,
     device = {"name": "m", "url": "http://192.0.2.5", "profile": "modem", "auth": ["a", "b"]}
     config = write_json(tmp_path / "c.json", {"wifi": {"ssid": "x"}, "devices": [device]})
     assert run("check", config, "--board", "RPI_PICO2_W").status == 0
+
+
+@pytest.mark.parametrize("token", ["Qw7Er8Ty9Ui0", "KXJQWZPLMRTBVNCD", "aBxQmZkTrP"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda it: (302, {"Location": f"/s/{it}/home"}, ""),
+        lambda it: (200, {}, f'{{"next": "{it}"}}'),
+    ],
+)
+def test_what_a_login_hands_out_is_a_token_under_any_name(drafted, polled, reply, token):
+    status, headers, text = reply(token)
+    posted = f"user=ann&pass={quote_plus(PASSWORD)}"
+    draft = drafted(
+        entry("/login", text, post=posted, status=status, got=headers),
+        entry(f"/s/{token}/status", STATUS.replace("Boiler", token)),
+    )
+    assert token not in json.dumps(draft)
+
+    def device(method, target, headers, body):
+        return reply("fresh") if body else (200, {}, STATUS * (target == "/s/fresh/status"))
+
+    assert polled(device).json == READ
+
+
+def test_a_header_that_is_no_word_is_not_written_out(drafted):
+    draft = drafted(
+        entry("/login", {"t": "abcdefghijkl"}, post={"user": "ann", "password": PASSWORD}),
+        entry("/status", STATUS, sent={"X-Access": "abcdefghijkl", "X-Check": "zz11yy22xx33"}),
+    )
+    assert draft["pages"][0]["headers"] == {"X-Access": "${_x_access}"}
+
+
+@pytest.mark.parametrize("wrap", [list, lambda pair: {"method": "login", "params": list(pair)}])
+def test_a_login_may_send_its_user_and_password_by_position(drafted, wrap):
+    draft = drafted(
+        entry("/rpc/auth", {"ok": 1}, post=wrap(["ann", PASSWORD])),
+        entry("/status", STATUS + f"<p>Hint: {PASSWORD}"),
+    )
+    assert draft["login"][0]["json"] == wrap(["${user}", "${password}"])
+
+
+def test_a_p_beside_a_u_is_a_password(drafted):
+    draft = drafted(entry(f"/status?u=ann&p={quote_plus(PASSWORD)}", STATUS))
+    assert paths(draft)[0].endswith("&p=${password}")

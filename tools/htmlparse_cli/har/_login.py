@@ -11,7 +11,15 @@ from ._changes import named_change
 from ._exchange import Exchange
 from ._parameters import Parameter, words
 from ._redirects import LOST_PATH
-from ._secrets import SPEAKS_OF_LOGIN, Secrets, from_base64, is_credential, is_redacted, is_user
+from ._secrets import (
+    SPEAKS_OF_LOGIN,
+    Secrets,
+    from_base64,
+    is_credential,
+    is_redacted,
+    is_user,
+    login_by_position,
+)
 
 USER, PASSWORD = "${user}", "${password}"
 
@@ -148,4 +156,6 @@ def _user(
         if not it.value.isdecimal() and not SPEAKS_OF_LOGIN.search(it.value)
     )
     typed = (it for it in others if page and it.name in page.text_inputs[:1])
-    return next(chain(filter(is_user, others), likely, typed), None)
+    return next(
+        chain(filter(is_user, others), likely, typed, login_by_position(exchange)[:1]), None
+    )

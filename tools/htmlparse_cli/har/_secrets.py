@@ -25,13 +25,14 @@ _PASSWORD = re.compile(
 _USER = re.compile(r"\w*user(?:name|id)?|usr|uname|login(?:name|id)|account|benutzer\w*|usuario")
 _TOKEN = re.compile(
     r"\w*(?:token|session|sessid|csrf|xsrf|nonce|apikey|cookie|credential)\w*|sid|stok|auth"
-    r"|authorization|signature|challenge|jwt|ticket|hash|digest|gambit|bearer|otp|totp"
+    r"|authorization|sig|signature|challenge|jwt|ticket|hash|digest|gambit|bearer|otp|totp"
 )
 _KEY = re.compile(
     r"(?:api|app|access|auth|private|shared|security|network|wpa|wep|wifi|wlan|write|read|station)"
     r"(?:key|code)$|community|schl(?:ue)?ssel"
 )
 _PASSWORD_IN_A_LOGIN = ("p", "key", "code", "pin", "response")
+_USER_BY_A_LETTER = ("u", "un")
 _PERHAPS_TOKEN = ("key", "code", "pin", "response", "uid", "salt")
 _REDACTED = re.compile(
     r"\W*(?:redacted|removed|hidden|masked|sanitized|obfuscated)\b.*|\*{3}.*|[xX•]{4,}",
@@ -40,6 +41,7 @@ _REDACTED = re.compile(
 _RUN = re.compile(r"[A-Za-z0-9+=%]{16,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _CHANGE_OF_KIND = re.compile(r"(?=\d[A-Za-z]|[A-Za-z]\d)")
 _LOGIN_IN_A_PATH = re.compile(r"/(?:log[io]n|signin)/[^/]+/([^/.]+)/?$", re.IGNORECASE)
+_OPAQUE = re.compile(r"[A-Za-z0-9]{8,}")
 _HOLDS_CREDENTIALS = re.compile(r"auth\w*|credentials?|creds|passwords?", re.IGNORECASE)
 _DIGEST_PART = re.compile(r'(?:nonce|response|opaque)="?([^",\s]+)')
 # As passwords these are no secret, and hiding them would take /admin/ out of every path.
@@ -111,6 +113,16 @@ def basic_login(exchange: Exchange) -> tuple[str, str] | None:
     return (user, password) if colon else None
 
 
+def login_by_position(exchange: Exchange) -> list[Parameter]:
+    """The user and the password, where a login sends an array: `"params": ["ann", "..."]`."""
+    given = exchange.in_body
+    calls = " ".join(it.value for it in given if it.name == "method")
+    if not SPEAKS_OF_LOGIN.search(calls or exchange.path):
+        return []
+    pair = [it for it in given if it.name in ("", "params", "args")]
+    return pair if len(pair) == 2 else []
+
+
 class Secrets:
     def __init__(self, exchanges: list[Exchange], password: str | None = None) -> None:
         """`password` is what the user says it is, where the recording has only its hash."""
@@ -125,10 +137,12 @@ class Secrets:
             self.passwords |= dict.fromkeys([*typed, *_passwords(exchange)])
             self.passwords |= dict.fromkeys(filter(None, map(from_base64, typed)))
             tokens.update(_tokens(exchange))
+            if typed:
+                tokens.update(_handed_out(exchange, exchanges))
         self.passwords = {it: None for it in self.passwords if it and not is_redacted(it)}
         # A cookie may merely say which page was open last.
         paths = {exchange.path for exchange in exchanges if not random_runs(exchange.path)}
-        tokens -= paths | {path.rpartition("/")[2] for path in paths}
+        tokens -= paths | {it for path in paths if not _is_opaque(it := path.rpartition("/")[2])}
         spellings = {it for token in tokens if not is_redacted(token) for it in _spellings(token)}
         for each in self.passwords:
             spellings.update(_spellings(each), _hashes(each))
@@ -141,9 +155,14 @@ class Secrets:
     def typed_passwords(self, exchange: Exchange) -> list[Parameter]:
         given = exchange.parameters
         named = [it for it in given if is_password(it) or it.name in self._inputs]
-        if named or not SPEAKS_OF_LOGIN.search(exchange.path):
+        if named:
             return [it for it in named if not _is_switch(it)]
-        return [it for it in given if it.name.lower() in _PASSWORD_IN_A_LOGIN]
+        if SPEAKS_OF_LOGIN.search(exchange.path):
+            short = [it for it in given if it.name.lower() in _PASSWORD_IN_A_LOGIN]
+            return short or login_by_position(exchange)[1:]
+        if any(it.name.lower() in _USER_BY_A_LETTER for it in given):  # ?u=ann&p=...
+            return [it for it in given if it.name.lower() == "p" and not _is_switch(it)]
+        return login_by_position(exchange)[1:]
 
     def hide(self, text: str) -> str:
         return self._hide(text.encode(errors="replace")).decode(errors="replace")
@@ -230,6 +249,7 @@ def _tokens(exchange: Exchange) -> Iterator[str]:
             yield from _DIGEST_PART.findall(value) or re.findall(r"^\w+ +(\S+?=*)$", value)
         elif "cookie" not in name.lower() and _is_a_tokens_name(name):
             yield from (value, *random_runs(value))
+    yield from (value for _, value in exchange.request_headers if _is_opaque(value))
     yield from random_runs(exchange.path) if exchange.is_text else ()
     for parameter in _sent(exchange):
         if is_token(parameter) and not parameter.defeats_caches:
@@ -239,6 +259,32 @@ def _tokens(exchange: Exchange) -> Iterator[str]:
         for parameter in in_body(body.decode(errors="replace")):
             if _is_a_tokens_name(parameter.name) and len(parameter.value) > 7:
                 yield parameter.value
+
+
+def _handed_out(login: Exchange, exchanges: list[Exchange]) -> Iterator[str]:
+    """What the browser first sent once a login's reply had it. That needs no telling name."""
+    body = (login.body or b"").decode(errors="replace")
+    reply = login.headers.get("location") + " " + body * (len(body) < _SEARCHED_FOR_TOKENS)
+    known: set[str] = set()
+    for each in exchanges if reply.strip() else ():
+        own = (value for name, value in each.request_headers if name.lower().startswith("x-"))
+        in_headers = {value.rpartition(" ")[2] for value in own}
+        elsewhere = {*each.path.split("/"), *(it.value for it in each.parameters)}
+        if each.number <= login.number:
+            known |= in_headers | elsewhere
+        else:
+            sent = {*filter(_OPAQUE.fullmatch, in_headers), *filter(_is_opaque, elsewhere)}
+            yield from (it for it in sent - known if it in reply and it != "XMLHttpRequest")
+
+
+def _is_opaque(text: str) -> bool:
+    """Whether it is not made of words, as `dashboard2` and `GetStatus` are."""
+    if not _OPAQUE.fullmatch(text):
+        return False
+    lengths = [len(word) for word in words(text)]
+    is_choppy = sum(lengths) < 2.5 * len(lengths)
+    is_shouted = len(text) > 11 and text.isupper()
+    return is_choppy or is_shouted or len(_CHANGE_OF_KIND.findall(text)) > 2
 
 
 def _spellings(secret: str) -> Iterable[bytes]:

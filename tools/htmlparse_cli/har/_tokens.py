@@ -57,4 +57,8 @@ def _in_headers(exchange: Exchange, token: str) -> dict[str, Any] | None:
     for parameter in in_query(re.sub("[?;/]", "&", exchange.headers.get("location"))):
         if parameter.value == token and re.fullmatch(r"\w+", parameter.name):
             return {"header": "Location", "match": f"{parameter.name}=([^&;/]+)"}
+    steps = re.sub(r"^\w+://[^/]*|\?.*", "", exchange.headers.get("location")).split("/")
+    if token in steps and steps[0] == "":
+        before = "[^/]*/" * (steps.index(token) - 1)
+        return {"header": "Location", "match": f"^(?:\\w+://[^/]*)?/{before}([^/?]+)"}
     return None
