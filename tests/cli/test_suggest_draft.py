@@ -7,8 +7,11 @@ import pytest
 from gateway.build import Entities, build_device
 from gateway.config import check_device
 from htmlparse_cli._main import main
+from htmlparse_cli.suggest._draft import draft
+from htmlparse_cli.suggest._worth import parts_of
 from test_cli_xml_json import BARE, HOUSE, PLUG
 from test_suggest import PAGES, fields_for, read, table, versions
+from test_suggest_later import survey_of
 
 PAGE = f"""<title>Boiler</title>
 <h2>Water</h2>{table("Temperature:|47,5 °C", "Mode|Eco", "Serial number|12345")}
@@ -220,3 +223,18 @@ def test_a_draft_counts_its_entities_and_is_cut_to_fit_its_board(drafted, tmp_pa
     summary = json.loads(text)["comment"]
     assert f"makes {count} entities" in summary and "ESP32_GENERIC," in summary and summary in notes
     assert check(tmp_path, "ESP32_GENERIC") == 0
+
+
+def test_a_ready_profile_lends_the_units_that_a_reply_lacks(drafted):
+    site = {"Mode": "meter", "P_PV": None, "P_Grid": 5, "P_Load": -5, "E_Day": 7, "P_Other": 1}
+    text, _, _ = drafted(json.dumps({"Body": {"Data": {"Site": site}}}))
+    fields = json.loads(text)["fields"]
+    assert fields["p_pv"]["publish"]["device_class"] == "power"
+    assert fields["e_day"]["publish"]["unit"] == "Wh"
+    assert "unit" not in fields["p_other"]["publish"]
+
+
+def test_a_meter_reading_and_the_power_are_the_last_to_go():
+    page = table("Power|5 W", "Heat|40 °C", "Grid|230 V") + "<script>var total_kwh = 12</script>"
+    fields = draft(survey_of(page), None).profile["fields"]
+    assert [it.name for it in parts_of(fields, {})[-2:]] == ["power", "total_kwh"]

@@ -66,6 +66,9 @@ def test_no_secret_is_drafted_and_its_neighbour_is(place):
         table(f"Stream|rtsp://me:{SECRET}@192.0.2.7/"),
         table(f"Login|admin / {SECRET}"),
         table("Fachmann-Code|445566"),
+        table("WPS|12345670"),
+        table(f"PPPoE Kennw.|{SECRET}"),
+        table(f"Trap string|{SECRET}"),
         table("Webhook|https://example.com/a8F3kQ9zL2mX7pR4tV6w"),
         table("Standort|48,137212 / 11,575612"),
         table("Site|48.137212, 11.575612"),
@@ -153,6 +156,10 @@ def test_a_unit_member_joins_its_value_and_a_null_is_awaited():
         "<p>Used: {} {}<br>Free: 5 MB",
         '{{"used": "{} {}"}}',
         '<?xml version="1.0"?><r><used unit="{1}">{0}</used></r>',
+        '<?xml version="1.0"?><r><used><value>{}</value> <unit>{}</unit></used></r>',
+        '{{"used": {{"value": {}, "unit": "{}"}}}}',
+        '{{"Used" : {{\n\t"Unit" : "{1}",\n\t"Value" : "{0}"\n}}}}',
+        '[{{"name":"Used","value":{},"unit":"{}"}}, {{"name":"Air","value":5,"unit":"C"}}]',
     ],
 )
 @pytest.mark.parametrize(("now", "later"), [("MB", "GB"), ("W", "kW")])
@@ -160,6 +167,19 @@ def test_a_changed_prefix_scales_or_fails(layout, now, later):
     page = layout.format(900, now)
     assert values_of(page, layout.format(7, now))["used"] == 7
     assert values_of(page, layout.format(1.2, later))["used"] in (1200, None)
+
+
+def test_a_member_that_checks_its_unit_never_reads_its_neighbour():
+    page = '{"PAC": %s, "SAC": {"Unit": "W", "Value": 7}}'
+    now = page % '{"Unit": "W", "Value": 5}'
+    assert values_of(now, now.replace(" ", "")) == {"pac": 5, "sac": 7}
+    for absent in "null", "{}", '{"Unit": "W", "Value": null}':
+        assert values_of(now, page % absent) == {"pac": None, "sac": 7}
+
+
+def test_a_list_is_a_secret_by_any_of_its_items():
+    page = '{"gps": [48.13711, 11.57542], "urls": ["a", "ftp://me:%s@192.0.2.7"], "level": 5}'
+    assert values_of(page % SECRET) == {"level": 5}
 
 
 def test_a_guarded_field_survives_other_rows_and_line_ends():
@@ -175,6 +195,9 @@ def test_drafted_patterns_work_on_a_board(micropython):
         "</table><div><div>80 W</div><div>Solar</div></div><div><div>5 W</div><div>Pump</div></div>"
     )
     expected = {"used": 900, "sum": 1234500, "ink_level": 34, "solar": 80, "pump": 5}
+    assert outcome(micropython, page, fields_of(page), [256]) == (expected, {})
+    page = '{"a": {"unit": "W", "value": 5}, "b": {"value": -1.5,\n "at": 1, "unit": "kWh"}}'
+    expected = {"a": 5, "b": -1.5, "at": 1}
     assert outcome(micropython, page, fields_of(page), [256]) == (expected, {})
 
 

@@ -11,7 +11,7 @@ from ._absent import hints_on_source
 from ._draft import draft, layout
 from ._fit import SMALLEST_BOARD, fit, listed
 from ._login import Settings, asks_for_a_password, fetch, is_login_page
-from ._ready import announce, ready_profiles
+from ._ready import announce, lend_units, ready_profiles
 from ._recorded_report import suggest_in_recording
 from ._report import (
     ONLY_ASCII_ON_A_BOARD,
@@ -57,8 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     if is_recording(arguments.source):
         return 0 if suggest_in_recording(arguments) else _NOTHING_FOUND
     survey, login = fetch(arguments)
-    announce(ready_profiles(survey.document.page), "page")
-    return _draft(survey, login, arguments) if value is None else _suggest(survey, arguments)
+    ready = ready_profiles(survey.document.page)
+    announce(ready, "page")
+    return _draft(survey, login, ready, arguments) if value is None else _suggest(survey, arguments)
 
 
 def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
@@ -81,7 +82,7 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _draft(survey: Survey, login: Settings, arguments: argparse.Namespace) -> int:
+def _draft(survey: Survey, login: Settings, ready: list[str], arguments: argparse.Namespace) -> int:
     profile, left_out, secrets, is_whole, values, lighter = draft(survey, arguments.charset)
     if is_login_page(survey) or asks_for_a_password(survey) and not has_readings(profile["fields"]):
         warn(
@@ -89,6 +90,7 @@ def _draft(survey: Survey, login: Settings, arguments: argparse.Namespace) -> in
             " with --user and --password. If that fails, record the visit (docs/recordings.md)."
         )
         return _NOTHING_FOUND
+    lend_units(ready, profile["fields"])
     profile = {key: value for key, value in profile.items() if key != "fields"} | login | profile
     fitted = fit(profile, values, arguments.board, lighter) if profile["fields"] else None
     if fitted:

@@ -58,7 +58,7 @@ def fit(
 ) -> Fit:
     """`profile` has `fields` or `pages`, and `values` is what each of those fields gave.
 
-    `lighter` fields take the place of their namesakes in `fields`, if that saves a reading.
+    `lighter` fields take the place of their namesakes, if that saves a reading.
     """
     fields = _fields_of(profile)
     crowding = _crowding(parts_of(fields, values))
@@ -67,7 +67,7 @@ def fit(
     dropped = _to_drop(profile, parts, board)
     unchecked: list[str] = []
     if lighter and _readings(dropped):
-        plain = profile | {"fields": {k: lighter.get(k, v) for k, v in profile["fields"].items()}}
+        plain = _with(profile, lighter)
         if _readings(fewer := _to_drop(plain, parts, board)) < _readings(dropped):
             profile, dropped, unchecked = plain, fewer, list(lighter)
     profile = _less(profile, dropped)
@@ -102,6 +102,15 @@ def _readings(parts: list[Part]) -> int:
 def _fields_of(profile: Profile) -> dict[str, Field]:
     pages = (profile, *profile.get("pages", ()))
     return {name: field for page in pages for name, field in page.get("fields", {}).items()}
+
+
+def _with(profile: Profile, others: dict[str, Field]) -> Profile:
+    profile = dict(profile)
+    if "fields" in profile:
+        profile["fields"] = {name: others.get(name, it) for name, it in profile["fields"].items()}
+    if "pages" in profile:
+        profile["pages"] = [_with(page, others) for page in profile["pages"]]
+    return profile
 
 
 def _less(profile: Profile, parts: list[Part]) -> Profile:

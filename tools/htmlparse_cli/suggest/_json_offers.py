@@ -20,6 +20,7 @@ from ._offer import (
 )
 from ._quantities import publish_number
 from ._shaping import is_code
+from ._unit_guard import in_object, may_be_rescaled, with_stricter
 from ._wording import identity_rank, is_state, words_of
 
 _NUMBERED = re.compile(r"([\w:#-]*?)\d+")  # switch:0, port1, 3
@@ -87,9 +88,17 @@ def _numbered_members(item: Item) -> dict[str, _Rows]:
 
 class JsonOffers:
     def __init__(
-        self, locate: Callable[[str], Field], secrets: Secrets, mark: str | None = None
+        self,
+        locate: Callable[[str], Field],
+        secrets: Secrets,
+        mark: str | None = None,
+        source: bytes = b"",
     ) -> None:
-        """`locate` makes the field for a path, and `mark` is the decimal mark in strings."""
+        """`locate` makes the field for a path, and `mark` is the decimal mark in strings.
+
+        Given the `source`, fields also check the units that stand in members of their own.
+        """
+        self._source = source
         self._locate = locate
         self._secrets = secrets
         self._mark = mark
@@ -130,6 +139,9 @@ class JsonOffers:
         elif values and all(value.is_value for value in values):
             if len({value.kind for value in values}) > 1:
                 return  # with no names, nothing says what each is
+            name = " ".join((self._root_name, *map(str, path)))
+            if self._secrets.withholds(name, *(it.text for it in values[:ROWS_SAMPLED])):
+                return
             field = self._locate(written(path)) | self._shaping(path, [*children.values()], unit)
             yield path, Offer("", field, f"{values[0].text}, ...")
         elif (cells := _cells(item)) and "type" in (shaping := self._shaping(path, cells, unit)):
@@ -148,8 +160,12 @@ class JsonOffers:
             where = f"{written(path)}[{start}*]"
             yield from self.records((*path, start) if start else path, where, rows)
         for name, child, own in _members(item, unit):
-            if name not in grouped:
-                yield from self._walk(child, (*path, name), own)
+            for inner, offer in (
+                self._walk(child, (*path, name), own) if name not in grouped else ()
+            ):
+                if may_be_rescaled(offer, own) and _is_reading(child):
+                    offer = with_stricter(offer, in_object(self._source, item, child, own))
+                yield inner, offer
 
     def records(self, path: Path, where: str, rows: _Rows) -> Iterator[_Found]:
         """`where` is the path as a field writes it, and `rows` are the items that it takes."""
@@ -182,12 +198,27 @@ class JsonOffers:
     def _one_by_one(self, path: Path, where: str, rows: list[Item], key: Path) -> Iterator[_Found]:
         """Rows that are each a quantity of its own. No path says which, but a key's map can."""
         for row in rows:
-            offer = self._table(path, where, [row], key)
-            if offer and offer.field["key"] != "@name":
-                name = row.children[key[0]].text
+            name = row.children[key[0]].text
+            if measure := self._measure(row, row.children[key[0]]):
+                yield (*path, name), measure
+            elif (offer := self._table(path, where, [row], key)) and offer.field["key"] != "@name":
                 offer.field["fields"][offer.field["key"]] |= {"map": {name: name}, "default": None}
                 offer.field["publish"] = {"name": telling_name(path) or "reading"}
                 yield (*path, name), offer
+
+    def _measure(self, row: Item, name: Item) -> Offer | None:
+        """A row that is only a name, a number and a unit."""
+        others = [(item, unit) for _, item, unit in _members(row, "") if item is not name]
+        if len(others) != 1:
+            return None
+        value, unit = others[0]
+        shaping = self._shaping((name.text,), [value], unit)
+        locator = in_object(self._source, row, value, unit, name)
+        return (
+            Offer("", locator | shaping, _text(value), True)
+            if locator and "type" in shaping
+            else None
+        )
 
 
 def _cells(item: Item) -> list[Item]:

@@ -52,7 +52,7 @@ class Offers:
 
     def __iter__(self) -> Iterator[Offer]:
         xml, mark = self._survey.xml, self._survey.decimal_mark
-        offers = XmlOffers(xml, self.secrets, mark) if xml else self._all()
+        offers = XmlOffers(xml, self.secrets, mark, self._document) if xml else self._all()
         packed = PackedOffers(self._survey, self.secrets)
         members = MemberOffers(self._survey, self.secrets)
         rest = (it for it in offers if not packed.replaces(it) and not members.replaces(it))

@@ -21,6 +21,7 @@ _FEWEST_VALUES = 3
 _SHARE_READ = 0.75
 _LARGEST_PAGE = 1_000_000
 _MOST_REPLIES = 60
+_OF_A_UNIT = ("unit", "device_class", "state_class")
 _NAMES = ("label", "column", "table", "input", "js", "json", "path", "css", "each", "after")
 
 
@@ -44,6 +45,30 @@ def announce(names: list[str], what: str) -> None:
         others = f" Also possible: {', '.join(names[1:])}." if names[1:] else ""
         use = f'give the device "profile": "{names[0]}"'
         warn(f"The ready profile {names[0]} reads this {what}: {use}.{others}")
+
+
+def lend_units(names: list[str], fields: dict[str, Field]) -> None:
+    """Where the page gives a number no unit, the ready profile that reads the same may know it."""
+    if not names:
+        return
+    profile = json.loads((PROFILES / f"{names[0]}.json").read_text(encoding="utf-8"))
+    if "hook" in profile:
+        return  # its units may be those of what the hook makes of the numbers
+    pages = profile.get("pages", [profile])
+    known = [it for page in pages for it in page.get("fields", {}).values() if _is_number(it)]
+    for field in filter(_is_number, fields.values()):
+        same = [it.get("publish") or {} for it in known if _reading(it) == _reading(field)]
+        if len(same) == 1 and "unit" in same[0] and "unit" not in field.get("publish", {}):
+            field["publish"] = {key: same[0][key] for key in _OF_A_UNIT if key in same[0]}
+
+
+def _is_number(field: Field | str) -> bool:
+    return isinstance(field, dict) and field.get("type") in ("int", "float", "exact")
+
+
+def _reading(field: Field) -> Field:
+    """The keys that decide which number it gives."""
+    return {k: v for k, v in field.items() if k not in ("type", "default", "publish", "comment")}
 
 
 def _count_in(recording: Recording, profile: Field, pages: list[Field]) -> int:

@@ -14,6 +14,7 @@ from ._candidate import Field
 from ._draft import Draft, draft
 from ._fit import fit
 from ._offer import identifier, unused
+from ._ready import lend_units
 from ._suggestions import Outcome, Suggestion, suggest
 from ._survey import Survey
 
@@ -131,7 +132,7 @@ class RecordedDraft(NamedTuple):
     notes: list[str]
 
 
-def draft_recording(plan: Plan, charset: str | None, board: str) -> RecordedDraft:
+def draft_recording(plan: Plan, charset: str | None, board: str, ready: list[str]) -> RecordedDraft:
     safe = (it for it in plan.readings if not it.may_change and not _is_furniture(it.exchange))
     # Some devices answer every path with the same page.
     readings, skipped = _affordable(list({it.exchange.body: it for it in safe}.values()))
@@ -143,17 +144,21 @@ def draft_recording(plan: Plan, charset: str | None, board: str) -> RecordedDraf
 
     pages = []
     values: dict[str, Any] = {}
+    lighter: dict[str, Field] = {}
     for reading, each in drafts.items():
         fields = {}
         for name, field in each.profile["fields"].items():
             is_shared = sum(name in other.profile["fields"] for other in drafts.values()) > 1
             own = unused(_name_in(reading, name, is_shared), values)
             fields[own], values[own] = field, each.values.get(name)
+            if name in each.lighter and not _leans_on_a_secret(each.lighter[name]):
+                lighter[own] = each.lighter[name]
+        lend_units(ready, fields)
         options = {key: each.profile[key] for key in _OPTIONS if key in each.profile}
         pages.append((reading, options | {"fields": fields}))
     profile = plan.profile(pages)
     notes = profile.pop("comment") + notes
-    fitted = fit(profile, values, board)
+    fitted = fit(profile, values, board, lighter)
     notes = plan.secrets.hide_in_json([*notes, *fitted.sentences()])
     body = {key: value for key, value in fitted.profile.items() if key != "comment"}
     return RecordedDraft(

@@ -20,14 +20,15 @@ def suggest_in_recording(arguments: argparse.Namespace) -> bool:
     if arguments.script or arguments.xml is not None:
         warn("A recording says what each reply is, so --script and --xml are ignored.")
     recording = read_recording(arguments.source)
-    announce(ready_profiles(recording), "recording")
+    ready = ready_profiles(recording)
+    announce(ready, "recording")
     auth = credentials(arguments)
     plan = Plan(recording, auth[1] if auth else None)
-    return _draft(plan, arguments) if arguments.value is None else _find(plan, arguments)
+    return _draft(plan, ready, arguments) if arguments.value is None else _find(plan, arguments)
 
 
-def _draft(plan: Plan, arguments: argparse.Namespace) -> bool:
-    profile, notes = draft_recording(plan, arguments.charset, arguments.board)
+def _draft(plan: Plan, ready: list[str], arguments: argparse.Namespace) -> bool:
+    profile, notes = draft_recording(plan, arguments.charset, arguments.board, ready)
     if profile:
         print(layout(profile), flush=True)
     else:

@@ -70,7 +70,8 @@ class ScriptOffers:
             locator = self._scripts.root_locator(root)
             if locator.risk < ID and not root.in_block:
                 locate, mark = partial(_at_path, locator.field), self._survey.script_decimal_mark
-                for offer in JsonOffers(locate, self._secrets, mark).of(tree, root.name):
+                offers = JsonOffers(locate, self._secrets, mark, self._survey.document.data)
+                for offer in offers.of(tree, root.name):
                     if not root.name or self._is_data(offer, root.name):
                         yield offer
 

@@ -6,7 +6,8 @@ from ._wording import MEASURE, is_state, words_of
 
 # Each pattern is searched in a name's words: in lower case, with no accents, and spaces between.
 _PASSWORD = re.compile(
-    r"""passw(?:or|oer|d) | pass\ ?(?:phrase|code|key|word) | kennw(?:o|oe)rt | wachtwoord | passord
+    r"""passw(?:or|oer|d) | pass\ ?(?:phrase|code|key|word) | kennw(?:o|oe)rt | \b(?:kennw|passw)\b
+    | wachtwoord | passord
     | contrase | mot\ de\ passe | palavra\ passe | losenord | adgangskode | kodeord | salasana
     | jelszo | lozinka | mat\ khau | kata\ sandi | geheim | secre[td] | segredo | credential
     | \b(?:senha|hasło|haslo|heslo|geslo|parola|sifre(?:si)?|mdp|pswd?|puk|otp|totp)\b
@@ -14,7 +15,7 @@ _PASSWORD = re.compile(
     | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
     | (?<![qbd])(?<!8\ )psk
     | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap|[gs]et).*\bcomm\b
-    | snmp.*string | \bwep\ \d$ | \bcoords?\b | parool | slaptazod | รห\ สผ\ าน
+    | (?:snmp|trap).*string | \bwep\ \d$ | \bcoords?\b | parool | slaptazod | รห\ สผ\ าน
     | token | csrf | xsrf | nonce | bearer | cookie | authorization | gambit | sess(?:ion)?\ ?id\b
     | (?:wpa|wep|api|app|shared|network|netzwerk|security|private|priv|wi\ ?fi|wlan|wireless
         |licen[cs]e|encryption|access|auth|session|station|write|read)[\ \d]*(?:key|schlue?ssel)
@@ -76,6 +77,7 @@ _TELLING_TOGETHER = (
         re.compile(rf"^(?!.*(?:{_OTHER_CODES})).*(?:code|kode?|codigo|codice)\b"),
         re.compile(r"\d{4,8}"),
     ),
+    (re.compile(r"\b(?:wps|qss)\b"), re.compile(r"\d{4}[- ]?\d{4}")),
     (re.compile(r"\b(?:login|account|zugang)$"), re.compile(r"\S+ ?[/:] ?[^\s\d/]\S*")),
 )
 _PERSONAL = re.compile(

@@ -99,6 +99,10 @@ def _is_signal_quality(name: str, field: Field, items: list[Any]) -> bool:
 def _worth_of_a_number(words: str, publish: Field) -> float:
     if publish.get("device_class") == "duration":
         return 2 if re.search("lease|expire|renew|rebind", words) else 4.2
+    if publish.get("device_class") in ("energy", "gas", "water") and "state_class" in publish:
+        return 6.95  # a meter's reading, which no other value can stand in for
+    if publish.get("device_class") == "power":
+        return 6.4
     if publish.get("state_class") == "total_increasing" and publish.get("unit", "B") == "B":
         if "energ" in words:
             return 6.2

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ._candidate import Field
-from ._document import Node
+from ._document import Document, Node
 from ._offer import (
     LONGEST_VALUE,
     ROWS_SAMPLED,
@@ -18,6 +18,7 @@ from ._offer import (
     typed,
 )
 from ._selectors import escaped, quoted
+from ._unit_guard import guarded
 from ._xml import Value, Xml, from_root
 
 _MOST_WEIGHED = 400
@@ -45,7 +46,11 @@ def _with_unit_in_selector(field: Field, value: Value) -> Field:
 
 
 class XmlOffers:
-    def __init__(self, xml: Xml, secrets: Secrets, mark: str | None = None) -> None:
+    def __init__(
+        self, xml: Xml, secrets: Secrets, mark: str | None = None, document: Document | None = None
+    ) -> None:
+        """Given the `document`, fields also check the units that stand in elements of their own."""
+        self._document = document
         self._xml = xml
         self._secrets = secrets
         self._mark = mark
@@ -91,9 +96,19 @@ class XmlOffers:
                 field |= self._shaping(telling_name(names), [value])
                 if value.text or "type" in field:
                     is_pair = identity and len(names) > 1 and names[-1] == "value"
-                    yield names[:-1] if is_pair else names, Offer("", field, value.text, True)
+                    is_pair = is_pair or self._unit_of(value) != _unit(value)
+                    offer = self._guarded(Offer("", field, value.text, True), value)
+                    yield names[:-1] if is_pair else names, offer
         for child in node.children:
             yield from self._walk(child)
+
+    def _guarded(self, offer: Offer, value: Value) -> Offer:
+        node, parent = value.node, value.node.parent
+        if not self._document or not parent or _unit(value):
+            return offer
+        place = parent.children.index(node) if node.tag in ("value", "val") else 0
+        name = parent.children[place - 1] if place else parent
+        return guarded(self._document, offer, name, node, self._unit_of(value))
 
     def _lists(self, group: list[Node]) -> Iterator[tuple[list[str], Offer]]:
         """Records with no key would get no entities, but the items of a list do."""
