@@ -5,7 +5,7 @@ import json
 import pytest
 from htmlparse_cli._errors import UserError
 from htmlparse_cli.pick._refusals import REFUSALS
-from htmlparse_mp import extract
+from htmlparse_mp import FieldError, extract
 from pick_support import Session
 
 
@@ -154,3 +154,25 @@ def test_clicks_all_over_real_pages_give_values(shared, tmp_path, monkeypatch):
                 failures.append((path.name, card["error"], session.state["problem"]))
             session("undo")
     assert failures == [] and clicks > 100
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<table><tr><td>Power<td>{}<td>{}<tr><td>Air<td>5<td>°C</table>",
+        '{{"power": {{"value": {}, "unit": "{}"}}}}',
+        '[{{"name":"Power","value":{},"unit":"{}"}}, {{"name":"Air","value":5,"unit":"C"}}]',
+    ],
+)
+def test_a_click_checks_a_unit_that_stands_apart(opened, page):
+    card = opened(page.format(900, "W")).click("900")
+    assert (card["name"], card["device_class"]) == ("power", "power")
+    assert read_later(card, page.format(7, "W")) == 7
+    with pytest.raises(FieldError):
+        read_later(card, page.format(1.2, "kW"))
+
+
+def test_a_value_is_named_by_the_member_beside_it_and_so_known_as_a_secret(opened):
+    page = '[{"name": "wifi_password", "value": "swordfish"}, {"name": "host", "value": "a"}]'
+    card = opened(page).click("swordfish")
+    assert card["name"] == "wifi_password" and "may be a secret" in json.dumps(card)

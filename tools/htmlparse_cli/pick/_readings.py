@@ -21,6 +21,7 @@ from ._spots import Attribute, Input, OneValue, ScriptValue, Span, Spot, Text, X
 _MOST_NUMBERS = 3
 _LONGEST_TEXT = 200
 _NUMBER = re.compile(rf"(?<![\w.,:/-]){MEASURE.pattern}(?![\w:/-]|[.,]\d)")
+_NAMING = ("name", "label", "key")
 _NAME_BEFORE = re.compile(r"([^\W\d][^:=|;,\n]{0,40}?)\s*[:=]\s*$")
 
 
@@ -147,9 +148,19 @@ def _literal(survey: Survey, spot: ScriptValue, span: Span) -> Reading:
     literal = spot.literal
     ways = cuts(literal.text, *span, False, literal.part is None, bool(literal.name))
     candidates = _cut(list(survey.scripts.locators(literal)), ways)
-    hint = _name_before(literal.text, 0, span[0]) or _name_by_path(survey, literal)
+    hint = _name_before(literal.text, 0, span[0]) or _name_beside(survey, literal)
+    hint = hint or _name_by_path(survey, literal)
     mark = in_literal(survey.document, literal, span)
     return Reading(literal.text[slice(*span)], candidates, mark, hint)
+
+
+def _name_beside(survey: Survey, literal: Literal) -> str:
+    """As in [{"name": "Power", "value": 5}]."""
+    if str(literal.path[-1] if literal.path else "").lower() not in ("value", "val"):
+        return ""
+    row = literal.name, literal.path[:-1]
+    beside = (it for it in survey.scripts.literals if it.path and (it.name, it.path[:-1]) == row)
+    return next((it.text for it in beside if str(it.path[-1]).lower() in _NAMING), "")
 
 
 def _name_by_path(survey: Survey, literal: Literal) -> str:

@@ -45,7 +45,20 @@ def ways_to(survey: Survey, spot: OneValue) -> list[Way]:
     if not ways:
         reason = next(iter(prover.past_limits.values()), "")
         raise UserError(f"No field can read that. {reason}".strip())
-    return ways
+    checking = [it for it in _checking_the_unit(meant[0], prover) if it not in ways]
+    return checking + ways
+
+
+def _checking_the_unit(reading: Reading, prover: Prover) -> list[Way]:
+    """Where the unit stands apart, the other ways would read a later 1.2 kW as 1.2 W."""
+    offer = reading.drafted
+    if not offer:
+        return []
+    field = offer.stricter or offer.field
+    prover.run([field, offer.field])
+    if "between" not in field or not prover.value(field) == prover.value(offer.field) is not None:
+        return []
+    return [Way(field_name(offer.name), *split(field), offer.shown)]
 
 
 def _worth_trying(reading: Reading) -> list[Candidate]:
