@@ -57,6 +57,7 @@ _MICROPYTHONS: dict[str, tuple[Sequence[str | Path], str | None]] = {
     "arm": ([_ARM / "qemu-arm", "-L", _ARM, _ARM / "usr/bin/micropython"], "RPI_PICO_W"),
 }
 BOARD_OF = {"xtensawin": "ESP32_GENERIC", "rv32imc": "ESP32_GENERIC_C3", "armv7emsp": "RPI_PICO2_W"}
+NAMES = ("cpython", *_MICROPYTHONS, *BOARD_OF)
 
 
 class Raised(Exception):

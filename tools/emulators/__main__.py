@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import shutil
 import sys
 from pathlib import Path
 
+import runtimes
 from installing import ROOT, InstallError
 
 from . import cases, sites
@@ -14,6 +16,8 @@ from .qemu import interpreter
 
 
 def _install(_: argparse.Namespace) -> bool:
+    if missing := [it for it in ("gcc", "g++", "xz") if not shutil.which(it)]:
+        raise InstallError(f"This needs {', '.join(missing)}: apt install g++ xz-utils")
     for architecture in interpreter.ARCHITECTURES:
         interpreter.command(architecture)
     processor.library()
@@ -50,9 +54,11 @@ def _gateway(options: argparse.Namespace) -> bool:
 
 
 def _cases(options: argparse.Namespace) -> bool:
-    chosen = [it for path in options.files for it in cases.load(path) if options.k in it.name]
+    chosen = [it for path in options.files for it in _cases_in(path) if options.k in it.name]
+    if not chosen:
+        raise LookupError(f"There is no case with {options.k!r} in its name.")
     all_right = True
-    for target in options.on.split(","):
+    for target in options.on:
         right = 0
         for case, outcome in zip(chosen, cases.read_all(target, chosen), strict=True):
             wrong = case.wrong_fields(outcome)
@@ -62,6 +68,21 @@ def _cases(options: argparse.Namespace) -> bool:
                 print(f"{target}: {case.name}: {', '.join(wrong)}: {outcome!r:.500}")
         print(f"{target}: {right} of {sum(len(it.fields) for it in chosen)} fields are right")
     return all_right
+
+
+def _cases_in(path: Path) -> list[cases.Case]:
+    try:
+        return cases.load(path)
+    except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
+        problem = f"{path} is no file of cases like tests/boards/cases.json: {error}"
+        raise LookupError(problem) from None
+
+
+def _targets(text: str) -> list[str]:
+    targets = text.split(",")
+    if unknown := set(targets) - {*cases.TARGETS, *runtimes.NAMES}:
+        raise argparse.ArgumentTypeError(f"{min(unknown)} is none of {', '.join(cases.TARGETS)}")
+    return targets
 
 
 def _main() -> bool:
@@ -85,7 +106,7 @@ def _main() -> bool:
     command.set_defaults(run=_cases)
     command.add_argument("files", nargs="+", type=Path, metavar="CASES.json")
     targets = f"any of {','.join(cases.TARGETS)}"
-    command.add_argument("--on", default="xtensawin", metavar="A,B", help=targets)
+    command.add_argument("--on", type=_targets, default="xtensawin", metavar="A,B", help=targets)
     command.add_argument("-k", default="", metavar="TEXT", help="only cases with this in the name")
 
     options = parser.parse_args()
