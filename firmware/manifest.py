@@ -33,4 +33,5 @@ for name, text in texts.items():
     if options.gateway or not name.startswith("gateway/"):
         (generated / name).parent.mkdir(parents=True, exist_ok=True)
         (generated / name).write_bytes(text.encode())
-        module(name, base_path=str(generated))
+        # With line numbers, the image would not fit a Pico W's flash.
+        module(name, base_path=str(generated), opt=3)

@@ -33,6 +33,8 @@ _SUBMODULES = {
 # What a board needs besides, by the setting in its mpconfigboard.cmake.
 _DRIVERS = {"MICROPY_PY_NETWORK_CYW43": "cyw43-driver", "MICROPY_BLUETOOTH_BTSTACK": "btstack"}
 _IMAGES = {"rp2": ("firmware.uf2", "firmware.bin"), "esp32": ("firmware.bin",)}
+# An rp2 image's note for picotool on its file system: a type, a tag, a name, and the flash offset.
+_FILE_SYSTEM = re.compile(rb"\x07\x00MP...\x10(...)\x10", re.DOTALL)
 
 
 def find_board(checkout: Path, name: str) -> Path:
@@ -61,6 +63,9 @@ def missing(board: Path) -> Iterator[str]:
     if re.findall(r"#define MPY_(?:SUB_)?VERSION (\d+)", header) != ["6", "3"]:
         yield "This MicroPython cannot freeze what mpy-cross 1.29 compiles: check out v1.29.0."
     settings = (board / "mpconfigboard.cmake").read_text()
+    if re.search(r"IDF_TARGET esp32c", settings):
+        if "-march=rv32imc" not in (port / "esp32_common.cmake").read_text():
+            yield "This MicroPython cannot freeze machine code for RISC-V: check out v1.29.0."
     drivers = [folder for setting, folder in _DRIVERS.items() if setting in settings]
     empty = [
         it for it in (*_SUBMODULES[port.name], *drivers) if not any(checkout.glob(f"lib/{it}/*"))
@@ -81,10 +86,8 @@ def build_image(board: Path) -> Path:
     name = "-".join(filter(None, ["build", board.name, os.environ.get("BOARD_VARIANT")]))
     folder = port / (os.environ.get("BUILD") or f"{name}-htmlparse")
     folder.mkdir(parents=True, exist_ok=True)
-    usual = board if (board / "manifest.py").is_file() else port / "boards"
     manifest = folder / "htmlparse_manifest.py"
-    included = (usual / "manifest.py", ROOT / "firmware/manifest.py")
-    manifest.write_text("".join(f"include({str(it)!a})\n" for it in included))
+    manifest.write_text(_usual_modules(board) + _include(ROOT / "firmware/manifest.py"), "utf-8")
 
     # The build goes by dates, which say nothing about what was frozen last time. Without its
     # Makefile, the rp2 port runs cmake again, and so learns of the manifest.
@@ -99,10 +102,35 @@ def build_image(board: Path) -> Path:
     command = ["make", f"-j{os.cpu_count() or 1}", "-C", str(port), *settings]
     if subprocess.run(command, env=variables).returncode:
         raise UserError("MicroPython's build failed. Its own words are above.")
+    if port.name == "rp2":
+        _check_room((folder / "firmware.bin").read_bytes())
     image = next(folder / it for it in _IMAGES[port.name] if (folder / it).is_file())
     copy = ROOT / "build/firmware" / f"{board.name}{image.suffix}"
     copy.parent.mkdir(parents=True, exist_ok=True)
     return Path(shutil.copyfile(image, copy))
+
+
+def _usual_modules(board: Path) -> str:
+    """The lines of a manifest."""
+    own = board / "manifest.py"
+    if board.name == "RPI_PICO_W":  # Its flash is nearly full, and mip can install aioble.
+        return own.read_text("utf-8").replace('require("aioble")', "") + "\n"
+    return _include(own if own.is_file() else board.parent / "manifest.py")
+
+
+def _include(manifest: Path) -> str:
+    return f"include({str(manifest)!a})\n"
+
+
+def _check_room(image: bytes) -> None:
+    """Before 1.29 the rp2 port does not, and the board's files then overwrite its firmware."""
+    note = _FILE_SYSTEM.search(image)
+    if note and (excess := len(image) - int.from_bytes(note[1], "little")) > 0:
+        raise UserError(
+            f"The image reaches {excess:,} bytes into the board's file system, so it would not run."
+            " Take modules out of the board's manifest.py, or lower MICROPY_HW_FLASH_STORAGE_BYTES"
+            " in its mpconfigboard.h, which loses the files on the board."
+        )
 
 
 def _main() -> None:

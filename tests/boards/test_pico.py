@@ -196,3 +196,12 @@ def test_make_firmware_gives_a_board_that_make_flash_knows_as_frozen():
     report = polled(storage, THREE + DEMANDING, image)
     check_three(report)
     check_demanding(report)
+
+
+def test_the_frozen_code_fits_beside_a_real_pico_ws_firmware():
+    """The emulator's own has no drivers for Wi-Fi and Bluetooth, so it has room to spare."""
+    before_the_files, stock_1_26 = 1200 * 1024, 874_904
+    frozen, plain = (
+        (it / "firmware.bin").stat().st_size for it in (firmware.frozen(), firmware.plain())
+    )
+    assert 0 < frozen - plain <= before_the_files - stock_1_26

@@ -201,7 +201,7 @@ def freeze(folder, monkeypatch, gateway=True):
     for name in ("lib", "firmware"):
         shutil.copytree(ROOT / name, folder / name)
 
-    def module(name, base_path="."):
+    def module(name, base_path=".", opt=None):
         (folder / "frozen" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(base_path, name), folder / "frozen" / name)
 

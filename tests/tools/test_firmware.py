@@ -10,6 +10,7 @@ import sys
 import mpy_cross
 import pytest
 import runtimes
+from htmlparse_cli._errors import UserError
 from simulated_board import put
 
 import firmware
@@ -20,7 +21,7 @@ MAKE = """#!/bin/sh
 for word; do case $word in *=*) export "$word";; esac; done
 test -e "$BUILD/Makefile" && exit 1
 echo "$BOARD $MICROPY_MPYCROSS" > "$BUILD/firmware.bin"
-/bin/cat "$FROZEN_MANIFEST" >> "$BUILD/firmware.bin"
+/bin/cat "$FROZEN_MANIFEST" $MORE >> "$BUILD/firmware.bin"
 : > "$BUILD/Makefile"
 """
 
@@ -31,7 +32,11 @@ def checkout(tmp_path):
         "py/mpconfig.h": b"",
         "py/persistentcode.h": HEADER,
         "ports/rp2/boards/RPI_PICO_W/mpconfigboard.cmake": b"set(MICROPY_PY_NETWORK_CYW43 ON)",
-        "ports/rp2/boards/RPI_PICO_W/manifest.py": b"",
+        "ports/rp2/boards/RPI_PICO_W/manifest.py": b'require("mip")\nrequire("aioble")',
+        "ports/rp2/boards/RPI_PICO2_W/mpconfigboard.cmake": b"",
+        "ports/rp2/boards/RPI_PICO2_W/manifest.py": b"",
+        "ports/esp32/esp32_common.cmake": b"set(MICROPY_CROSS_FLAGS -march=xtensawin)",
+        "ports/esp32/boards/ESP32_GENERIC_C3/mpconfigboard.cmake": b"set(IDF_TARGET esp32c3)",
         "ports/esp32/boards/ESP32_GENERIC/mpconfigboard.cmake": b"",
         **{f"lib/{name}/README.md": b"" for name in SUBMODULES},
     }
@@ -56,28 +61,53 @@ def test_all_that_is_missing_is_said_at_once(checkout):
     assert "ESP-IDF" in said and "submodules" not in said
 
 
+def test_a_checkout_that_cannot_freeze_for_a_c3(checkout):
+    assert "RISC-V" in refusal("ESP32_GENERIC_C3", checkout)
+    assert "RISC-V" not in refusal("ESP32_GENERIC", checkout)
+    put(checkout, {"ports/esp32/esp32_common.cmake": b"set(MICROPY_CROSS_FLAGS -march=rv32imc)"})
+    assert "RISC-V" not in refusal("ESP32_GENERIC_C3", checkout)
+
+
 def test_a_wrong_folder_or_board(checkout):
     assert "is no MicroPython checkout" in refusal("RPI_PICO_W", checkout / "py")
     assert "has no board 'ATTIC'" in refusal("ATTIC", checkout)
     assert "Name both" in refusal("", checkout)
 
 
-@pytest.mark.parametrize(
-    "board, usual",
-    [("RPI_PICO_W", "rp2/boards/RPI_PICO_W"), ("ESP32_GENERIC", "esp32/boards")],
-)
-def test_the_build_gets_our_compiler_and_both_manifests(checkout, monkeypatch, board, usual):
+@pytest.fixture
+def build(checkout, monkeypatch):
     put(checkout, {"bin/make": MAKE.encode()})
     (checkout / "bin/make").chmod(0o755)
     monkeypatch.setenv("PATH", str(checkout / "bin"))
     monkeypatch.setattr(firmware, "ROOT", checkout / "project")
-    for _ in range(2):
-        image = firmware.build_image(firmware.find_board(checkout, board))
-    assert image.read_text().splitlines() == [
-        f"{board} {mpy_cross.mpy_cross}",
-        f"include('{checkout}/ports/{usual}/manifest.py')",
-        f"include('{checkout}/project/firmware/manifest.py')",
-    ]
+    return lambda board: firmware.build_image(firmware.find_board(checkout, board))
+
+
+@pytest.mark.parametrize(
+    "board, usual",
+    [
+        ("RPI_PICO_W", 'require("mip")\n'),
+        ("RPI_PICO2_W", "include('{}/ports/rp2/boards/RPI_PICO2_W/manifest.py')"),
+        ("ESP32_GENERIC", "include('{}/ports/esp32/boards/manifest.py')"),
+    ],
+)
+def test_the_build_gets_our_compiler_and_both_manifests(checkout, build, board, usual):
+    build(board)
+    assert build(board).read_text() == (
+        f"{board} {mpy_cross.mpy_cross}\n{usual.format(checkout)}\n"
+        f"include('{checkout}/project/firmware/manifest.py')\n"
+    )
+
+
+def test_an_image_that_reaches_into_the_file_system_is_refused(checkout, build, monkeypatch):
+    note = bytes.fromhex("07004d50 fbe20610 00c01210 00400d00")  # a real one: files from 1200 KB on
+    monkeypatch.setenv("MORE", str(checkout / "more"))
+    put(checkout, {"more": note + bytes(1200 * 1024)})
+    with pytest.raises(UserError, match="into the board's file system"):
+        build("RPI_PICO_W")
+    assert not (checkout / "project/build").exists()
+    put(checkout, {"more": note + bytes(1199 * 1024)})
+    assert build("RPI_PICO_W").exists()
 
 
 def test_the_manifest_refuses_a_compiler_that_gets_viper_wrong(tmp_path):
