@@ -47,13 +47,6 @@ def test_hashes_are_right_and_pbkdf2_takes_as_long_as_check_says():
         devices.append(device(name, path, {}))
     report = polled(devices, 3, AS_BEFORE_1_27)
     assert json.loads(report.latest("known/state")) == {"v": "right"}
-    print(
-        report.polls,
-        report.peak_stack,
-        report.longest_unfed,
-        report.console,
-        [(m.topic[-14:]) for m in report.messages if m.topic.endswith("state")],
-    )
     speed = ROUNDS / (report.later_poll("long") - report.later_poll("short"))
     print(f"PBKDF2: {speed:.0f} rounds in an emulated second")
     assert 0.6 < speed / PBKDF2_ROUNDS_A_SECOND < 2  # it varies with what else is on the heap

@@ -227,7 +227,7 @@ def test_the_manifest_freezes_the_modules_of_a_build(tmp_path, monkeypatch, gate
 
 def test_frozen_modules_need_no_file_of_tables(tmp_path, monkeypatch):
     interpreter = runtimes.start("micropython").command
-    frozen, _ = freeze(tmp_path, monkeypatch)
+    frozen = freeze(tmp_path, monkeypatch)
     program = """
 from htmlparse_mp import Parser
 Parser(on_text=lambda text: print(str(text, "utf-8"))).read(b"<p>&zigrarr;")
