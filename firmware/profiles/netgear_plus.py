@@ -44,9 +44,10 @@ def adjust(values: "dict[str, Any]", memory: "dict[str, Any]") -> None:
         values["poe_power"] = total(port["power"] for port in ports.values()) if ports else None
         for port in ports.values():
             status = port.get("status")
-            port["enabled"] = not status.startswith("Disable") if status else None
-    for port in (values.get("ports") or {}).values():
-        if "words" in port:
+            port.setdefault("enabled", "Disable" not in status if isinstance(status, str) else None)
+    records = values.get("ports")  # a config may give that name to a field of its own
+    for port in records.values() if isinstance(records, dict) else ():
+        if isinstance(port, dict) and "words" in port:
             words = port.pop("words") or ()
             is_whole = len(words) == 6 and None not in words
             for at, name in ((0, "received"), (2, "sent"), (4, "crc_errors")):

@@ -141,6 +141,14 @@ def test_poe_power_is_the_sum_of_the_ports(runtime, tmp_path):
         assert poll()["values"]["poe_power"] == D("12.3")
 
 
+def test_a_field_of_ones_own_may_be_called_ports(runtime, tmp_path):
+    entry = {"profile": "netgear-gs308ep", "auth": ["", PASSWORD]}
+    fields = {"ports": {"css": "input.port", "attr": "value", "all": True}}
+    with devices.NetgearWithHash(ours.GS305EP) as device:
+        outcome = poller(runtime, tmp_path, url=device.url, fields=fields, **entry)()
+    assert outcome["values"]["ports"] == ["1", "2", "3", "4"]
+
+
 def test_a_split_counter_gives_a_rate_across_its_carry(runtime, tmp_path):
     page = "<table><tr><th>Port<th>Link Status<th>RxGoodBytes<th>TxGoodBytes"
     page += "<tr><td>Port 1<td>Link Up<td>{}<td>?"
