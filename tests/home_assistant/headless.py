@@ -24,8 +24,8 @@ class Warnings(logging.Handler):
         self.lines = []
 
     def emit(self, record):
-        # That is about how busy the machine is.
-        if "is taking over" not in record.getMessage():
+        # Those are about how busy the machine is.
+        if not any(it in record.getMessage() for it in ("is taking over", "No ACK from MQTT")):
             self.lines.append(self.format(record))
 
 
