@@ -40,6 +40,7 @@ _NOTES = const(3)  # the listener's, zero at first
 _INTEREST = const(1)
 _START_NAME = const(7)
 _END_NAME = const(8)
+_WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
 _WANT_TOKENS = const(0x8000)  # tags and text as written
 _WANT_STRAYS = const(0x10000)  # tags that nesting ignores
 _INSERT = const(0)  # open the tag's element
@@ -235,6 +236,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
             m[tag + _INTEREST] & _ALWAYS
             or w[_OUT] != w[_AREA]
             or w[parent + _NOTES] & _WATCH_CHILDREN
+            or (kind & _FOREIGN and w[_WANTS] & _WANT_CONTENTS)
         ):
             w[_OPENED] = tag
             w[_IMPLIED] = implied

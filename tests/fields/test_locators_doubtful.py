@@ -38,7 +38,7 @@ STACKED = (
             {"each": "table", "fields": {"p": {"column": "Power", "section": "Up"}}},
             [{"p": "40"}],
         ),
-        ('<select name=s size="          2"><option>a</select>', {"input": "s"}, "a"),
+        ('<select name=s size="          1"><option>a</select>', {"input": "s"}, "a"),
         (
             "<fieldset disabled><div><form><input name=a value=1></form></div></fieldset>",
             {"each": "div", "fields": {"f": {"form": "form"}}},

@@ -52,7 +52,7 @@ def test_any_name(runtime, name):
     [
         ("<input name=m>", "not found: input 'n'"),
         ("<input name=n type=radio value=a>", "none of its radio buttons is checked"),
-        ("<select name=n></select>", "no options"),
+        ("<select name=n></select>", "no option"),
         ("<input name=n value=" + "x" * 1025 + ">", "limits.value"),
         ("<input value=" + "x" * 3000 + " name=n>", "limits.value"),
         ("<textarea name=n>" + "x" * 1025, "limits.value"),

@@ -11,6 +11,7 @@ from .. import Failure
 from .. import _late as late
 from .capture import end_clip, start_clip, text_source, value_of
 from .controls import input_type, input_value, read_select
+from .field import fill_whole
 from .tasks import run
 
 if False:
@@ -33,17 +34,21 @@ _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
 _NO_VALUE = (b"hidden", b"submit", b"reset", b"button", b"image", b"file")
+_WITH_TEXT = "its value is a control with text: name it with `input`"
 
 
 def opened(engine: "Engine") -> None:
     w = engine.words
-    if engine.is_xml or not engine.lanes[_FOLDED_TEXT]:
+    if not engine.lanes[_FOLDED_TEXT]:
         return
     style = value_of(engine, b"style")
     style = b"".join(style.lower().split()) if type(style) is bytes else b""
     hidden = attribute(engine, b"hidden") or b"display:none" in style or b"bility:hidden" in style
     is_control = w[_OPENED] in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG)
-    if w[_OPENED] == _INPUT_TAG and (hidden or input_type(engine) in _NO_VALUE):
+    is_raised = w[_OPENED] == _SUP_TAG
+    if engine.is_xml:
+        hidden = is_control = is_raised = False
+    elif w[_OPENED] == _INPUT_TAG and (hidden or input_type(engine) in _NO_VALUE):
         return
     fields = list(engine.fields)
     while fields:
@@ -54,9 +59,19 @@ def opened(engine: "Engine") -> None:
         if is_control and field.watches & _CONTROLS:
             for contents in _being_read(field):
                 run(engine, contents.read_control())
-        elif field.watches & _ASIDES and (hidden or w[_OPENED] == _SUP_TAG):
+        elif field.watches & _ASIDES:
             for contents in _being_read(field):
-                run(engine, contents.edited().read_aside(not hidden))
+                edits = contents.edited()
+                run(engine, edits.read_aside(not hidden) if hidden or is_raised else edits.part())
+
+
+def read_self_closed(field: "Field", match: "Match") -> "Task":
+    """HTML leaves <temp/> open, but what it then takes in are its neighbours."""
+    engine = field.engine
+    clip = start_clip(engine, _FOLDED_TEXT)
+    yield engine.words[_TOP]
+    unended = Failure("structure", "it is written <x/>, which is empty only with the option `xml`")
+    fill_whole(field, match, end_clip(engine, clip) and unended)
 
 
 def await_attribute(field: "Field", match: "Match") -> None:
@@ -142,7 +157,7 @@ class Contents:
             raw = Failure("empty", "none of its radio buttons is checked") if is_first else None
         elif w[_OPENED] == _SELECT_TAG:
             raw = yield from read_select(engine, self.match, False)
-            raw = Failure("empty", "the select has no options") if raw is None else raw
+            raw = Failure("empty", "the select shows no option") if raw is None else raw
         elif w[_OPENED] == _TEXTAREA_TAG:
             clip = start_clip(engine, text_source(engine))
             yield w[_TOP]
@@ -168,13 +183,16 @@ class Contents:
             return self.value
         if self.edits:
             self.edits.end_aside()
+        is_named = field.shape or hasattr(field, "labelled")
+        if self.is_captioned and is_named and self.kind in (b"checkbox", b"radio"):
+            end_clip(field.engine, self.clip)  # In "Enable [ ]" the text is no state.
+            return Failure("structure", _WITH_TEXT)
         end, is_followed = self.position(), self.has_text_since(self.control_end)
         raw = end_clip(field.engine, self.clip)
         if self.value is not None and not is_followed:
             self.match.folded = False
             return self.value
         # A checkbox before the text of a table's cell only picks the row.
-        picks_row = self.kind == b"checkbox" and not (field.shape or hasattr(field, "labelled"))
-        if self.value is not None and not picks_row:
-            return Failure("structure", "its value is a control with text: name it with `input`")
+        if self.value is not None and (is_named or self.kind != b"checkbox"):
+            return Failure("structure", _WITH_TEXT)
         return self.edits.applied(raw, end) if self.edits else raw

@@ -48,7 +48,7 @@ def read_select(engine: "Engine", match: "Match", sent: bool) -> "Generator[int,
     is_list_box = (
         type(size) is bytes and size.strip().isdigit() and size.strip().lstrip(b"0") > b"1"
     )
-    wants_first = not (multiple or (sent and is_list_box))
+    wants_first = not (multiple or is_list_box)
     chosen: list[Any] = []
     group_disabled = 0
     frame = select = w[_TOP]

@@ -35,6 +35,23 @@ class Edits:
         yield contents.field.engine.words[_TOP]
         self.end_aside()
 
+    def part(self) -> "Task":
+        """Digits that touch across this element's edges are two numbers, as in <a>1</a><b>2</b>."""
+        self.gap()
+        yield self.contents.field.engine.words[_TOP]
+        self.gap()
+
+    def gap(self) -> None:
+        contents = self.contents
+        at = contents.position()
+        if (
+            self.aside < 0
+            and type(contents.clip) is int
+            and at - contents.start < contents.lane.size
+        ):
+            if at > contents.start and (not self.made or self.made[-1][1] < at):
+                self.made.append((at, at, b" "))
+
     def end_aside(self) -> None:
         start, self.aside = self.aside, -1
         text = self.contents.text_since(start) if start >= 0 else b""
@@ -60,7 +77,9 @@ class Edits:
         if self.made and type(raw) is bytes:
             offset = end - len(raw)
             for start, stop, text in reversed(self.made):
-                raw = raw[: max(start - offset, 0)] + text + raw[stop - offset :]
+                head, tail = raw[: max(start - offset, 0)], raw[stop - offset :]
+                if start < stop or head[-1:].isdigit() and tail[:1].isdigit():
+                    raw = head + text + tail
             raw = b" ".join(raw.split())
         return self.failure or raw
 

@@ -38,11 +38,15 @@ _WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
 _UNSETTLED = const(0)
 _FOUND = const(1)
 _FAILED = const(2)
+_KNOWN_TAGS = const(3195)
+_S_TAG = const(3317)
 _SUP_TAG = const(3347)
+_SUB_TAG = const(3629)
 _HEAD_TAG = const(3635)
 _INPUT_TAG = const(3659)
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
+_A_TAG = const(3892)
 
 
 class Match:
@@ -181,10 +185,17 @@ def in_value(engine: "Engine") -> None:
     """An element has opened inside a value. Few are more than their text."""
     tag = engine.words[_OPENED]
     if tag in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG, _SUP_TAG) or attribute(engine, b"hidden"):
-        late.contents.opened(engine)
-    elif type(style := value_of(engine, b"style")) is bytes:
-        if b"none" in style.lower() or b"hidden" in style.lower():
+        return late.contents.opened(engine)
+    for name in b"style", b"class":
+        if type(look := value_of(engine, name)) is bytes:
+            if b"none" in look.lower() or b"hid" in look.lower():
+                return late.contents.opened(engine)
+    if engine.is_xml or tag in (_A_TAG, _SUB_TAG):
+        lane = engine.lanes[_FOLDED_TEXT]
+        if lane and lane.cut(lane.used - 1, lane.used).isdigit():
             late.contents.opened(engine)
+    elif tag == _S_TAG or tag < _KNOWN_TAGS:
+        late.contents.opened(engine)
 
 
 def read_text(field: Field, match: Match) -> "Task":

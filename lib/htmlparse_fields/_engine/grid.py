@@ -214,7 +214,8 @@ class Heading:
         """A `th` has opened after nothing but others. If it holds a number, the row is a total."""
         if self.has_rows:
             self.watch(row)
-            run(self.engine, self.read_cell(row))
+            if self.engine.words[row - _FRAME_SIZE + _NAME_KEY] != _THEAD_TAG:
+                run(self.engine, self.read_cell(row))
 
     def read_cell(self, row: int) -> "Task":
         clip = start_clip(self.engine, _FOLDED_TEXT)

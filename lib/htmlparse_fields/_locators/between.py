@@ -68,7 +68,7 @@ class Between(Field):
             raw = Failure("not_found", "not found: its closing text is not inside `within`")
         elif self.hides_passwords and self.match and self.match.secret:
             raw = Failure("structure", "it covers a password: narrow it, or use `input`")
-        self.stop(_text_of(raw) if self.text_only else raw)
+        self.stop(_text_of(raw, self.opener.bytes) if self.text_only else raw)
 
     def stop(self, raw: "Any") -> None:
         match, self.match = self.match, None
@@ -81,10 +81,10 @@ class Between(Field):
         super().finish()
 
 
-def _text_of(source: "Any") -> "Any":
+def _text_of(source: "Any", opener: bytes) -> "Any":
     """The first line of text, with a blank for each tag: a digit of the markup is no number."""
     if type(source) is list:
-        return [_text_of(piece) for piece in source]
+        return [_text_of(piece, b"") for piece in source]
     if type(source) is not bytes:
         return source
     text, *rest = source.split(b"<")
@@ -92,6 +92,7 @@ def _text_of(source: "Any") -> "Any":
     if ends and b"=" in tag and not tag.lstrip(b"\"' -")[:1].isdigit():
         text = after  # the opening text lay inside this tag
     is_later_line = False
+    cells = 0
     for part in rest:
         tag, _, after = part.lstrip(b"/").partition(b">")
         if not (tag[:1].isalpha() or tag[:1] == b"!"):
@@ -99,7 +100,13 @@ def _text_of(source: "Any") -> "Any":
         elif tag.lower().rstrip(b"/").split()[0] in _LINE_ENDS.split():
             if text.replace(b"&nbsp;", b"").strip(b" \t\r\n:"):
                 break
+            cells += part[:2].lower() == b"td"
+            if cells and tag[:2].lower() == b"tr":
+                return b""  # the value's cell was empty
             text, is_later_line = b"", True
         text += b" " + after
-    # There, a word is the next label.
-    return b"" if is_later_line and text.strip()[:1].isalpha() else text.strip()
+    # A word is the next label on a later line, or if it has a colon as this one does.
+    text = text.strip()
+    has_label = opener.rstrip()[-1:] == b":" and b": " in text
+    is_label = text.lstrip(b",;| ")[:1].isalpha() and (is_later_line or has_label)
+    return b"" if is_label else text

@@ -26,7 +26,7 @@ _OPENED = const(26)  # the entry of the element just opened
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
-_OFF = (b"", b"0", b"off", b"Off", b"OFF", b"false", b"False", b"no", b"No")
+_OFF = b"  0 -1 off false f no n none disable disabled unchecked "
 
 
 def control_watcher(engine: "Engine", fields: "list[Input]") -> "Callable[[], None]":
@@ -79,8 +79,9 @@ class Input(Field):
         kind = input_type(engine)
         if self.twin:
             self.end_twin(kind)
-        if kind == b"hidden" and input_value(engine, kind) in _OFF:
-            return self.hidden()
+        if kind == b"hidden" and type(value := input_value(engine, kind)) is bytes:
+            if b" " + value.lower() + b" " in _OFF:
+                return self.hidden()
         if kind in (b"checkbox", b"radio"):
             self.box_form = engine.forms
         if kind == b"radio":
@@ -112,14 +113,15 @@ class Input(Field):
         twin: Any = self.twin
         self.twin = None
         twin.due -= 1
-        if kind in (b"checkbox", b"radio") and self.twin_form == self.engine.forms:
+        has_twin = kind in (b"checkbox", b"radio") or self.engine.words[_OPENED] == _SELECT_TAG
+        if has_twin and self.twin_form == self.engine.forms:
             drop(self, twin)
         flush(self)
 
     def select(self, match: "Match") -> "Task":
         raw = yield from read_select(self.engine, match, False)
         if raw is None:
-            raw = Failure("empty", "the select has no options; a script may fill it, so try `js`")
+            raw = Failure("empty", "the select shows no option; a script may set it, so try `js`")
         fill_whole(self, match, raw)
 
     def radio(self) -> None:

@@ -7,6 +7,7 @@ part of a sentence, is a *doubtful* match. Loaded for the first label that is no
 from htmlparse_core._viper import const
 
 from .. import Failure
+from .. import _late as late
 from .._engine.capture import close_lane, end_clip, start_clip
 from .._engine.field import drop, fill, spend, start_value
 from .._engine.tasks import run
@@ -81,6 +82,7 @@ class _Line:
         self.key: int = w[frame + _NAME_KEY]
         self.keys: tuple[int, ...] = (self.key,) + (inner.keys if inner else ())
         self.is_heading: int = w[frame] & _CAPTION or inner and inner.is_heading
+        self.is_block: int = w[frame] & _BLOCK
         self.has_inner_slot: bool = inner and (inner.has_slot or inner.has_inner_slot)
         self.has_colon = field.engine.trie[self.place - 1] == _COLON
 
@@ -144,7 +146,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
         if trim and not (own or field.pieces or field.attr):
             raw = trim(raw)
         if next_label:
-            raw = _less_next_label(field, raw, next_label)
+            raw = late.label_edges.less_label(field, raw, next_label)
         if is_inside and not field.covered:
             run(engine, _cover(field, line))
         trim = None
@@ -153,7 +155,12 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             if offset:
                 break
             items.append(_empty(field))
-        if offset in (None, passed) and not engine.is_xml:
+        is_phrase = _wants_number(field) and control is None and _is_word(text.lstrip(b":,;| "))
+        if engine.is_xml:
+            if offset == 1 and own and late.label_edges.is_next_record(w, line, own, is_phrase):
+                verdict = _NEXT_LABEL
+                break
+        elif offset in (None, passed):
             kind, key = (w[own], w[own + _NAME_KEY]) if own else (0, 0)
             is_row = own and w[own + _CHILDREN] > 1
             rest = b""
@@ -169,12 +176,18 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             if control in (b"checkbox", b"radio") and own and not kind & _BLOCK:
                 if rest or control == b"radio" or line.has_break:  # it may be the next label's
                     raw = Failure("structure", "a button or box follows: name it with `input`")
-            elif rest and not field.attr and not is_inside:
-                raw = _with_rest(field, raw, text, rest)
+            elif rest and not (field.attr or is_inside or _is_word(text)):
+                raw = late.label_edges.with_rest(field, raw, text, rest)
             if verdict >= _NEXT_LABEL:
                 break
-            if verdict and _is_word(text) and _wants_number(field):
+            if is_phrase and verdict:
                 return fill(field, match, None)
+            if is_phrase:  # "Ch 6" may be the value, or "Fan 2" the next label
+                is_label = line.has_colon and _starts_as_label(_less_colon(text))
+                if is_label or late.label_edges.stands_apart(line, kind, key):
+                    verdict = _NEXT_LABEL
+                    break
+                verdict = _IS_VALUE if line.has_colon or line.key == _DT_TAG else _DOUBTFUL
         if offset in (None, passed):
             items.append(raw)
             spend(engine, match, raw)
@@ -315,28 +328,6 @@ def _rest_of_line(engine: "Engine", frame: int, parent: int) -> "Generator[int, 
         else:
             frame = w[_TOP]
     return rest
-
-
-def _with_rest(field: "Label", raw: "Any", text: bytes, rest: bytes) -> "Any":
-    """A number may go on past its element, as in <span>21</span><small>.5</small>."""
-    joint = text[-2:] + rest[:2]
-    at = len(text[-2:])
-    if _is_word(text) or not text.strip(b"+-.,") or not text.rstrip(b".,")[-1:].isdigit():
-        return raw
-    if joint[at - 1 : at + 1].isdigit() or (field.pieces and rest.lstrip(b".,:")[:1].isdigit()):
-        return Failure("structure", "more digits follow its element at once: use `css`")
-    has_mark = joint[at - 1] in b".," or rest[0] in b".,:"
-    goes_on = has_mark and (rest[1:2] if rest[0] in b".,:" else rest[:1]).isdigit()
-    return raw + rest if goes_on and type(raw) is bytes else raw
-
-
-def _less_next_label(field: "Label", raw: "Any", label: bytes) -> "Any":
-    """Labels may share a line, as in <b>Rx:</b> 5 <b>Tx:</b> 6."""
-    if field.attr or type(raw) is Failure:
-        return raw
-    if field.pieces or not raw.endswith(label):
-        return Failure("structure", "the next label follows on its line: use `between`")
-    return raw[: -len(label)].rstrip()
 
 
 def _cover(field: "Label", line: _Line) -> "Task":

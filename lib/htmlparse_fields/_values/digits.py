@@ -19,8 +19,10 @@ _DOUBTFUL_SIGN = re.compile(rb"[\w+/]- ?$|\w - $|-[^\w ]+ ?$|[Mm]inus $")
 _SIGNED_CURRENCY = re.compile(
     b"\\W- ?([A-Z]*[$]|\xc2[\xa2\xa3\xa4\xa5]|\xe2\x82.|EUR|USD|GBP|CHF|[A-Z][A-Z]K|PLN|kr) ?$"
 )
-# Before a number: <5, >= -40, but not => 5. Nor <b>5, which a script's string may hold.
-_BOUND = re.compile(b"(<|[^=]>)=? ?[-+]? ?$")
+# Before a number: a reference that was escaped twice, and may be its sign.
+_REFERENCE = re.compile(rb"&(minus|[mn]dash|[gl][et]); ?$")
+# Before a number, in lower case: <5, >= -40, below 5, (max 40); but not => 5.
+_BOUND = re.compile(rb"((<|[^=]>)=?|\W(over|under|above|below|than)|\(m(ax|in)[.:]?) ?[-+]? ?$")
 # After a number: 5-, 0xFF, 1.5 E3, 1h30, 4k7. Group 1 is the exception, as in 5m3.
 _CONTINUED = re.compile(rb"([ckm]?m_?[23]\W)|[.,]?-[^A-Za-z]|[xX][A-Fa-f]| [eE]\d|[.,]*\w*\d")
 # In lower case, with # for the one number in the text.
@@ -28,6 +30,12 @@ _CONTINUED = re.compile(rb"([ckm]?m_?[23]\W)|[.,]?-[^A-Za-z]|[xX][A-Fa-f]| [eE]\
 _AFTER_PLACEHOLDER = re.compile(
     rb"(^|[:=(]) ?(--([^\d.#]|\.[^#])|\?\?)|-[.,]-|\W(nan|inf|infinity|n/a|null|undefined|ovf)\W"
 )
+# It belongs to a message: "Error 5", "no data for 5 min". So it does in "Fan 2 not found".
+_IN_MESSAGE = re.compile(rb"^ (err|error|fault|fehler)\.? (code )?#|\Wno (data|sensor|signal)\W")
+# It belongs to what stands round a blank: "of 100", "% (24 h)".
+_BESIDE_BLANK = re.compile(b"^ ((%|\xc2\xb0[cf]?) ?(\\(|/ ?|of )|of |/ )#$")
+# It belongs to a template that the device did not fill in, or to a reference: %5.1f, ~t(0)~, {0}.
+_IN_TEMPLATE = re.compile(rb"%-?#l?[dfiu]\W|[(\[]#[)\]][~}]|\{#\}|&\*#")
 # It is part of a unit: kWh/100km, m^3.
 _IN_UNIT = re.compile(rb"(wh|\Wl|\Wk?g|mm|\Win|m_?3) ?/ ?# ?[a-z]|[a-z]\^#")
 # It is part of the label of a blank: "Fan 2: --".
@@ -36,7 +44,7 @@ _IN_LABEL = re.compile(rb"[a-z] #( ?[:=] ($|-|\?|n/a|nan |inf )| ?[:=]-| --+ $)"
 
 def read_any(text: str, options: "Options") -> "Any":
     make, plain_mark, mark, separators, _, _, prefix_power = options
-    data = b" " + respell(text) + b" "
+    data = b" " + respell(_less_tags(text) if "<" in text else text) + b" "
     start = _START.search(data) or refuse("empty", text)
     at = data.find(start.group(0)) + 1
     before = data[:at][-12:]
@@ -52,9 +60,13 @@ def read_any(text: str, options: "Options") -> "Any":
     continued = _CONTINUED.match(after[:12])
     if _START.search(after) or continued and not continued.group(1):
         refuse("split", text)
-    if _DOUBTFUL_SIGN.search(before) or _SIGNED_CURRENCY.search(before):
+    if (
+        _DOUBTFUL_SIGN.search(before)
+        or _SIGNED_CURRENCY.search(before)
+        or _REFERENCE.search(before)
+    ):
         refuse("sign", text)
-    if _BOUND.search(before) and not (before.rstrip(b" -+").endswith(b">") and b"<" in data[:at]):
+    if _BOUND.search(before.lower()):
         refuse("bound", text)
     if written < b"0" and before[-1:] not in b" -+(:=<>~$":
         refuse("sign", text)  # In No.5 the dot may be no decimal mark.
@@ -68,6 +80,15 @@ def read_any(text: str, options: "Options") -> "Any":
     return finish(text, digits, power - places, make, options)
 
 
+def _less_tags(text: str) -> str:
+    """A string in JSON, XML or a script may hold markup, whose digits are no number."""
+    text, *rest = text.split("<")
+    for part in rest:
+        tag, ends, after = part.partition(">")
+        text += " " + after if ends and tag.lstrip("/")[:1].isalpha() else "<" + part
+    return text
+
+
 def _is_no_reading(before: bytes, written: bytes, after: bytes) -> bool:
     # Microsoft's C prints 1.#INF and -1.#IND, rounded as 1.#J or 1.$. A bare 1/min is a unit.
     if written == b"1" and (after[:2] in (b".#", b",#", b".$", b",$") or after == b"/min "):
@@ -75,5 +96,10 @@ def _is_no_reading(before: bytes, written: bytes, after: bytes) -> bool:
     before = before.lower().replace(b"#", b"*") + b"#"
     if _AFTER_PLACEHOLDER.search(before) or b"\xe2\x88\x9e" in before:  # the infinity sign
         return True
+    if _IN_MESSAGE.search(before) or len(before) > 3 and after[:5].lower() == b" not ":
+        return True
+    if _START.search(after):
+        return False
     around = before[-8:] + after[:12].lower()
-    return bool(not _START.search(after) and (_IN_UNIT.search(around) or _IN_LABEL.search(around)))
+    patterns = _IN_UNIT, _IN_LABEL, _IN_TEMPLATE
+    return bool(_BESIDE_BLANK.search(before)) or any(it.search(around) for it in patterns)

@@ -22,7 +22,11 @@ def matcher(
     `re` cannot be interrupted. So where it could take too long, which is from `too_long` characters
     on, a pattern has `code` for backtracking.py. match() then asks for that module's search.
     """
-    may_cut = is_number and source[0] == "(" and source[1] != "?" and ")\0" not in spelling
+    # A number's edge is open if nothing, or only a wildcard, stands on that side of its group.
+    head, _, rest = spelling.partition("(")
+    is_number = is_number and rest[:1] != "?" and ")\0" not in rest
+    open_start = is_number and (not head or head.rstrip("?")[-2:] in (".*", ".+", "D*", "D+"))
+    open_end = is_number and rest[-2:] in ("+)", "*)") and rest.count(")") == 1
     if sys.implementation.name == "micropython":
         spelling = spelling.replace("\0", "$")
     else:
@@ -43,10 +47,15 @@ def matcher(
             except RuntimeError:
                 return UNUSUAL if code else refuse("stack", text)
             group = found.group(1) if found else None
-            at = data.find(found.group(0)) if found and may_cut else 0
+            at = 0
+            if found and group and is_number:  # MicroPython cannot say where a group lies.
+                whole = found.group(0)
+                at = data.find(whole) + (whole.rfind(group) if head else 0)
         if group is None:
             refuse("match", text, source)
-        if may_cut and at and group[:1].isdigit() and _is_cut(str(text)[:at]):
+        if open_start and at and group[:1].isdigit() and _is_cut(str(text)[:at], head):
+            refuse("cut", text, source)
+        if open_end and group.isdigit() and _goes_on(data[at + len(group) :], rest):
             refuse("cut", text, source)
         if data is text:
             return group
@@ -57,11 +66,23 @@ def matcher(
     return match
 
 
-def _is_cut(before: str) -> bool:
+def _is_cut(before: str, wildcard: str) -> bool:
     """Whether the digits that follow are only the end of a number: of -5 or 49.9, not of Ch-5."""
     if before[-1] in "-−–":
         return before[-2:-1] in " :=("
-    return before[-1] in ".," and before[-2:-1].isdigit()
+    if before[-1] in ".,":
+        return before[-2:-1].isdigit()
+    return bool(wildcard) and before[-1].isdigit()
+
+
+def _goes_on(after: bytes, pattern: str) -> bool:
+    """Whether the digits before only start a number: 21.5, but not 21.0 or 10.0.0.1."""
+    rest = after[1:].lstrip(b"0123456789")
+    digits = after[1 : len(after) - len(rest)]
+    if after[:1] not in (b".", b",") or "^" in pattern:
+        return False
+    is_list = rest[:1] == after[:1] and rest[1:2].isdigit()
+    return len(digits) == 3 or bool(digits.strip(b"0")) and not is_list
 
 
 def narrow(text: str, alphabet: "list[str]") -> bytes:

@@ -8,7 +8,7 @@ _SENTENCES = {
     "match": "does not fit %s: change match",
     "stack": "is too much for match on a board: narrow it with split and part",
     "steps": "takes match too long: simplify %s, or narrow the text with split and part",
-    "cut": "has a sign or digits just before what %s takes: take them into match",
+    "cut": "has a sign or digits just beside what %s takes: take them into match",
     "map": "is not in map: add it",
     "bool": "is neither true nor false: use map",
     "empty": "holds no number",

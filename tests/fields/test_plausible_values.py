@@ -1,0 +1,113 @@
+"""Texts and markup whose digits look like a reading, beside their like that must still read."""
+
+import pytest
+from fields_support import error, outcome, value
+
+XML = '<?xml version="1.0"?>'
+CELL = "<table><tr><td>L<td>"
+THEAD = "<table><thead><tr><th>Ch<th colspan=2>MER<tr><th><th>1<th>2"
+LABEL = {"label": "L", "type": "int"}
+T = {"css": "t", "type": "int"}
+BETWEEN = {"between": ["T:", "C"], "type": "int"}
+
+
+def numbers(runtime, texts, **shape):
+    reply = "[" + ",".join(f'"{text}"' for text in texts) + "]"
+    values, _ = outcome(runtime, reply, {"x": {"json": "$", "type": "int", **shape}})
+    return dict(zip(texts, values["x"], strict=True))
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"<font size=2></font>": None, "<img src=1.gif>": None, "<font size=2>7</font>": 7},
+        {"-<b>5</b>": -5, "<b>1</b><b>2</b>": None, "<b>>5</b>": None},
+        {"&amp;#176;C": None, "&amp;minus;5": None, "&amp;nbsp;5": 5, "5&amp;deg;": 5},
+        {"%02d": None, "%5.0f V": None, "{{1}}": None, "~t(0)~": None, "%20": 20, "Up(100)": 100},
+        {"Error 5": None, "Fan 2 not found": None, "no data for 5 min": None, "Errors: 5": 5},
+        {"of 100": None, "% (24 h)": None, "°C (max 40)": None, "Good (45 dB)": 45, "Max: 9": 9},
+        {"below 5": None, "less than 5": None, "Turnover 5": 5, "0 not in use": 0},
+    ],
+)
+def test_digits_that_are_no_reading(runtime, expected):
+    assert numbers(runtime, list(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        (r"T (\d+)", {"T 21.5": None, "T 21,5": None, "T 1,200": None, "T 1,200,000": None}),
+        (r"T (\d+)", {"T 21.0": 21, "T 21. Next": 21, "T 21, 5": 21, "T 10.0.0.1": 10}),
+        (r"T (\d+)\.", {"T 21.5": 21}),
+        (r"T ([^,]+)", {"T 21,5": 21}),
+        (r"T.*?(\d+)", {"T -5": None, "T Ch-5": 5, "T 55": 55}),
+        (r"T\D*(\d+)", {"T: −5": None, "T: 5": 5}),
+        (r"T.*(\d+) W", {"T 125 W": None, "T 15 V 5 W": 5}),
+        (r"T\d\d(\d+)", {"T1234": 34}),
+    ],
+)
+def test_a_pattern_may_not_cut_a_number_unasked(runtime, pattern, expected):
+    assert numbers(runtime, list(expected), match=pattern) == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "field"),
+    [
+        # Digits of two elements.
+        (XML + "<t><value>21</value><places>1</places></t>", T),
+        (XML + "<t><a><b>2</b></a><a><b>1</b></a></t>", T),
+        (CELL + "21<a href=#note>1</a>", LABEL),
+        (CELL + "21<sub>1</sub>", LABEL),
+        (CELL + "<s>20</s>21", LABEL),
+        (CELL + "<del>20</del>21", LABEL),
+        (CELL + "<span class=hidden>1024</span>1 KB", LABEL),
+        # What follows a blank.
+        ("<b>L:</b> <br>Updated 5 minutes ago", LABEL),
+        ("<b>L:</b> <h2>Zone 2</h2>", LABEL),
+        ("<b>L:</b> <p>Page 2", LABEL),
+        ("<b>L:</b> <a href=/>Last 24 h</a>", LABEL),
+        ("<b>L:</b> , Fan: 900", LABEL),
+        (XML + "<r><i><n>L</n></i><i><n>M</n><v>3</v></i></r>", {"label": "L"}),
+        (XML + "<r><n>L</n><n>Fan 2</n><v>3</v></r>", LABEL),
+        ("T: \nOut: 45 C", BETWEEN),
+        ("<table><tr><td>T:</td><td></td></tr><tr><td>45 C", BETWEEN),
+        ("<r><t/><u>4</u></r>", T),
+        # Controls.
+        (CELL + "Enable <input type=checkbox>", {"label": "L", "type": "bool"}),
+        (CELL + "On <input type=radio> Off <input type=radio checked>", {"label": "L"}),
+        ("<select name=s size=2><option>a</select>", {"input": "s"}),
+    ],
+)
+def test_an_error_in_place_of_a_wrong_value(runtime, page, field):
+    error(runtime, page, field)
+
+
+@pytest.mark.parametrize(
+    ("page", "field", "expected"),
+    [
+        (XML + "<t><sign>-</sign><v>21</v><unit>C</unit></t>", T, -21),
+        (XML + "<t><a>1</a><b>2</b></t>", "t", "12"),
+        (XML + "<sms><body>5</body><id>6</id></sms>", "body", "5"),
+        (XML + "<sms><id>6</id></sms>", "body", "6"),
+        (XML + "<r><s>L</s><s>21</s></r>", LABEL, 21),
+        ("<r><t/></r>", "t", ""),
+        (CELL + "<span class=digit>2</span><span class=digit>1</span>", LABEL, 21),
+        (CELL + "21<a href=/>.0</a>", LABEL, 21),
+        (CELL + "<span class=hidden-xs>21</span>", LABEL, 21),
+        (THEAD + "<tbody><tr><td>1<td>30<td>31", {"column": "MER"}, "30"),
+        ("<b>L:</b> Ch 6<br>", LABEL, 6),
+        ("<b>L:</b><br>6", LABEL, 6),
+        ("<div>L</div><div>EUR 5</div>", LABEL, 5),
+        ("<div>L</div><div>Last 24 hours</div>" + CELL + "21", LABEL, 21),
+        ("<button>L</button><button>Zone 2</button>" + CELL + "21", LABEL, 21),
+        ("<table><tr><th>T:</th></tr><tr><td>45 C", BETWEEN, 45),
+        (
+            "<input type=hidden name=a value=N><input type=checkbox name=a checked>",
+            {"input": "a"},
+            True,
+        ),
+        ("<input type=hidden name=a><select name=a><option>3</select>", {"input": "a"}, "3"),
+    ],
+)
+def test_the_right_value(runtime, page, field, expected):
+    assert value(runtime, page, field) == expected
