@@ -81,7 +81,8 @@ def test_the_lock_does_stop_what_allocates(micropython):
 
 def test_ten_megabytes_take_no_more_than_ten_kilobytes(compiled):
     sizes = (10_000, 10_000_000)
-    with compiled.fresh("-X", "heapsize=128K") as small:
+    heap = "128K" if compiled.name == "arm" else "160K"  # a 64-bit object is twice as large
+    with compiled.fresh("-X", "heapsize=" + heap) as small:
         short, long = small.call(
             "allocation_probe.allocated", MAIN_JOB, START, UNWANTED, END, sizes
         )
