@@ -63,3 +63,17 @@ def test_a_dry_run_shows_each_write_and_sends_none(act, device):
     assert {"token=t0ken", "limit=100", "limt=250", "key=HIDDEN"} <= set(lines)
     assert 'no control "limt", which is sent all the same; did you mean "limit"?' in done.out
     assert not any(secret in done.out for secret in ("s3cr", md5(SECRET), "wifi-key"))
+
+
+def test_a_dry_run_hides_passwords_that_the_config_spells_out(act, device):
+    requests = [
+        {"path": "/relay?bypass=${value}&pwd=hunter2&code=${_code}"},
+        {"path": "/relay", "json": {"user": "me", "password": "hunter2"}},
+        {"path": "/relay", "data": "<a><Password>hunter2</Password></a>"},
+        {"path": "/relay", "data": "a=1&pass=hunter2"},
+        {"path": "/power.htm?pw=hunter2", "form": "#f"},
+    ]
+    actions = {"it": {"type": "switch", "requests": requests}}
+    done = act("heater", "it", "ON", "--dry-run", actions=actions, fields={"_code": "#limit"})
+    assert "/relay?bypass=ON&pwd=HIDDEN&code=HIDDEN" in done.out
+    assert (done.status, "hunter2" in done.out) == (0, False)

@@ -14,19 +14,19 @@ from gateway._device import commands
 from gateway._device.extractors import Extractors
 from gateway._device.forms import text_of
 from gateway._device.job import Job
-from gateway._device.poll import Device, DeviceError
+from gateway._device.poll import DeviceError
 from gateway._device.requests import fill_in
 from gateway._start.link import link_device
 from gateway.config import load
 from htmlparse_mp import Buffers, Limits
 
 from ._errors import UserError
+from ._hiding import HIDDEN, hide_named, hide_texts, spellings
 from ._project import PROFILES
 from ._terminal import printable, to_json
 
-_HIDDEN = "HIDDEN"
 _CHOSEN = (b"checkbox", b"radio", b"select", b"submit")
-_SECRET_NAME = re.compile("pass|pwd|psk|secret|key$|authorization|cookie", re.IGNORECASE)
+_SECRET_NAME = re.compile("pass|pwd|psk|secret|key$|authorization|cookie|^pw|^pin$", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,6 +89,7 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
     (path, method, data, headers, _, submits, *lets), reading, *more = request
     # What stays from a login, or comes from a header, may be a key or a token under any name.
     secret_names = set(job.device.variables) - {"origin", "user"}
+    secret_names |= {name for name in known if name.startswith("_")}
     for name, template, _ in lets:
         if _has_secret(template, secret_names):
             secret_names.add(name)
@@ -120,8 +121,15 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
         is_form = submits and not any(name.lower() == "content-type" for name in headers)
         pieces = map(unquote_plus, _text(body).split("&")) if is_form else _text(body).splitlines()
         lines += ["", *pieces]
+
+    def is_secret(name: str, value: str) -> bool:
+        return value != known["value"] and secrets.get(name, bool(_SECRET_NAME.search(name)))
+
+    # A page may repeat the password under any name, and the config may spell out another.
+    password = device.variables.get("password", "")
     for line in [*lines, "", *notes]:
-        print(printable(_scrubbed(line, device)))
+        line = hide_texts(line, spellings(password) if len(password) > 3 else ())
+        print(printable(hide_named(line, is_secret)))
     readings = [it for it in (reading, *(it.get("headers") for it in more)) if it is not None]
     for name in (name for it in readings for name in device.extractors.names(it)):
         if name not in ("password", "login_page", "expect"):
@@ -134,7 +142,7 @@ def _hide_controls(controls: list[Any], names: list[str]) -> dict[str, bool]:
     for name, (_, kind, values, *_) in zip(names, controls, strict=True):
         if kind == b"password" or kind not in _CHOSEN and _SECRET_NAME.search(name):
             secrets[name] = True
-            values[:] = [_HIDDEN.encode() if it and isinstance(it, bytes) else it for it in values]
+            values[:] = [HIDDEN.encode() if it and isinstance(it, bytes) else it for it in values]
     return secrets
 
 
@@ -155,11 +163,11 @@ def _notes(controls: list[Any], names: list[str], given: list[str]) -> list[str]
 def _without_secrets(template: Any, names: set[str], is_secret: bool) -> Any:
     """The template, with a word in place of all that a password may have gone into."""
     if isinstance(template, str):
-        return _HIDDEN if is_secret and template else template
+        return HIDDEN if is_secret and template else template
     if template is True:
         return template
     return [
-        _HIDDEN if is_secret and part != ("", "value") or _has_secret([part], names) else part
+        HIDDEN if is_secret and part != ("", "value") or _has_secret([part], names) else part
         for part in template
     ]
 
@@ -177,12 +185,6 @@ def _has_secret(template: Any, names: set[str]) -> bool:
             case [_, inner] if _has_secret(inner, names):
                 return True
     return False
-
-
-def _scrubbed(line: str, device: Device) -> str:
-    """A page may repeat the password under any name."""
-    password = device.variables.get("password", "")
-    return line.replace(password, _HIDDEN) if len(password) > 3 else line
 
 
 def _text(value: Any) -> str:

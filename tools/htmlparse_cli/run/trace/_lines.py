@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ..._hiding import HIDDEN
 from ._page import body_text, outline_of
 from ._recording import Exchange
-from ._secrets import HIDDEN, Secrets
+from ._secrets import Secrets
 
 _MOST_SHOWN = 1000  # characters of a body
 _MOST_SEARCHED = 8000  # for secrets, of which one may run across the end of what is shown
