@@ -23,7 +23,8 @@ def send(runtime, tmp_path):
         request = {"path": "/in/form", "form": "form", "data": data, **more}
         entry = {"login": [request]}
         if use == "action":
-            entry = {"actions": {"it": {"type": "switch", "requests": [request]}}}
+            kind, value = ("switch", value) if "${value}" in str(data) else ("button", "PRESS")
+            entry = {"actions": {"it": {"type": kind, "requests": [request]}}}
         with Recorder({("GET", "/in/form"): page}) as device:
             gateway = Commanded(runtime, tmp_path, url=device.url, fields={"t": "title"}, **entry)
             outcome = gateway.act("it", value) if use == "action" else gateway.poll()
@@ -59,6 +60,9 @@ def test_every_control_goes_back_in_order(send, use):
 
 BOX = b"<input type=checkbox name=c value=yes>"
 TWIN = b"<input type=hidden name=c value=0><input type=checkbox name=c value=1 checked>"
+GROUP = b"".join(
+    b"<input type=checkbox name=c value=%s>" % it for it in (b"1 checked", b"2", b"3 checked")
+)
 RADIOS = b"<input type=radio name=c value=ON><input type=radio name=c value=OFF checked>"
 BUTTONS = b"<input type=submit name=wipe value=Wipe><input type=submit name=b value=Save>"
 TWICE = b"<input name=c value=1><input name=c value=2>"
@@ -73,12 +77,18 @@ TWICE = b"<input name=c value=1><input name=c value=2>"
         (TWIN, {"c": "${value}"}, "OFF", "c=0"),
         (TWIN, {"c": None}, "OFF", "c=0&c=1"),
         (BOX + TWIN[33:], {"c": "yes"}, "ON", "c=yes"),
+        (GROUP, [["c", None], ["c", "${value}"], ["c", None]], "ON", "c=1&c=2&c=3"),
+        (GROUP, [["c", "${value}"], ["c", None], ["c", None]], "OFF", "c=3"),
         (RADIOS, {"c": "${value}"}, "ON", "c=ON"),
         (TWICE, [["c", None], ["c", "${value}"]], "ON", "c=1&c=ON"),
         (b"<select name=c multiple></select>", [["c", "1"], ["c", "2"]], "ON", "c=1&c=2"),
         (b"<input name=c disabled><input name=d>", {"c": "1"}, "ON", "c=1&d="),
         (BUTTONS, {}, "ON", ""),
         (BUTTONS + b"<input name=d>", {"b": "Save"}, "ON", "b=Save&d="),
+        (b"<input type=submit name=go>", {}, "ON", "go=Submit"),
+        (b"<input type=submit name=go value>", {}, "ON", "go="),
+        (b"<button name=go>Save</button>", {}, "ON", "go="),
+        (b"<input type=odd name=c value='a\nb'>", {}, "ON", "c=ab"),
         (b"<input type=image name=go>", {}, "ON", "go.x=0&go.y=0"),
     ],
 )
@@ -93,6 +103,10 @@ def test_only_the_named_control_changes(send, controls, data, value, body):
 def test_an_action_sets_no_control_to_what_it_cannot_hold(send, controls, cause):
     assert cause in send(FORM + controls, {"c": "maybe"})
     assert send(FORM + controls, {"c": "maybe"}, use="login").body == "c=maybe"
+
+
+def test_a_null_that_could_mean_any_checkbox_sends_nothing(send):
+    assert "a pair for each" in send(FORM + GROUP, [["c", None], ["c", "2"]])
 
 
 @both
@@ -152,6 +166,7 @@ def test_a_form_that_was_not_read_whole_is_not_sent(send, use, page, cause):
         ),
         (b"<base href=/cgi/><form method=post>", "/in/form"),
         (LATIN + b"<form method=post action=' \xe4?\xe4\n'>", "/in/%C3%A4?%E4"),
+        (b"<form method=post action=..\\save>", "/save"),
         (FORM + b"<button formaction=/other>", "/other"),
     ],
 )

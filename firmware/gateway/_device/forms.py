@@ -26,7 +26,7 @@ _SENT = const(3)
 _TARGET = const(4)
 _BUTTONS = (b"submit", b"image")
 _CHOICES = (b"checkbox", b"radio")
-_ONE_LINE = const(b" text search tel url email password")  # the first is no type at all
+_KEEPS_LINES = const(b"hidden textarea select submit checkbox radio")
 _IN_URL = const("!#$%&'()*+,/:;=?@[]^{|}")
 
 
@@ -89,7 +89,7 @@ def submit(
             entries.append((raw_name, (charset or "UTF-8").encode()))
         else:
             for value in values if raw_name else ():
-                if isinstance(value, bytes) and kind in _ONE_LINE.split(b" "):
+                if isinstance(value, bytes) and kind not in _KEEPS_LINES.split():
                     value = value.replace(b"\r", b"").replace(b"\n", b"")
                 entries.append((raw_name, _encoded(value, page_charset, charset, what)))
     for name, value in typed:
@@ -134,20 +134,26 @@ def _change(
     if values == [True]:
         return
     if acts and choices:  # a hidden twin stays as it is
-        return _choose(name, choices, values, charset)
-    if len(buttons) == len(controls):
+        if True not in values or choices[0][_TYPE] == b"radio":
+            return _choose(name, choices, values, charset)
+        controls = choices  # some stay as they are, so each has its own value
+    elif len(buttons) == len(controls):
         pressed = [it for it in buttons if _as_typed(values[0]) == text_of(it[_VALUES][0], charset)]
         controls = pressed[:1] or buttons[:1]
     else:
         controls = [it for it in controls if it not in buttons]
     if len(controls) == len(values):
         shares = [[value] for value in values]
-    elif acts and controls[1:]:
+    elif acts and (choices or controls[1:]):
         raise _unfit('it has %d controls named "%s": give a pair for each' % (len(controls), name))
     else:
         shares = [values] + [[None]] * len(controls)
     for control, share in zip(controls, shares):
-        if share != [True]:
+        if share == [True]:
+            continue
+        if acts and choices:
+            _choose(name, [control], share, charset)
+        else:
             control[_VALUES] = [_as_typed(it) for it in share if isinstance(it, bytes)]
             control[_SENT] = bool(control[_VALUES])
             if control[_TYPE] in (b"file", b"image"):
@@ -205,6 +211,7 @@ def _link(raw: bytes, charset: "str | None") -> str:
     for blank in b"\t", b"\r", b"\n":
         raw = raw.replace(blank, b"")
     path, mark, query = raw.strip().partition(b"?")
+    path = path.replace(b"\\", b"/")
     tail = mark + _encoded(query, charset, charset, "its action")
     return http.quote(text_of(path, charset) or path, _IN_URL) + http.quote(tail, _IN_URL)
 

@@ -25,6 +25,7 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _TOKEN_START = const(13)
 _OPENED = const(26)  # the entry of the element just opened
+_INPUT_TAG = const(3659)
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
@@ -98,6 +99,8 @@ class Submission(Form):
 
     def read_input(self, kind: bytes) -> "Any":
         raw, long = super().read_input(kind), self.pieces
+        if kind == b"submit" and raw == b"" and self.engine.words[_OPENED] == _INPUT_TAG:
+            return raw if attribute(self.engine, b"value") else b"Submit"  # a browser's label
         if type(raw) is Failure and long.spilled[0] == self.engine.words[_TOKEN_START]:
             if long.room < 0:
                 return Failure("limit", "it is longer than limits.results allows")
