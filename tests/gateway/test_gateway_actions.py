@@ -169,9 +169,12 @@ def test_a_lapsed_session_is_renewed_and_the_write_is_made_once(heater, guards, 
     assert (gateway.act(name, text)["ok"], len(device.writes), device.attempts) == (True, 1, 2)
 
 
+@pytest.mark.parametrize("guards", [["/"], WRITES], ids=["all guarded", "public pages"])
 @pytest.mark.parametrize("ends_session", [False, True])
 @pytest.mark.parametrize("redirects", [False, True])
-def test_a_write_that_leads_to_the_login_page_is_not_repeated(heater, ends_session, redirects):
+def test_a_write_that_leads_to_the_login_page_is_not_repeated(
+    heater, guards, ends_session, redirects
+):
     class Leaving(Heater):
         def answer(self, request):
             reply = super().answer(request)
@@ -179,7 +182,7 @@ def test_a_write_that_leads_to_the_login_page_is_not_repeated(heater, ends_sessi
                 self.sessions.clear()
             return reply
 
-    device, gateway = heater(["/"], Leaving(["/"]))
+    device, gateway = heater(guards, Leaving(guards))
     gateway.poll()
     device.then = Reply("", 302, {"Location": "/"}) if redirects else device.login_page()
     assert (gateway.act("reboot")["kind"], len(device.writes)) == ("unknown", 1)
@@ -188,6 +191,21 @@ def test_a_write_that_leads_to_the_login_page_is_not_repeated(heater, ends_sessi
 def test_a_login_page_is_no_success_even_if_none_is_described(heater):
     device, gateway = heater(device=Heater(["/reboot"]))
     assert "asks for a password" in gateway.act("reboot")["problem"]
+
+
+def test_a_form_with_a_password_is_told_from_a_login_page(heater):
+    requests = [{"path": "/power.htm", "form": "#f"}]
+    device, gateway = heater(**one(type="button", requests=requests))
+    for name, kind in [("name=key", "done"), ("name=login", "unknown"), ("", "unknown")]:
+        device.then = f"<form><input type=password {name} value=x></form>"
+        assert gateway.act("it")["kind"] == kind
+
+
+def test_a_result_does_not_quote_the_answer(heater):
+    requests = [{"path": "/relay", "expect": {"css": "p", "match": "(OK)"}}]
+    device, gateway = heater(**one(type="button", requests=requests))
+    device.then = "<p>The key hunter2 is too short"
+    assert gateway.act("it")["problem"] == 'the answer is not what "expect" asks for'
 
 
 def test_the_first_of_two_requests_is_not_repeated_when_the_second_is_refused(heater):
@@ -330,7 +348,10 @@ def test_a_profile_cannot_allow_its_own_actions(runtime, tmp_path):
         (one(**{**RELAY, "values": {"on": "1", "off": "0"}}), 'must have "ON" and "OFF"'),
         (one(**{**RELAY, "type": "select", "values": []}), 'a select needs "values"'),
         (one(**{**RELAY, "each": []}), '"each" must be a count'),
-        (one(**{**RELAY, "each": 65}), "may have 64 actions"),
+        (one(**{**RELAY, "each": 2}), 'no request has "${each}"'),
+        (one(**{**RELAY, "requests": [{"path": "/?to={value}"}]}), 'no request has "${value}"'),
+        (one(**{**RELAY, "values": {"ON": "1", "OFF": 1}}), "have the same value"),
+        (one(**{**OUTLET, "each": 65, "state": "relay"}), "may have 64 actions"),
         (one(**{**LIMIT, "max": None}), 'a number needs "max"'),
         (one(**{**LIMIT, "step": 0}), '"step" above 0'),
         ({"fields": {"o": OUTLETS}, **one(**{**RELAY, "state": "o.on"})}, "o.KEY.no|on"),

@@ -34,7 +34,8 @@ def record(inner, key="name", **publish):
 
 
 def control(kind, publish=None, **keys):
-    action = {"type": kind, "requests": [{"path": "/"}], "publish": publish or {}, **keys}
+    path = "/" if kind == "button" else "/?${value}"
+    action = {"type": kind, "requests": [{"path": path}], "publish": publish or {}, **keys}
     return {"fields": {"shown": "#text"}, "actions": {"it": action}}
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from .._device.acting import EXPECT, PASSWORD_BOX
+from .._device.acting import EXPECT, PASSWORD_BOX, PASSWORD_NAME
 from .._device.commands import scaled, shortest
 from .._device.poll import LOGIN_PAGE
 from .._mqtt.inbox import LONGEST_COMMAND
@@ -70,6 +70,9 @@ def _spelt_out(settings: "Settings") -> "Any":
             yield name, action
         for item in action.get("each", ()):
             own = _with_item(action, item)
+            if action["each"][1:] and own["requests"] == action["requests"]:
+                problem = '%s, action "%s": no request has "${each}", so all would do the same'
+                raise ConfigError(problem % (settings["where"], name))
             publish = own.get("publish")
             if isinstance(publish, dict) and publish.get("name", 0) == action["publish"].get(
                 "name"
@@ -102,6 +105,8 @@ def _commands(action: "Settings", where: str) -> "Settings":
         pairs.sort(key=lambda pair: pair[0], reverse=True)
         if [pair[0] for pair in pairs] != ["ON", "OFF"]:
             raise ConfigError(where + ': "values" must have "ON" and "OFF", and nothing else')
+        if pairs[0][1] == pairs[1][1]:
+            raise ConfigError(where + ': "ON" and "OFF" have the same value; a toggle is a button')
     elif not pairs:
         raise ConfigError(where + ': a select needs "values", such as {"Eco": "1", "Boost": "2"}')
     return {"values": pairs}
@@ -110,9 +115,11 @@ def _commands(action: "Settings", where: str) -> "Settings":
 def _range(action: "Settings", where: str) -> "Settings":
     numbers: "dict[str, Any]" = {}
     for key in ("min", "max", "step"):
-        numbers[key] = scaled(str(action.get(key, 1 if key == "step" else "")))
+        numbers[key] = scaled(str(action.get(key, 1 if key == "step" else "")).strip())
         if numbers[key] is None:
-            raise ConfigError('%s: a number needs "%s", with up to 9 decimals' % (where, key))
+            raise ConfigError(
+                '%s: a number needs "%s", as 0.5, with up to 9 decimals' % (where, key)
+            )
     if numbers["step"] <= 0 or numbers["min"] >= numbers["max"]:
         raise ConfigError(where + ': "max" must be above "min", and "step" above 0')
     return {key: shortest(number) for key, number in numbers.items()}
@@ -195,9 +202,14 @@ def _steps(compiler: Compiler, action: "Settings", values: "Any", where: str) ->
                 raise ConfigError(here + ': "expect" cannot have a "default"')
         elif not guard and (not fields or request is action["requests"][-1]):
             specs[PASSWORD_BOX] = {"css": "input[type=password i]"}
+            if "form" in request:
+                specs[PASSWORD_NAME] = dict(specs[PASSWORD_BOX], attr="name")
         requests.append((compiler.request(target, specs, request, here), True))
         compiler.known = [name for name in compiler.known if name != "value"] + list(fields)
     used = list(_variables([request[0] for request, _ in requests]))
+    # Or "{value}" would be sent as it stands, and a toggle's ON could switch off.
+    if action["type"] != "button" and not any(it == _VALUE or it[0] == "hook" for it in used):
+        raise ConfigError(where + ': no request has "${value}", so every command would do the same')
     uses_fields = any(kind == "hook" or name in of_pages and name != "value" for kind, name in used)
     return {"requests": requests, "uses_fields": uses_fields}
 

@@ -1,7 +1,8 @@
 """Carry out a command at most once, and then read the device.
 
 A device that shows its login page in answer to a write may have refused it, or may have carried it
-out and ended the session. So the session is tried on the pages first, where repeating does no harm.
+out and ended the session. So that write is never sent again. The session is tried on the pages
+first, where repeating does no harm; if they need none, it is renewed.
 """
 
 from .. import _overlay
@@ -17,6 +18,7 @@ if False:
 
 EXPECT = const("expect")  # the names under which those fields are read
 PASSWORD_BOX = const("password")
+PASSWORD_NAME = const("password name")
 _LOGIN = const("gateway._device.login")
 _BAR_MS = const(300_000)
 
@@ -45,6 +47,8 @@ def _read(device: "Device", values: "Values", errors: "Errors") -> "Any":
 def _act(device: "Device", command: "Command") -> "Steps":
     """Raises only while nothing has been sent, or for lack of memory."""
     command["sent"] = 0  # writes that the device may have carried out
+    if device.logged_in and (yield from _pages_are_public(device)):
+        yield from _overlay.call(_LOGIN, "log_out", device, {}, {})
     while True:
         known: "Values" = {}
         fresh = False
@@ -91,50 +95,51 @@ def _act(device: "Device", command: "Command") -> "Steps":
 def _write(device: "Device", command: "Command", request: "Request", known: "Values") -> "Steps":
     """The command's kind is "unknown" from sending until an answer has been judged."""
     sent_before = command["sent"]
-    errors: "Errors" = {}
 
     def send() -> "Any":
         return _overlay.call("gateway._device.writing", "send", device, command, request[0], known)
 
     try:
-        yield from device.read((send,) + tuple(request[1:]), known, errors)
+        yield from device.read((send,) + tuple(request[1:]), known, {})
     except DeviceError as error:
-        if error.kind == "auth" and command["sent"] > sent_before:  # it shows its login page
-            are_public = (yield from _pages_are_public(device)) if device.login else True
-            if not are_public:
-                # Only pages that need a login have shown that the password is right.
-                status = 403 if are_public is None else None
-                raise DeviceError("doubt", "the device answered with its login page", status)
-            command.update(kind="failed", sent=sent_before)
+        if error.kind == "auth" and command["sent"] > sent_before:
+            # Only pages that need a login have shown that the password is right.
+            status = None if (yield from _pages_are_public(device)) is False else 403
+            raise DeviceError("doubt", "the device answered with its login page", status)
         raise error
-    form = known.pop("form", None) if request[0][5] else None
+    controls = known.pop("form")[0] if request[0][5] else ()
     asks_for_password = known.pop(PASSWORD_BOX, None) is not None
+    box = [(known.pop(PASSWORD_NAME, None) or "").encode(), b"password"]
     if is_no(known.pop(EXPECT, True)):
-        if device.error_kinds.get(EXPECT) not in ("cut", "limit", "charset"):
-            command.update(kind="failed", sent=sent_before)
-        cause = errors.get(EXPECT, "expect: it is false")
-        raise DeviceError("answer", "the answer is not as expected (%s)" % cause)
-    if asks_for_password and not (form and any(it[1] == b"password" for it in form[0])):
+        # The field's own sentence is left out, since it may quote a password.
+        if device.error_kinds.get(EXPECT) in ("cut", "limit", "charset"):
+            raise DeviceError("answer", "the answer could not be read")
+        command.update(kind="failed", sent=sent_before)
+        raise DeviceError("answer", 'the answer is not what "expect" asks for')
+    if asks_for_password and box not in [it[:2] for it in controls]:  # or the form is back
         raise DeviceError("doubt", "the answer asks for a password; set login_page or expect")
     command.update(kind="failed", problem="it was cut short")  # unless all its requests follow
 
 
 def _pages_are_public(device: "Device") -> "Any":
-    """Steps that give whether they read with no session, and so had not shown that it was alive.
-
-    None if that cannot be tried.
-    """
+    """Steps that give whether they read with no session, or None if that cannot be tried."""
     session, cookies = device.session, device.session.cookies
-    if not cookies or not all(isinstance(page[0], str) for page in device.pages):
-        return None  # the session may lie in our address, or in a request's variables
-    session.cookies = {}
-    try:
-        yield from device.read_pages({}, {})
-        return True
-    except DeviceError:
-        return False
-    finally:
-        session.cookies = cookies
+    # Otherwise the session may lie in our address, or in a request's variables.
+    can_try = device.login and cookies and all(isinstance(page[0], str) for page in device.pages)
+    if can_try and device.pages_are_public is None:
+        session.cookies = {}
+        values: "Values" = {}
+        errors: "Errors" = {}
+        try:
+            yield from device.read_pages(values, errors)
+            device.pages_are_public = len(errors) < len(values)
+        except DeviceError as error:
+            if error.kind in ("connect", "timeout"):
+                raise
+            device.pages_are_public = False
+        finally:
+            session.cookies = cookies
+    return device.pages_are_public
 
 
 def _restart_deadline(device: "Device") -> None:

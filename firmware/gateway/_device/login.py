@@ -44,7 +44,7 @@ def read_logged_in(
             shown_at = device.last_url * device.logged_in
             if not refused and device.logged_in:
                 # The session may be alive, and the only one.
-                yield from _log_out(device, values, {})
+                yield from log_out(device, values, {})
             device.logged_in = False
             if fresh:
                 error = yield from _overlay.call(MISTAKES, "cause_of", device, error, shown_at)
@@ -57,7 +57,7 @@ def read_logged_in(
 
 def leave(device: "Device", values: "Values", errors: "Errors") -> "Steps":
     if device.logged_in and not device.keep_session:
-        yield from _log_out(device, values, errors)
+        yield from log_out(device, values, errors)
 
 
 def read_step(device: "Device", request: "Request", known: "Values") -> "Steps":
@@ -94,7 +94,7 @@ def _log_in(device: "Device") -> "Steps":
     device.logged_in = True
 
 
-def _log_out(device: "Device", values: "Values", errors: "Errors") -> "Steps":
+def log_out(device: "Device", values: "Values", errors: "Errors") -> "Steps":
     """If this fails the session counts as open, so that the next poll uses it and ends it."""
     known = dict(values)
     try:

@@ -57,6 +57,7 @@ class Device:
     keep_session = True
     logged_in = False
     doubted = False  # the last login led to neither the fields nor a known refusal
+    pages_are_public: "bool | None" = None  # once acting.py has tried
     # For requests.py:
     url = last_url = ""  # the last is what a form's action, or a link, is relative to
     variables: "Values"  # the credentials, and the fields of the login
