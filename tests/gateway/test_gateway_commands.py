@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from broker import Broker
 from gateway_support import NotStarted, Running, booted, exact
-from mqtt_support import ROOT_TOPIC, announced, results
+from mqtt_support import ROOT_TOPIC, announced, results, roomy_board
 from runtimes import ROOT
 from standin_devices import HEATER, HEATER_LOGIN, Heater
 
@@ -46,7 +46,8 @@ class Site:
 
 @pytest.fixture
 def broker(tmp_path):
-    with Broker(tmp_path) as started:
+    # Or a message that it has passed on may wait for the gateway to acknowledge the last.
+    with Broker(tmp_path, options=["set_tcp_nodelay true"]) as started:
         yield started
 
 
@@ -55,12 +56,15 @@ def site(micropython, tmp_path, broker):
     """Starts a gateway, and lets it come to rest."""
     with ExitStack() as stack:
 
-        def start(others=(), guards=(), broker=broker, mqtt=(), **changes):
+        def start(others=(), guards=(), broker=broker, mqtt=(), swaps=False, **changes):
             device = stack.enter_context(Heater(guards))
             entry = {"name": "heater", "url": device.url, "interval": 3600, **HEATER, **changes}
             mqtt = {"host": "127.0.0.1", "port": broker.port, **dict(mqtt)}
             devices = [entry, *({**entry, **other} for other in others)]
-            gateway = stack.enter_context(booted(micropython, tmp_path, mqtt=mqtt, devices=devices))
+            board = {} if swaps else roomy_board(tmp_path)
+            gateway = stack.enter_context(
+                booted(micropython, tmp_path, mqtt=mqtt, devices=devices, **board)
+            )
             gateway.run(seconds=20)
             device.requests.clear()
             return Site(broker, device, gateway)
@@ -69,7 +73,7 @@ def site(micropython, tmp_path, broker):
 
 
 def test_a_command_is_carried_out_within_a_second_and_its_state_precedes_its_result(site):
-    it = site()
+    it = site(swaps=True)
     it.send("limit", "250.5")
     assert it.results(0.5) == [{"action": "limit", "ok": True, "problem": None, "kind": "done"}]
     state, result = [message for message in it.broker.messages if TOPIC in message.topic][-2:]
@@ -150,13 +154,14 @@ def test_commands_and_polls_take_turns(site):
 
 
 def test_a_command_that_comes_during_a_poll_is_read_at_once_and_waits_its_turn(site):
-    it = site()
+    it = site(pages=[*HEATER["pages"], {"path": "/", "fields": {"form": "form"}}])
     it.once_asked("/status", lambda: it.send("relay", "ON"))
     it.broker.send(f"{TOPIC}/poll", "")
     it.gateway.run(polls=1, settle=False)
     assert (it.gateway.commands_waiting(), it.writes()) == (1, [])
     assert it.results()[0]["ok"]
-    assert [each.path for each in it.device.requests] == ["/status", "/relay?to=on", "/status"]
+    poll = ["/status", "/"]
+    assert [each.path for each in it.device.requests] == [*poll, "/relay?to=on", *poll]
 
 
 def test_a_result_waits_for_a_lost_broker_and_the_command_is_not_repeated(site):
@@ -214,7 +219,8 @@ def test_a_config_that_only_reads_takes_no_commands_and_loads_no_code_for_them(s
         assert it.results() == []
     log = broker.log.read_text()
     assert f"{ROOT_TOPIC}/+/poll" in log and "set" not in log
-    assert not [name for name in it.gateway.modules() if name.endswith(ACTION_CODE)]
+    loaded = [name for name in it.gateway.modules() if name.startswith("gateway.")]
+    assert loaded and not [name for name in loaded if name.endswith(ACTION_CODE)]
 
 
 def test_the_acl_in_the_docs_lets_only_home_assistant_command(site, tmp_path):
@@ -277,6 +283,6 @@ def test_controls_show_what_the_device_says(site):
     ],
 )
 def test_a_control_that_could_not_work_is_refused(site, change, said):
-    action = {"type": "select", "values": ["a"], "requests": [{"path": "/"}], **change}
+    action = {"type": "select", "values": ["a"], "requests": [{"path": "/${value}"}], **change}
     with pytest.raises(NotStarted, match=said):
         site(actions={"mode": action})

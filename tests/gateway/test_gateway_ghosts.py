@@ -6,24 +6,26 @@ from contextlib import ExitStack
 import pytest
 from broker import Broker
 from gateway_support import booted, write_config
-from mqtt_support import ROOT_TOPIC, announced, retained
+from mqtt_support import ROOT_TOPIC, announced, retained, roomy_board
 from prerequisites import unpack_release
 from runtimes import MICROPYTHON, MPY_LIB
 from standin_devices import PASSWORD, USER, Device
 from test_profiles import CASES, saved
 
 PAGE = """<p id=watts>5<p id=grid>on</p><i>1</i><i>2</i><input type=checkbox name=led checked>
-    <script>volts = [230, 231]</script><li><b>a b</b><u>10</u><li><b>-é</b><u>20</u></li>"""
+    <script>volts = [230, 231]; fans = {cpu: {rpm: 9}}</script>
+    <li><b>a b</b><u>10</u><li><b>-é</b><u>20</u></li>"""
 PORTS = {"each": "li", "key": "id", "fields": {"id": "b", "speed": "u"}}
 PORT_IDS = {"sensor roof--it--a-20b--speed", "sensor roof--it---2d-c3-a9--speed"}
 BUTTON = {"type": "button", "requests": [{"path": "/"}]}
+SWITCH = {"type": "switch", "requests": [{"path": "/?${value}"}]}
 SENSOR, BINARY = {"sensor roof--it"}, {"binary_sensor roof--it"}
 ITEMS = {"sensor roof--it--0", "sensor roof--it--1"}
 
 
 @pytest.fixture
 def broker(tmp_path):
-    with Broker(tmp_path) as started:
+    with Broker(tmp_path, options=["set_tcp_nodelay true"]) as started:
         yield started
 
 
@@ -40,7 +42,8 @@ def run(micropython, tmp_path, broker, roof):
     def once(*devices, name="attic", **mqtt):
         mqtt = {"host": "127.0.0.1", "port": broker.port, **mqtt}
         entries = [{"name": "roof", "url": roof.url, **device} for device in devices]
-        with booted(micropython, tmp_path, name=name, mqtt=mqtt, devices=entries) as gateway:
+        config = {"name": name, "mqtt": mqtt, "devices": entries}
+        with booted(micropython, tmp_path, **config, **roomy_board(tmp_path)) as gateway:
             gateway.run(polls=len(devices))
         return set(announced(broker, name)) - {"sensor roof"}
 
@@ -68,6 +71,8 @@ def test_a_field_that_changes_has_only_its_new_entities(run):
         (field(PORTS), PORT_IDS),
         (field({**PORTS, "fields": {"id": "b"}}), set()),
         (field(PORTS), PORT_IDS),
+        (field({"js": "volts"}), ITEMS),
+        (field(PORTS), PORT_IDS),
         (field({**PORTS, "publish": False}), set()),
         (field({"any": ["#absent", "#watts"], "type": "int"}), SENSOR),
         ({"fields": {"renamed": "#watts"}}, {"sensor roof--renamed"}),
@@ -75,11 +80,34 @@ def test_a_field_that_changes_has_only_its_new_entities(run):
         assert run(device) == expected, device
 
 
+@pytest.mark.parametrize(
+    ("records", "sub", "middle"),
+    [
+        ({"js": "fans", "path": "$", "key": "@name"}, {"json": "rpm"}, "--cpu"),
+        ({"each": "li", "index": 0}, "u", ""),
+    ],
+    ids=["JSON", "one record"],
+)
+def test_a_sub_field_that_is_renamed_takes_its_entity(run, broker, records, sub, middle):
+    for name in ("old", "new", "new"):
+        assert run(field({**records, "fields": {name: sub}})) == {
+            f"sensor roof--it{middle}--{name}"
+        }
+    assert len(removed(broker)) == 1
+
+
+def test_a_state_that_is_no_longer_retained_is_cleared(run, broker):
+    run(field("#grid"), retain=True)
+    run(field("#grid"))
+    assert f"{ROOT_TOPIC}/roof/state" not in retained(broker)
+
+
+@pytest.mark.slow
 def test_a_control_goes_with_its_action_or_its_kind(run):
     for action, components in [
         (BUTTON, ["button"]),
-        ({**BUTTON, "type": "switch"}, ["switch"]),
-        ({**BUTTON, "type": "switch", "publish": False}, []),
+        (SWITCH, ["switch"]),
+        ({**SWITCH, "publish": False}, []),
         (BUTTON, ["button"]),
         (None, []),
     ]:
@@ -87,7 +115,9 @@ def test_a_control_goes_with_its_action_or_its_kind(run):
         assert found == SENSOR | {f"{it} roof--set--go" for it in components}
 
 
-@pytest.mark.parametrize("prefix", ["homeassistant", "my/home"])
+@pytest.mark.parametrize(
+    "prefix", ["homeassistant", pytest.param("my/home", marks=pytest.mark.slow)]
+)
 def test_a_device_takes_its_topics_and_another_gateways_stay(run, broker, prefix):
     cellar = {"name": "cel-lar é", **field(PORTS), "actions": {"go": BUTTON}}
     mqtt = {"discovery": prefix, "retain": True}

@@ -1,6 +1,6 @@
 """Which entities a device's fields could ever have, so that ../_mqtt/ghosts.py can remove others.
 
-For each field, and each "field.sub-field" of keyed records, there are two bits at every depth of a
+For each field, and each "field.sub-field" of its records, there are two bits at every depth of a
 value's path: for a sensor and for a binary sensor. Where the page decides, both are set.
 """
 
@@ -14,6 +14,7 @@ if False:
 _SENSORS = const(0b0101010101)
 _BINARY_SENSORS = const(0b1010101010)
 _ALL = const(0b1111111111)
+_VALUE_OR_ITEM = const(0b1111)  # what lies deeper in a list gets no entity
 
 
 def outline_of(device: "Settings") -> "dict[str, int]":
@@ -26,10 +27,12 @@ def outline_of(device: "Settings") -> "dict[str, int]":
         for name, field in page["fields"].items():
             for spec in () if name.startswith("_") else _choices(field):
                 add(name, _bits(spec, 1))
-                if _gives_records(spec) and "key" in spec:
-                    for sub_name, sub in spec.get("fields", {}).items():
-                        for choice in _choices(sub):
-                            add(name + "." + sub_name, _bits(choice, 3))
+                # With neither key, they are a list of records, which gets no entities.
+                depths = [3] * ("key" in spec) + [2] * ("index" in spec)
+                for sub_name, sub in spec.get("fields", {}).items():
+                    for choice in _choices(sub):
+                        for depth in depths:
+                            add(name + "." + sub_name, _bits(choice, depth))
     return outline
 
 
@@ -42,19 +45,19 @@ def _choices(spec: "Any") -> "list[Settings]":
     return [dict(shared, **it) for choice in spec["any"] for it in _choices(choice)]
 
 
-def _gives_records(spec: "Settings") -> bool:
-    return "index" not in spec and ("each" in spec or "table" in spec or "stride" in spec)
-
-
 def _bits(spec: "Settings", depth: int) -> int:
     from_here, here = _ALL << 2 * (depth - 1) & _ALL, 3 << 2 * (depth - 1)
     if "map" in spec or isinstance(spec.get("default"), (list, dict)):
         return from_here
     bits = here if "default" in spec else 0
-    if depth == 1 and _gives_records(spec):  # sub-fields answer for themselves
-        return bits | (_ALL << 4 & _ALL if "key" in spec and "fields" not in spec else 0)
+    if depth == 1 and "fields" in spec:  # sub-fields answer for themselves
+        return bits and _VALUE_OR_ITEM
+    if depth == 1 and "table" in spec:
+        return bits | (_ALL << 4 & _ALL if "key" in spec else 0)
     if "fields" in spec or "table" in spec or "form" in spec:
         return bits | from_here
+    if depth == 1:
+        from_here = _VALUE_OR_ITEM
     is_text = "css" in spec or "between" in spec  # the others may meet a control, or an array
     kinds = _SENSORS if is_text or "type" in spec else _ALL
     if spec.get("type") == "bool":

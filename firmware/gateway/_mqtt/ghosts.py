@@ -43,7 +43,9 @@ def sweep(publisher: "Publisher") -> None:
     filters = [publisher.root + b"+/" + it for it in b"state errors availability".split()]
     names = [name.encode() for name in jobs]
     for topic in _retained_topics(publisher, filters):
-        if topic.split(b"/")[-2] not in names:
+        *_, name, kind = topic.split(b"/")
+        # A state that nothing will replace would be shown at each of Home Assistant's restarts.
+        if name not in names or kind == b"state" and not publisher.settings.get("retain"):
             publish(publisher, topic, b"")
 
 
@@ -100,13 +102,12 @@ class _Judge:
         self._controls = [(action["control"], action["name"]) for action in actions]
 
     def _rules_out(self, job: "Job", path: "Path", component: str) -> bool:
-        names = path[0], field_of(path)
-        bits = self._outline.get(names[0], 0) | self._outline.get(names[1], 0)
         adds = job.device.hook_adds
+        bits = 0
+        for name in "*", path[0], field_of(path), ".".join(map(str, path[:2])):
+            bits |= _ANYTHING if name in (adds or ()) else self._outline.get(name, 0)
         if adds is not None:  # a hook may make true or false of any value
             bits |= (bits << 1 & 0b1010101010) | (bits >> 1 & 0b0101010101)
-            if "*" in adds or names[0] in adds or names[1] in adds:
-                bits = _ANYTHING
         own = 1 << 2 * (min(len(path), _DEEPEST) - 1) + _SENSORS.index(component)
         if not bits & own or options_of(self._groups, path) is None:
             return True
