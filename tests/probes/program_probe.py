@@ -21,7 +21,7 @@ def compiled(fields):
     """The program as JSON, the modules that compiling loaded, and how often it reported."""
     steps = []
     compile_fields = load(_PACKAGE + "_compile.program").compile_fields
-    program = compile_fields(fields, Limits(), on_step=lambda: steps.append(1))
+    program = compile_fields(fields, Limits(), True, lambda: steps.append(1))
     return json.dumps(program), sorted(_loaded()), len(steps)
 
 

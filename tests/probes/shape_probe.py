@@ -38,14 +38,14 @@ def shaped(spec, raws, charset=None, folded=False, parse_float=float):
 
 def backtracked(patterns, raws):
     """Group 1 of each pattern in each ASCII text, without `re`. None for a refused pattern."""
-    from htmlparse_fields._compile import pattern_code
-    from htmlparse_fields._compile import patterns as checks
+    from htmlparse_fields._compile.pattern_code import _code, _packed
+    from htmlparse_fields._compile.patterns import _checked
     from htmlparse_fields._values.backtracking import search
 
     groups = []
     for pattern in patterns:
         try:
-            code = pattern_code._packed(pattern_code._code(checks._checked(list(pattern))))
+            code = _packed(_code(_checked(list(pattern))))
             groups.append([search(code, raw)[1] for raw in raws])
         except SpecError:
             groups.append(None)
