@@ -85,8 +85,7 @@ def release() -> None:
     if "requests" in swapped:
         htmlparse_http.unload()
     if "fields" in swapped:
-        # A kernel's module holds on to that one, so it would only be loaded twice.
-        drop_modules("htmlparse_fields.", "htmlparse_fields._engine.tasks")
+        drop_modules("htmlparse_fields.")
     if len(sys.modules) < loaded:
         collect()
 

@@ -4,6 +4,7 @@ device = build_device(check_device(entry, folder, profiles, where))
 values, errors = device.poll()      # or DeviceError
 """
 
+import htmlparse_fields._compile.check  # noqa: F401  # first, as nested imports take much stack
 from htmlparse_mp import Buffers, Limits
 
 from ._config import ConfigError as ConfigError

@@ -64,7 +64,7 @@ def test_a_small_heap_holds_no_code_that_is_not_in_use(compiled, swapping):
     gone = ("gateway._start.", "gateway._config.", "htmlparse_http._t", *swapped)
     assert [name for name in loaded if name.startswith(gone)] == []
     of_fields = {name for name in loaded if name.startswith("htmlparse_fields.")}
-    assert of_fields - set(machine_code(compiled)) == {"htmlparse_fields._engine.tasks"}
+    assert of_fields and of_fields <= set(machine_code(compiled))
 
 
 def test_a_large_heap_unloads_nothing(compiled, tmp_path, site):

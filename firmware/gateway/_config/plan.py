@@ -39,7 +39,6 @@ if False:
     from .settings import Settings
 
 _PICOS = ("armv6m", "armv7emsp")
-_PIECE = const(768)  # letters of base64, and so a whole number of halfwords
 _SUBMITS = const(5)  # where a request's target says whether it sends a form
 _ROWS = const(6)  # in a part, counting sub-fields
 _TLS_HEAP = const(35 * 1024)  # for each connection that is open
@@ -193,9 +192,10 @@ def _store_long_members(program: "Settings", lines: "list[bytes]") -> "dict[str,
     """So that linking needs no room for a whole program. Gives the parts that each now fills."""
     spans = {}
     for key in ("selectors", "trie"):
-        if len(program.get(key, "")) > _PIECE:
-            text, start = program.pop(key), len(lines)
-            lines.extend(as_line([text[at : at + _PIECE]]) for at in range(0, len(text), _PIECE))
+        if isinstance(program.get(key), list):
+            pieces, start = program.pop(key), len(lines)
+            while pieces:
+                lines.append(as_line([pieces.pop(0)]))
             spans[key] = start, len(lines)
     rows, start = program.pop("fields"), len(lines)
     while rows:

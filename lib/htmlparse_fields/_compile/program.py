@@ -32,6 +32,8 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _PROGRAM_VERSION = const(1)  # of compiled fields; raise it when their form changes
 
+_PIECE = const(288)  # halfwords
+
 
 def compile_fields(
     fields: "Any",
@@ -65,7 +67,7 @@ def _program(fields: "list[Row]", rows: "Rows") -> "Program":
         "fields": fields,
         "shapes": rows.shapes,
         "lanes": len(rows.sources),
-        "selectors": _text(selectors.code),
+        "selectors": _pieces(selectors.code),
         "interests_at": interests_at,
         "attributes": _text(selectors.attribute_names()),
         "targets": selectors.targets,
@@ -82,7 +84,7 @@ def _program(fields: "list[Row]", rows: "Rows") -> "Program":
         program["grid"] = True
         rows.uses("_engine.grid")
     if labels.numbers:
-        program["trie"] = _text(labels.trie(rows.on_step))
+        program["trie"] = _pieces(labels.trie(rows.on_step))
         program["labels"] = len(labels.numbers)
         program["ascii_labels"] = all(max(label) < "\x80" for label in labels.numbers)
         rows.uses("_engine.labels")
@@ -90,6 +92,13 @@ def _program(fields: "list[Row]", rows: "Rows") -> "Program":
         program["script_names"] = [_text(bucket) for bucket in rows.script_names.buckets]
     program["modules"] = sorted(rows.modules)
     return program
+
+
+def _pieces(halfwords: "Any") -> "str | list[str]":
+    """A long table is a list of texts, since a board that compiles has no large block free."""
+    if len(halfwords) <= _PIECE:
+        return _text(halfwords)
+    return [_text(halfwords[at : at + _PIECE]) for at in range(0, len(halfwords), _PIECE)]
 
 
 def _text(table: "Any") -> str:

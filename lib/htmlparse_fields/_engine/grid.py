@@ -6,43 +6,30 @@ Nesting sees to it that the frames of a table, its section, its row and its cell
 from htmlparse_core._attributes import attribute
 from htmlparse_core._viper import const, micropython, ptr32
 
-from .capture import end_clip, start_clip
-from .tasks import run
-
 if False:
-    from collections.abc import Callable
     from typing import Any as object  # viper accepts no other name for a Python object
 
     from .engine import Engine
-    from .tasks import Task
 
 # Shared constants, written by `make generate` from tools/tables/.
 _FRAME_SIZE = const(4)
 _VALUE_CUT = const(0x20000000)  # in the word that says where a value ends
-_NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _FIRST_CELL = const(0x80000)
 _HAS_DATA = const(0x80000)  # a row has more than headings; a table has such a row under its heading
 _COLUMN_SHIFT = const(20)  # a cell's first column, or the next free one of a row
 _LAST_COLUMN = const(1023)
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
-_TOKEN_START = const(13)
 _ATTRIBUTE = const(18)  # the word that says where the latest attribute ends
 _OUT = const(19)  # the end of what the area holds
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
 _SPANNING = const(39)  # the words in use of the cells that reach into later rows
-_NAME_KEY = const(1)
-_CHILDREN = const(2)  # how many elements it holds so far
 _NOTES = const(3)  # the listener's, zero at first
-_FOLDED_TEXT = const(0)
 _WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
-_TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _CAPTION = const(2048)  # it can head a section
-_TFOOT_TAG = const(3611)
 _TR_TAG = const(3741)
-_THEAD_TAG = const(4072)
 
 # A cell that reaches into later rows takes two words of `spans`: its row's frame and how many rows
 # it still covers; then its first column and the one after its last.
@@ -106,6 +93,15 @@ def free_column(spans: "object", used: int, row: int, column: int) -> int:
     return column
 
 
+def reaches_down(spans: "object", used: int, row: int) -> bool:
+    """Whether a cell of this row covers a later one too."""
+    while used:
+        used -= 2
+        if spans[used] >> _HALF == row and spans[used] & _LOW:
+            return True
+    return False
+
+
 def _span(engine: "Engine", name: bytes) -> int:
     """The number that the attribute starts with, or else 1."""
     at = attribute(engine, name)
@@ -146,122 +142,3 @@ def _shorten_spans(spans: "object", w: "object") -> None:
             w[_SPANNING] -= 2
             spans[at] = spans[w[_SPANNING]]
             spans[at + 1] = spans[w[_SPANNING] + 1]
-
-
-def later_rows(engine: "Engine", row: int, floor: int, read: "Callable[[int], bool]") -> "Task":
-    """Call `read` as each row after this one opens, for as long as it returns True."""
-    w = engine.words
-    frame = row - _FRAME_SIZE
-    while frame >= floor:
-        yield frame + _NEXT_CHILD
-        if w[_TOP] == frame:
-            frame -= _FRAME_SIZE
-        elif w[w[_TOP]] & _TABLE_PART and w[_TOP] < row:
-            frame = w[_TOP]
-        elif w[w[_TOP]] & _TABLE_PART and not read(row):
-            return
-
-
-class Heading:
-    """A heading cell, and which of the rows under it are headings again, and so hold no values."""
-
-    has_rows = False  # its own row has ended
-    is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
-    is_stacked = False  # its row has spans, so sub-headings may follow
-    next_row = 0  # the place in the `thead` of a row that is sure to hold them
-    is_watching = False  # the row that is open may be a heading row
-    first_end = 0  # the column after that row's first cell, if it spans columns from the first on
-    again = -1  # the column in which that row repeats it
-    skipped = -1  # the page offset at which the latest heading row ended
-    has_key = False  # a row has had the field's `row` in its first column
-    above: "object" = None  # what the latest cell that spans rows holds
-
-    def __init__(self, engine: "Engine", cell: int, offset: int) -> None:
-        w = engine.words
-        self.engine, self.offset = engine, offset
-        self.first = w[cell + _NOTES] >> _COLUMN_SHIFT
-        self.end = w[cell - _FRAME_SIZE + _NOTES] >> _COLUMN_SHIFT
-        self.column = self.first + offset  # past any row's end while another heading has it
-        self.style = _style(w, cell)
-        section = cell - 2 * _FRAME_SIZE
-        self.position = 0 if w[section + _NAME_KEY] == _THEAD_TAG else w[section + _CHILDREN]
-
-    def row_ended(self, row: int) -> None:
-        w, table = self.engine.words, row - 2 * _FRAME_SIZE + _NOTES
-        self.has_rows = True
-        if w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]:
-            self.is_stacked = True
-            # In a `thead`, even `td` cells are such if a heading reaches down beside them.
-            spans = self.engine.spans
-            for at in range(0, 0 if self.position else w[_SPANNING], 2):
-                if spans[at] >> _HALF == row and spans[at] & _LOW:
-                    self.next_row = w[row - _FRAME_SIZE + _CHILDREN] + 1
-        w[table] &= ~_HAS_DATA
-
-    def repeated(self, cell: int) -> None:
-        """A later cell has its text. So may a value, as "Locked" under "Locked"."""
-        w, row = self.engine.words, cell - _FRAME_SIZE
-        column = w[cell + _NOTES] >> _COLUMN_SHIFT
-        if not self.has_rows or _style(w, cell) != self.style:
-            return
-        if not w[cell] & _CAPTION and w[row - _FRAME_SIZE + _CHILDREN] == self.position + 1:
-            self.style = -1
-        elif w[cell] & _CAPTION or column == self.first:
-            self.again = column if self.again < 0 else self.again
-            self.watch(row)
-
-    def suspect(self, row: int) -> None:
-        """A `th` has opened after nothing but others. If it holds a number, the row is a total."""
-        if self.has_rows:
-            self.watch(row)
-            if self.engine.words[row - _FRAME_SIZE + _NAME_KEY] != _THEAD_TAG:
-                run(self.engine, self.read_cell(row))
-
-    def read_cell(self, row: int) -> "Task":
-        clip = start_clip(self.engine, _FOLDED_TEXT)
-        yield row + _FRAME_SIZE
-        text = end_clip(self.engine, clip)
-        if type(text) is bytes and text.lstrip(b"+-")[:1].isdigit():
-            self.engine.words[row + _NOTES] |= _HAS_DATA
-
-    def watch(self, row: int) -> None:
-        if not self.is_watching:
-            self.is_watching = True
-            run(self.engine, self.judge(row))
-
-    def judge(self, row: int) -> "Task":
-        """It waits on the row's children, and so ends before the tasks that wait on the row."""
-        w, section = self.engine.words, row - _FRAME_SIZE
-        yield row + _NEXT_CHILD
-        while w[_TOP] != row:
-            yield row + _NEXT_CHILD
-        again, self.again, self.is_watching = self.again, -1, False
-        all_th = not w[row + _NOTES] & _HAS_DATA
-        if again >= 0 and (all_th or self.style != _CAPTION):
-            self.first, self.column = again, again + self.offset
-        elif not all_th:
-            return
-        elif w[section - _FRAME_SIZE + _NOTES] & _HAS_DATA and w[section + _NAME_KEY] != _TFOOT_TAG:
-            self.column = _LAST_COLUMN + 1
-        elif not (self.is_stacked or w[section + _NAME_KEY] in (_THEAD_TAG, _TFOOT_TAG)):
-            return
-        self.skipped = w[_TOKEN_START]
-
-    def is_spanned(self, row: int) -> bool:
-        """Whether a cell that spans rows covers the column in this row."""
-        used = self.engine.words[_SPANNING]
-        return bool(used) and free_column(self.engine.spans, used, row, self.column) != self.column
-
-    def has_values(self, row: int, first_end: int) -> bool:
-        """For the row that is closing, whose first cell ends before the column `first_end`."""
-        w, section = self.engine.words, row - _FRAME_SIZE
-        if w[section + _CHILDREN] == self.next_row and w[section + _NAME_KEY] == _THEAD_TAG:
-            return False
-        is_banner = first_end == w[row + _NOTES] >> _COLUMN_SHIFT and first_end > 1
-        return self.skipped != w[_TOKEN_START] and not (
-            is_banner and (self.first or first_end > self.end)
-        )
-
-
-def _style(w: "object", cell: int) -> int:
-    return int(w[cell] & _CAPTION or w[cell + _CHILDREN] > 0)

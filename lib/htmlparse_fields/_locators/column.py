@@ -4,7 +4,7 @@ from htmlparse_core._viper import const
 
 from .._engine.capture import end_clip
 from .._engine.field import Field, Match, claim, drop, fill, fresh, start_value
-from .._engine.grid import Heading, later_rows
+from .._engine.rows import Heading, later_rows
 from .._engine.tasks import run
 
 if False:

@@ -3,7 +3,7 @@
 from htmlparse_core._viper import const
 
 from .._engine.field import Field, claim, drop, fill
-from .._engine.grid import Heading, later_rows
+from .._engine.rows import Heading, later_rows
 from .._engine.tasks import run
 
 if False:

@@ -152,7 +152,6 @@ class _Sizes:
                 *_used_if_asked_for(header),
                 *(name for file in hook_files for name in imports_of_hook(file)),
                 *code.with_kernels(self._stages["fields"]),
-                "htmlparse_fields._engine.tasks",
             ]
         )
         # Neither names nor machine code are ever given back.
