@@ -52,7 +52,7 @@ def broker(tmp_path):
 
 
 @pytest.fixture
-def site(micropython, tmp_path, broker):
+def site(compiled, tmp_path, broker):
     """Starts a gateway, and lets it come to rest."""
     with ExitStack() as stack:
 
@@ -63,7 +63,7 @@ def site(micropython, tmp_path, broker):
             devices = [entry, *({**entry, **other} for other in others)]
             board = {} if swaps else roomy_board(tmp_path)
             gateway = stack.enter_context(
-                booted(micropython, tmp_path, mqtt=mqtt, devices=devices, **board)
+                booted(compiled, tmp_path, mqtt=mqtt, devices=devices, **board)
             )
             gateway.run(seconds=20)
             device.requests.clear()

@@ -36,14 +36,14 @@ def roof():
 
 
 @pytest.fixture
-def run(micropython, tmp_path, broker, roof):
+def run(compiled, tmp_path, broker, roof):
     """Starts a gateway for a poll of each device. Gives the entities that it then has."""
 
     def once(*devices, name="attic", **mqtt):
         mqtt = {"host": "127.0.0.1", "port": broker.port, **mqtt}
         entries = [{"name": "roof", "url": roof.url, **device} for device in devices]
         config = {"name": name, "mqtt": mqtt, "devices": entries}
-        with booted(micropython, tmp_path, **config, **roomy_board(tmp_path)) as gateway:
+        with booted(compiled, tmp_path, **config, **roomy_board(tmp_path)) as gateway:
             gateway.run(polls=len(devices))
         return set(announced(broker, name)) - {"sensor roof"}
 
