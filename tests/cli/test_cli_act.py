@@ -4,7 +4,7 @@ import json
 
 import pytest
 from cli_support import htmlparse, write_json
-from standin_devices import HEATER, HEATER_LOGIN, Heater, md5
+from standin_devices import HEATER, HEATER_LOGIN, Device, Heater, md5
 
 SECRET = HEATER_LOGIN["auth"][1]
 
@@ -77,3 +77,18 @@ def test_a_dry_run_hides_passwords_that_the_config_spells_out(act, device):
     done = act("heater", "it", "ON", "--dry-run", actions=actions, fields={"_code": "#limit"})
     assert "/relay?bypass=ON&pwd=HIDDEN&code=HIDDEN" in done.out
     assert (done.status, "hunter2" in done.out) == (0, False)
+
+
+def test_a_dry_run_hides_a_forms_keys_and_its_copy_of_a_password(act):
+    page = b"""<meta charset=latin1><form method=post><input name=room value=K\xfcche>
+        <input type=password name=a value="hunter 2"><input type=hidden name=old value="hunter 2">
+        <input name=WEPKey1 value=hunter3><input name=wpaPhrase value=hunter4></form>"""
+    actions = {"it": {"type": "button", "requests": [{"form": "form"}]}}
+    with Device({"/": page, "/status": ""}) as router:
+        done = act("heater", "it", "--dry-run", url=router.url, login=[], actions=actions)
+    assert "room=K\\xfcche" in done.out and (done.out.count("=HIDDEN"), done.status) == (4, 0)
+
+
+def test_no_session_is_left_open(act, device):
+    assert act("heater", "reboot", logout=[{"path": "/status?bye"}], keep_session=True).json["ok"]
+    assert device.requests[-1].path == "/status?bye"

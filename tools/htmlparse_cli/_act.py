@@ -26,7 +26,10 @@ from ._project import PROFILES
 from ._terminal import printable, to_json
 
 _CHOSEN = (b"checkbox", b"radio", b"select", b"submit")
-_SECRET_NAME = re.compile("pass|pwd|psk|secret|key$|authorization|cookie|^pw|^pin$", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"pass|phrase|pwd|psk|secret|key[\W\d_]*$|community|authorization|cookie|^pw|^pin$",
+    re.IGNORECASE,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +75,8 @@ def _job(arguments: argparse.Namespace) -> Job:
         parts.append(part)
         return len(parts) - 1
 
+    if settings["login"] and settings["logout"]:  # or the device's only session would stay taken
+        settings["keep_session"] = False
     limits, entities = Limits(), Entities()
     planned = compile_device(settings, limits, entities, add)
     actions = compile_actions(settings, planned, limits, entities, add)
@@ -95,10 +100,13 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
             secret_names.add(name)
     device = job.device
     secrets: dict[str, bool] = {}  # by a control's name
+    passwords = [device.variables.get("password", "")]
     notes = []
     if submits:
         controls, charset = known["form"][0], known["form"][-1]
         names = [text_of(control[0], charset) or "" for control in controls]
+        filled_in = [raw for it in controls if it[1] == b"password" for raw in it[2]]
+        passwords += [text_of(raw, charset) or "" for raw in filled_in]
         secrets = _hide_controls(controls, names)
         notes = _notes(controls, names, [name for name, _ in data["pairs"]])
 
@@ -119,21 +127,19 @@ def _preview(job: Job, request: Any, known: dict[str, Any]) -> None:
         lines += ["", *(f"{name}={_text(it)}" for name, it in body if it is not None)]
     elif body:
         is_form = submits and not any(name.lower() == "content-type" for name in headers)
-        pieces = map(unquote_plus, _text(body).split("&")) if is_form else _text(body).splitlines()
-        lines += ["", *pieces]
+        pairs = (unquote_plus(it, errors="backslashreplace") for it in _text(body).split("&"))
+        lines += ["", *(pairs if is_form else _text(body).splitlines())]
 
     def is_secret(name: str, value: str) -> bool:
         return value != known["value"] and secrets.get(name, bool(_SECRET_NAME.search(name)))
 
-    # A page may repeat the password under any name, and the config may spell out another.
-    password = device.variables.get("password", "")
+    # A page may repeat a password under any name, and the config may spell out another.
+    spelt = {it for password in passwords if len(password) > 3 for it in spellings(password)}
     for line in [*lines, "", *notes]:
-        line = hide_texts(line, spellings(password) if len(password) > 3 else ())
-        print(printable(hide_named(line, is_secret)))
+        print(printable(hide_named(hide_texts(line, spelt), is_secret)))
     readings = [it for it in (reading, *(it.get("headers") for it in more)) if it is not None]
     for name in (name for it in readings for name in device.extractors.names(it)):
-        if name not in ("password", "login_page", "expect"):
-            known[name] = f"{name.upper()}_FROM_THE_ANSWER"
+        known[name] = f"{name.upper()}_FROM_THE_ANSWER"
 
 
 def _hide_controls(controls: list[Any], names: list[str]) -> dict[str, bool]:
