@@ -128,6 +128,15 @@ def test_no_redirect_repeats_a_write(heater, status):
         assert len(device.writes) == 1
 
 
+def test_no_redirect_is_followed_twice(heater):
+    requests = [{"path": "/reboot.cgi", "data": {"now": "1"}}]
+    pages = {"/status": "", "/reboot.cgi": Reply("", 302, {"Location": "/act"})}
+    pages["/act"] = pages["/reboot.cgi"]
+    device, gateway = heater(device=Device(pages), **one(type="button", requests=requests))
+    assert gateway.act("it")["kind"] == "unknown"
+    assert [it.path for it in device.requests] == ["/reboot.cgi", "/act", "/status"]
+
+
 def test_a_redirect_to_a_page_is_followed_only_on_the_device(heater):
     device, gateway = heater()
     device.then = Reply("", 302, {"Location": "/status"})
@@ -193,6 +202,21 @@ def test_a_login_page_is_no_success_even_if_none_is_described(heater):
     assert "asks for a password" in gateway.act("reboot")["problem"]
 
 
+def test_a_login_page_that_a_script_draws_is_no_success(heater):
+    pages = {"/status": "", "/reboot.cgi": Reply("", 302, {"Location": "/Login.htm?a=/b"})}
+    _, gateway = heater(device=Device({**pages, "/Login.htm?a=/b": "<script src=a.js></script>"}))
+    assert "leads to a login page" in gateway.act("reboot")["problem"]
+
+
+@pytest.mark.parametrize(("key", "kind"), [("reboot", "unknown"), ("user", "done")])
+def test_a_login_page_that_was_taken_for_the_form_is_no_success(heater, key, kind):
+    page = "<form method=post><input name=user><input type=password name=word></form>"
+    requests = [{"path": "/in", "form": "form", "data": {key: "1"}}]
+    action = one(type="button", requests=requests)
+    _, gateway = heater(device=Device({"/status": "", "/in": page}), **action)
+    assert gateway.act("it")["kind"] == kind
+
+
 def test_a_form_with_a_password_is_told_from_a_login_page(heater):
     requests = [{"path": "/power.htm", "form": "#f"}]
     device, gateway = heater(**one(type="button", requests=requests))
@@ -206,6 +230,14 @@ def test_a_result_does_not_quote_the_answer(heater):
     device, gateway = heater(**one(type="button", requests=requests))
     device.then = "<p>The key hunter2 is too short"
     assert gateway.act("it")["problem"] == 'the answer is not what "expect" asks for'
+
+
+def test_a_result_does_not_quote_a_token_in_a_path(heater):
+    requests = [{"path": "/;stok=${_token}/power.htm", "form": "#f"}]
+    pages = {"/status": "<p id=token>t0ken", "/;stok=t0ken/power.htm": "<p>Busy"}
+    action = one(type="button", requests=requests)
+    _, gateway = heater(device=Device(pages), fields={"_token": "#token"}, **action)
+    assert gateway.act("it")["problem"].endswith("finds no form on /power.htm")
 
 
 def test_the_first_of_two_requests_is_not_repeated_when_the_second_is_refused(heater):
@@ -284,6 +316,26 @@ def test_a_request_may_use_the_fields_of_pages_and_of_earlier_requests(heater):
     assert device.writes[0].path == "/reboot.cgi?t0ken&t0ken&off"
 
 
+def test_a_fields_default_is_not_written_to_the_device(heater):
+    actions = {
+        name: {"type": "button", "requests": [{"path": f"/reboot.cgi?limit={limit}"}]}
+        for name, limit in [("keep", "${limit}"), ("fall_back", "${or:${limit},7}")]
+    }
+    fields = {"limit": {"css": "#limit", "type": "int", "default": 0}}
+    device, gateway = heater(fields=fields, actions=actions)
+    device.limit = "--"
+    assert (gateway.act("keep")["kind"], gateway.act("fall_back")["kind"]) == ("refused", "done")
+    device.limit = "5"
+    assert gateway.act("keep")["ok"]
+    assert [it.path for it in device.writes] == ["/reboot.cgi?limit=7", "/reboot.cgi?limit=5"]
+
+
+def test_a_field_named_password_is_not_taken_for_a_login_page(heater):
+    action = one(type="button", requests=[{"path": "/reboot.cgi?${relay}"}])
+    _, gateway = heater(["/"], fields={"password": "#token"}, **action)
+    assert gateway.act("it")["ok"]
+
+
 OUTLET = {
     "type": "switch",
     "each": 3,
@@ -308,6 +360,15 @@ def test_each_makes_an_action_for_every_outlet(heater):
     kinds = [gateway.act(name, "ON")["kind"] for name in gateway.actions]
     assert kinds == ["differs", "done", "unknown"]
     assert [it.body for it in device.requests if it.body] == ["o1=ON", "o2=ON", "o3=ON"]
+
+
+def test_a_state_may_lie_in_a_record_whose_key_has_a_dot(heater):
+    pages = {"/": "<table><tr><th>No<th>On<tr><td>1.2<td>on</table>", "/set": ""}
+    actions = {"outlet": {**OUTLET, "each": ["1.2"]}}
+    _, gateway = heater(
+        device=Device(pages), pages=[{"fields": {"outlets": OUTLETS}}], actions=actions
+    )
+    assert gateway.act("outlet_1.2", "ON")["ok"]
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,8 @@ def _state(action: "Settings", settings: "Settings", where: str) -> "list[Any] |
     if "form" in spec and keys:
         return [name, ".".join(keys)]
     if "fields" in spec and "hook" not in settings and "index" not in spec:
+        if keys[2:] and keys[1] not in spec["fields"]:  # the record's key has a dot
+            keys = [".".join(keys[:-1]), keys[-1]]
         if len(keys) < 2 or keys[1] not in spec["fields"]:
             example = "%s.KEY.%s" % (name, "|".join(sorted(spec["fields"])))
             raise ConfigError('%s: "state" must name a value in a record: %s' % (where, example))

@@ -17,7 +17,7 @@ if False:
     from .poll import Device, Errors, Request, Steps
 
 EXPECT = const("expect")  # the names under which those fields are read
-PASSWORD_BOX = const("password")
+PASSWORD_BOX = const("password box")
 PASSWORD_NAME = const("password name")
 _LOGIN = const("gateway._device.login")
 _BAR_MS = const(300_000)
@@ -56,6 +56,9 @@ def _act(device: "Device", command: "Command") -> "Steps":
             fresh = yield from _read(device, known, {})
         if not command["uses_fields"]:
             known.clear()
+        for name, has_records in device.optional.items():
+            if name in device.error_kinds and not has_records:
+                known[name] = None  # a default must not be written over the real setting
         known["value"] = () if command["value"] is None else command["value"]
         _restart_deadline(device)
         try:
@@ -109,16 +112,25 @@ def _write(device: "Device", command: "Command", request: "Request", known: "Val
         raise error
     controls = known.pop("form")[0] if request[0][5] else ()
     asks_for_password = known.pop(PASSWORD_BOX, None) is not None
-    box = [(known.pop(PASSWORD_NAME, None) or "").encode(), b"password"]
+    box = (known.pop(PASSWORD_NAME, None) or "").encode()
     if is_no(known.pop(EXPECT, True)):
         # The field's own sentence is left out, since it may quote a password.
         if device.error_kinds.get(EXPECT) in ("cut", "limit", "charset"):
             raise DeviceError("answer", "the answer could not be read")
         command.update(kind="failed", sent=sent_before)
         raise DeviceError("answer", 'the answer is not what "expect" asks for')
-    if asks_for_password and box not in [it[:2] for it in controls]:  # or the form is back
+    if asks_for_password and not _is_form_back(controls, box, request[0][2]):
         raise DeviceError("doubt", "the answer asks for a password; set login_page or expect")
     command.update(kind="failed", problem="it was cut short")  # unless all its requests follow
+
+
+def _is_form_back(controls: "Any", box: bytes, data: "Any") -> bool:
+    """Whether that password box is the sent form's own, and that form was no login page itself."""
+    for name, kind, values, _, _ in controls:
+        if name == box and kind == b"password":
+            given = [pair[0].encode() for pair in data["pairs"]]
+            return values != [b""] or any(control[0] in given for control in controls)
+    return False
 
 
 def _pages_are_public(device: "Device") -> "Any":

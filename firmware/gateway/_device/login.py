@@ -70,6 +70,8 @@ def read_step(device: "Device", request: "Request", known: "Values") -> "Steps":
         # A login has sent no password yet. For an action, the session may have lapsed.
         kind = "form" if known is device.variables else "missing"
         place = device.last_url.partition("?")[0]
+        if kind == "missing":  # after a login, a path may hold its token
+            place = place[place.rfind("/") :]
         raise DeviceError(kind, 'the "form" selector finds no form on ' + place)
 
 

@@ -39,9 +39,8 @@ def send(device: "Device", command: "Command", target: "Any", known: "Values") -
                 command.update(kind="failed", sent=command["sent"] - 1)
             raise
         written = page.url
-        for _ in range(_MOST_REDIRECTS):
-            if page.status not in (301, 302, 303, 307, 308):
-                return page
+        followed: "list[str]" = []
+        while page.status in (301, 302, 303, 307, 308):
             page.close()
             location = page.headers["Location"] or ""
             url = http.join_url(page.url, http.quote(location, "!#$%&'()*+,/:;=?@[]^{|}"))
@@ -49,12 +48,22 @@ def send(device: "Device", command: "Command", target: "Any", known: "Values") -
                 raise DeviceError("doubt", "the answer leads to " + origin_of(url))
             if method != "GET" and page.status > 303 or not body and _may_repeat(written, url):
                 raise DeviceError("doubt", "the answer asks for the request again")
+            if url in followed or len(followed) == _MOST_REDIRECTS:  # a GET may act too
+                raise DeviceError("doubt", "the answer is a loop of redirects")
+            if _names_a_login(url) and not _names_a_login(device.last_url):
+                raise DeviceError("doubt", "the answer leads to a login page")
             method = "GET"
+            followed.append(url)
             page = session.request(method, url, None, headers)
-        page.close()
-        raise DeviceError("doubt", "the answer is a loop of redirects")
+        return page
     finally:
         session._follows, session.reply_headers = True, asked
+
+
+def _names_a_login(url: str) -> bool:
+    """Such a page may have no form until its script has run."""
+    file = http.split_url(url).path.rstrip("/").rpartition("/")[2].lower()
+    return "login" in file or "logon" in file or "signin" in file
 
 
 def _may_repeat(written: str, url: str) -> bool:
