@@ -25,7 +25,7 @@ MODEM = {
     },
     "upstream": {"3": {"id": "3", "power": D("46.5")}, "41": {"id": "41", "power": D("43.8")}},
 }
-LACKING = dict.fromkeys("on power energy temperature target battery_low alert".split())
+LACKING = dict.fromkeys("on power energy temperature target humidity battery_low alert".split())
 FRITZ = {
     "devices": {
         OUTLET: {
@@ -140,6 +140,19 @@ def test_the_examples_in_avms_note_on_session_ids(gateway, challenge, password, 
         assert (
             gateway(device, "fritzbox-smarthome", auth=[USER, password]).poll()["values"] == FRITZ
         )
+
+
+def test_a_lamp_and_a_button_of_a_fritzbox(gateway):
+    reply = """<devicelist>
+    <device identifier="1"><present>1</present><name>Lamp</name>
+      <simpleonoff><state>1</state></simpleonoff></device>
+    <device identifier="2"><present>1</present><button identifier="2-1"><name>Top</name></button>
+      <name>Hall</name><humidity><rel_humidity>44</rel_humidity></humidity></device>
+    <group identifier="3"><present>1</present><name>All</name></group></devicelist>"""
+    with FritzBox(reply) as device:
+        found = gateway(device, "fritzbox-smarthome").poll()["values"]["devices"]
+    read = [(it["name"], it["on"], it["humidity"]) for it in found.values()]
+    assert read == [("Lamp", True, None), ("Hall", None, 44)]
 
 
 def test_a_saved_mb8611_reply(gateway, shared):

@@ -14,6 +14,7 @@ from standin_devices import PASSWORD, USER, Device
 # `change` is a text in the device's pages, and what the write turns its first occurrence into.
 Write = namedtuple("Write", "command request change answer", defaults=(None, "ok"))
 
+_SUCCESS = '{"message": "SUCCESS"}'
 _DENON = "GET /goform/formiPhoneApp"
 _NETGEAR_REBOOT = Write("reboot", "POST /goform/RouterStatus?id=99 buttonSelect=2")
 _TPLINK_PORT = Write(
@@ -28,6 +29,7 @@ _TPLINK_POE = (
 _GS316 = "POST /iss/specific/poePortConf.html Gambit=t0ken&TYPE="
 
 DEVICES = {
+    "apsystems-ez1": (Device, ours.EZ1),
     "shelly": (Device, ours.SHELLY_RELAYS),
     "shelly-gen1": (standins.BasicDevice, ours.SHELLY_GEN1),
     "intellinet-pdu": (standins.BasicDevice, ours.INTELLINET),
@@ -48,6 +50,10 @@ DEVICES = {
     "xikestor-poe": (standins.CookieSwitch, ours.XIKESTOR_POE),
 }
 WRITES = {
+    "apsystems-ez1": [
+        Write("limit 450", "GET /setMaxPower?p=450", ('"800"', '"450"'), _SUCCESS),
+        Write("on OFF", "GET /setOnOff?status=1", ('"0"', '"1"'), _SUCCESS),
+    ],
     "shelly": [
         Write("switch_2 OFF", "GET /rpc/Switch.Set?id=2&on=false", ("true", "false")),
         Write("reboot", "GET /rpc/Shelly.Reboot", answer="null"),
@@ -76,7 +82,7 @@ WRITES = {
         Write("mute ON", _DENON + "Mute.xml?1+MuteOn", ("off", "on")),
         Write("volume -0.5", _DENON + "Volume.xml?1+-0.5", ("-60.5", "-0.5")),
     ],
-    "ta-blnet": [Write("output_A On", "GET /580600.htm?blw91A1200A=2")],
+    "ta-blnet": [Write("output_10 On", "GET /580600.htm?blw91A1200A=2")],
     "sfr-box": [
         Write("reboot", f"POST {ours.SFR}system.reboot&token=t0ken", answer='<rsp stat="ok"/>')
     ],
@@ -194,6 +200,13 @@ def test_a_port_whose_settings_are_unknown_is_not_written_to(gateway, profile, c
         result = gateway(device, profile, command).act(command, "OFF")
     sent = [it for it in device.requests if "apply" in (it.path + it.body).lower()]
     assert (result["ok"], sent) == (False, [])
+
+
+@pytest.mark.parametrize("command", ["output_0", "output_16", "output_x"])
+def test_an_output_that_a_blnet_lacks_is_not_written_to(gateway, command):
+    with devices.BlNet(ours.BLNET) as device:
+        result = gateway(device, "ta-blnet", command).act(command, "On")
+    assert (result["ok"], [it for it in device.requests if "blw" in it.path]) == (False, [])
 
 
 def test_a_wrong_password_reboots_no_sfr_box(gateway):

@@ -256,6 +256,22 @@ _CM1100_VALUES = {
     "upstream#": 4,
     "upstream/19/power": D("55.8"),
 }
+_CM2000 = {"/DocsisStatus.htm": "netgear-cm2000-docsisstatus.html"}
+_CM2000_VALUES = {
+    "connectivity": "OK",
+    "uptime": 870076,
+    "downstream/17": {
+        "id": "17",
+        "power": D("9.2"),
+        "snr": D("41.3"),
+        "uncorrectable": 7010,
+    },
+    "downstream_ofdm#": 1,
+    "downstream_ofdm/33/uncorrectable": 1292,
+    "upstream#": 4,
+    "upstream/3/power": D("37.8"),
+    "upstream_ofdma": None,
+}
 _TPLINK = {
     "/PortSettingRpm.htm": "tplink-sg108e-ports.html",
     "/SystemInfoRpm.htm": "tplink-sg108e-sysinfo.html",
@@ -439,26 +455,8 @@ SAVED = [
     ),
     ("netgear-cm1100", devices.Genie, _CM1100, _CM1100_VALUES),
     ("netgear-cm600", standins.BasicDevice, _CM1100, _CM1100_VALUES),
-    (
-        "netgear-cm1200",
-        Device,
-        {"/DocsisStatus.htm": "netgear-cm2000-docsisstatus.html"},
-        {
-            "connectivity": "OK",
-            "uptime": 870076,
-            "downstream/17": {
-                "id": "17",
-                "power": D("9.2"),
-                "snr": D("41.3"),
-                "uncorrectable": 7010,
-            },
-            "downstream_ofdm#": 1,
-            "downstream_ofdm/33/uncorrectable": 1292,
-            "upstream#": 4,
-            "upstream/3/power": D("37.8"),
-            "upstream_ofdma": None,
-        },
-    ),
+    ("netgear-cm1200", Device, _CM2000, _CM2000_VALUES),
+    ("netgear-cm3000", devices.NetgearForm, _CM2000, _CM2000_VALUES),
     (
         "arris-sb8200-login",
         devices.TokenInQuery,
@@ -511,6 +509,18 @@ SAVED = [
 
 # Other models of each family.
 SIBLINGS = [
+    (
+        "apsystems-ez1",
+        Device,
+        ours.EZ1,
+        {"power": D("226.5"), "input_1_energy_total": D("410.25"), "limit": 800, "on": True},
+    ),
+    (
+        "hitron-coda",
+        Device,
+        ours.HITRON_WITH_IDLE,
+        {"downstream#": 1, "upstream": {"10": {"id": "10", "power": D("41.5")}}, "uptime": 509624},
+    ),
     (
         "ta-blnet",
         devices.BlNet,

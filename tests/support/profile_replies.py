@@ -30,6 +30,13 @@ FRONIUS_GEN24 = {
     FRONIUS_INVERTER: _json({"Body": {"Data": {"PAC": {"Unit": "W", "Value": None}}}}),
 }
 
+_EZ1_OUTPUT = {"p1": 139, "e1": 0.6, "te1": 410.25, "p2": 87.5, "e2": 0.4, "te2": 3}
+EZ1 = {
+    "/getOutputData": _json({"data": _EZ1_OUTPUT, "message": "SUCCESS"}),
+    "/getMaxPower": _json({"data": {"maxPower": "800"}, "message": "SUCCESS"}),
+    "/getOnOff": _json({"data": {"status": "0"}, "message": "SUCCESS"}),
+}
+
 SHELLY_STATUS = "/rpc/Shelly.GetStatus"
 _SYS = {"sys": {"uptime": 9}, "wifi": {"rssi": -60}}
 SHELLY_RELAYS = {
@@ -133,6 +140,16 @@ DLINK = {
     "/internet.html": _script("var sessionKey='123';"),
 }
 
+_IN_USE = {"channelId": "10", "signalStrength": "41.500", "snr": "36.387", "uncorrect": "2"}
+_IDLE = {"channelId": "0", "signalStrength": "-", "snr": "-", "uncorrect": "0"}
+HITRON_WITH_IDLE = {
+    "/": b"<title>Status</title>",
+    "/data/dsinfo.asp": _json([_IN_USE, _IDLE, _IDLE]),
+    "/data/usinfo.asp": _json([_IN_USE, _IDLE, _IDLE]),
+    "/data/dsofdminfo.asp": b"[]",
+    "/data/usofdminfo.asp": b"[]",
+    "/data/getSysInfo.asp": _json([{"systemUptime": "05 Days,21 Hours,33 Minutes,44 Seconds"}]),
+}
 HUB = "/rest/v1/cablemodem/"
 _QAM = {"channelType": "sc_qam", "channelId": 1, "power": -4, "snr": 39, "uncorrectedErrors": 0}
 _OFDM = {"channelType": "ofdm", "channelId": 41, "power": -118, "uncorrectedErrors": 5}
