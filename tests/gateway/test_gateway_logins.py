@@ -392,6 +392,21 @@ def test_a_redirect_to_a_login_that_the_config_lacks(gateway, place, page, is_lo
     assert [polled.poll().get("problem") for _ in range(2)] == [problem if is_login else None] * 2
 
 
+@pytest.mark.parametrize(
+    ("page", "is_login", "requests"),
+    [
+        ("<form><input type=password name=p></form>", True, 4),
+        ("<p>Good night", False, 3),
+        (STATUS.replace("Total", "Sum") + "<input type=password>", False, 2),
+    ],
+)
+def test_a_login_page_in_place_of_the_page(gateway, page, is_login, requests):
+    device, polled = gateway(Device({"/status": page}), pages=STATUS_PAGE)
+    problem = 'the device asks for a password: give it a "login"' if is_login else None
+    assert [polled.poll().get("problem") for _ in range(2)] == [problem] * 2
+    assert len(device.requests) == requests
+
+
 def test_an_action_whose_answer_says_false_has_failed(gateway):
     request = {"path": "/go", "method": "POST", "expect": {"json": "ok"}}
     actions = {"go": {"type": "button", "requests": [request]}}

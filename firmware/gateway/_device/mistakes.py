@@ -20,12 +20,19 @@ _LONGEST_TAG = const(512)
 _LONGEST_NAME = const(60)
 
 
-def check_redirect(device: "Device", request: "Request") -> "Steps":
-    """Raises if the page, which some field was not found on, has led to a login page."""
-    url = device.last_url
+def check_for_login(device: "Device", request: "Request") -> "Steps":
+    """Raises if the page, which some field was not found on, is a login page or has led to one."""
     names = [] if request[1] is None else device.extractors.names(request[1])
     names = [name for name in names if name not in device.optional]
     missing = sum(device.error_kinds.get(name) == "not_found" for name in names)
+    if not device.redirected:
+        url = request[0]
+        if isinstance(url, str) and 0 < missing == len(names):
+            if _asks_for_password((yield from _inputs(device, url))):
+                raise DeviceError("login", 'the device asks for a password: give it a "login"')
+        device.may_lack_login = False
+        return
+    url = device.last_url
     if not missing or missing * 2 < len(names) or url == device.no_login_at:
         return
     place = url.partition("?")[0]  # a query may be secret
@@ -33,7 +40,7 @@ def check_redirect(device: "Device", request: "Request") -> "Steps":
     if not any(word in file for word in ("login", "logon", "signin")):
         if missing < len(names):
             return
-        if not _asks_for_password((yield from _inputs(device, url))):
+        if not (_is_own(device, url) and _asks_for_password((yield from _inputs(device, url)))):
             device.no_login_at = url
             return
     raise DeviceError(
@@ -55,7 +62,8 @@ def cause_of(
             sent = [name for name, template in target[2]["pairs"] if _is_credential(template)]
             root = device.variables["origin"] + "/"
             for page in [before] if target[5] else [shown_at.partition("?")[0], root]:
-                inputs = (yield from _inputs(device, page)) if sent and page else []
+                may_look = sent and page and _is_own(device, page)
+                inputs = (yield from _inputs(device, page)) if may_look else []
                 if _asks_for_password(inputs):
                     cause = _complaint(sent, inputs)
                     return DeviceError(error.kind, cause, error.status) if cause else error
@@ -86,8 +94,12 @@ def _asks_for_password(inputs: "Inputs") -> bool:
     return any(kind == "password" for _, kind in inputs)
 
 
+def _is_own(device: "Device", target: "Any") -> bool:
+    return not isinstance(target, str) or target.startswith(device.session._home + "/")
+
+
 def _inputs(device: "Device", target: "Any") -> "Generator[Any, Any, Inputs]":
-    """Steps that give those of a page of the device's own, or none if it cannot be read."""
+    """Steps that give those of a page, or none if it cannot be read."""
     inputs: "Inputs" = []
 
     def look() -> "Any":
@@ -101,10 +113,9 @@ def _inputs(device: "Device", target: "Any") -> "Generator[Any, Any, Inputs]":
             del inputs[_MOST_INPUTS:]
             return page
 
-    if not isinstance(target, str) or target.startswith(device.session._home + "/"):
-        outcome = yield (look, None), {}
-        if isinstance(outcome, BaseException) and not isinstance(outcome, Exception):
-            raise outcome  # such as Ctrl-C
+    outcome = yield (look, None), {}
+    if isinstance(outcome, BaseException) and not isinstance(outcome, Exception):
+        raise outcome  # such as Ctrl-C
     return inputs
 
 

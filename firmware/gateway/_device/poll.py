@@ -67,6 +67,7 @@ class Device:
     # For mistakes.py:
     redirected = False  # the last request was, to `last_url`
     no_login_at = ""
+    may_lack_login = True  # until a page with none of its fields has proved to be no login page
     _barred_until = _bar_ms = _commands_barred_until = 0
     _refusal = ""
 
@@ -154,8 +155,10 @@ class Device:
                         values[name] = None
                         errors[name] = str(error)
                         self.error_kinds[name] = error.kind
-            if self.redirected and not self.login and "not_found" in self.error_kinds.values():
-                yield from _overlay.call(MISTAKES, "check_redirect", self, request)
+            if not self.login and "not_found" in self.error_kinds.values():
+                has_nothing = len(self.error_kinds) == len(values)
+                if self.redirected or has_nothing and self.may_lack_login:
+                    yield from _overlay.call(MISTAKES, "check_for_login", self, request)
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
         outcome = yield request, values
