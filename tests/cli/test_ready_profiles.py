@@ -2,6 +2,8 @@
 
 import json
 
+import profile_replies as ours
+import pytest
 from cli_support import htmlparse
 from htmlparse_cli._page_stream import Page
 from htmlparse_cli.har import read_recording
@@ -47,3 +49,25 @@ def test_a_recording_must_have_the_profiles_request(tmp_path):
     assert ready(entry("/status.html", OMNIK)) == ["omnik"]
     assert ready(entry("/other.html", OMNIK)) == []
     assert ready(*MODEMS["JSON with no id"][0]) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "pages", "path", "name"),
+    [
+        ("NETGEAR Gateway CM600", ours.CM600, "/DocsisStatus.asp", "netgear-cm600"),
+        ("NETGEAR Gateway CM1000", ours.CM600, "/DocsisStatus.asp", "netgear-cm1100"),
+        ("NETGEAR Gateway C3700-100NAS", ours.C7000, "/DocsisStatus.htm", "netgear-cm1200"),
+        ("NETGEAR Modem CM2050V", ours.C7000, "/DocsisStatus.htm", "netgear-cm3000"),
+        ("TL-SG108PE", ours.TPLINK, "/PortSettingRpm.htm", "tplink-easy-smart-poe"),
+    ],
+)
+def test_of_siblings_the_one_whose_model_the_page_names_comes_first(title, pages, path, name):
+    page = Page(f"<title>{title}</title>".encode() + pages[path], None, False, None, False)
+    assert ready_profiles(page)[0] == name
+
+
+def test_of_siblings_the_one_that_logs_in_as_the_recording_does_comes_first(tmp_path):
+    status = entry("/DocsisStatus.asp", ours.CM600["/DocsisStatus.asp"].decode())
+    login = entry("/goform/GenieLogin", post="loginPassword=x")
+    for entries, name in (([status], "netgear-cm600"), ([login, status], "netgear-cm1100")):
+        assert ready_profiles(read_recording(str(save(tmp_path, *entries))))[0] == name

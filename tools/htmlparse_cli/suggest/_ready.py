@@ -21,15 +21,18 @@ _FEWEST_VALUES = 3
 _SHARE_READ = 0.75
 _LARGEST_PAGE = 1_000_000
 _MOST_REPLIES = 60
+_MODEL = r"\b[A-Z]+\d{3,}[A-Za-z\d]*"  # CM600, SG108PE
+_LOGIN = re.compile("log[io]n", re.IGNORECASE)
 _OF_A_UNIT = ("unit", "device_class", "state_class")
 _NAMES = ("label", "column", "table", "input", "js", "json", "path", "css", "each", "after")
 
 
 def ready_profiles(source: Page | Recording) -> list[str]:
-    """Their names, the one that reads the most values first."""
-    counts = {}
+    """Their names, the likeliest first."""
+    counts, profiles = {}, {}
     for name in names_in(PROFILES):
         profile = json.loads((PROFILES / f"{name}.json").read_text(encoding="utf-8"))
+        profiles[name] = profile
         pages = [page for page in profile.get("pages", [profile]) if _published(page)]
         if isinstance(source, Page):
             telling = (page for page in pages if not all(map(_fits_any, _published(page).values())))
@@ -37,7 +40,8 @@ def ready_profiles(source: Page | Recording) -> list[str]:
         else:
             counts[name] = _count_in(source, profile, pages)
     least = max(1, *(count // 2 for count in counts.values()))
-    return sorted((it for it in counts if counts[it] >= least), key=lambda it: -counts[it])
+    readers = [name for name in counts if counts[name] >= least]
+    return sorted(readers, key=lambda it: (*_signs(source, profiles[it]), counts[it]), reverse=True)
 
 
 def announce(names: list[str], what: str) -> None:
@@ -69,6 +73,21 @@ def _is_number(field: Field | str) -> bool:
 def _reading(field: Field) -> Field:
     """The keys that decide which number it gives."""
     return {k: v for k, v in field.items() if k not in ("type", "default", "publish", "comment")}
+
+
+def _signs(source: Page | Recording, profile: Field) -> tuple[bool, bool]:
+    """What tells siblings that read the same page apart: a model's name, and the login."""
+    models = re.findall(_MODEL, profile["description"].partition(". ")[0])
+    pages = [source] if isinstance(source, Page) else _pages_of(source)
+    words = {word for page in pages for word in re.findall(_MODEL.encode(), page.data)}
+    is_named = any(model.encode() in words for model in models)
+    if isinstance(source, Page):
+        return is_named, False
+    return is_named, ("login" in profile) == any(_LOGIN.search(it.url) for it in source.own)
+
+
+def _pages_of(recording: Recording) -> list[Page]:
+    return [reply.page() for reply in recording.replies()[:_MOST_REPLIES]]
 
 
 def _count_in(recording: Recording, profile: Field, pages: list[Field]) -> int:
