@@ -400,6 +400,16 @@ def test_another_board_is_never_guessed(machine, architecture, version, complain
         recognise(Firmware((1, version), (6, 3), architecture, machine), needs_wifi=True)
 
 
+def test_firmware_that_lacks_a_hash_is_refused_before_any_copying(home, tmp_path):
+    put(tmp_path, {"board/hashlib.py": b"from uhashlib import sha256"})
+    device = {**home.settings["devices"][1], "cookies": {"key": "${hmac_sha1:a,b}"}}
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({**home.settings, "devices": [device]}))
+    with SimulatedBoard(tmp_path / "board") as board:
+        assert "uses SHA-1, which this firmware lacks" in flash(board.port, config, succeeds=False)
+    assert list(contents(tmp_path / "board")) == ["hashlib.py"]
+
+
 def test_a_pico_without_wifi_takes_only_a_config_that_needs_none():
     plain = Firmware((1, 29), (6, 3), "armv6m", "Raspberry Pi Pico with RP2040", "rp2", False)
     assert recognise(plain, needs_wifi=False).name == "RPI_PICO_W"

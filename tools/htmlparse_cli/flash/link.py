@@ -97,6 +97,7 @@ class Firmware:
     machine: str = ""  # such as "Raspberry Pi Pico W with RP2040"
     platform: str = ""
     has_wifi: bool = True
+    has_sha1: bool = True
 
     @property
     def release(self) -> str:
@@ -157,6 +158,7 @@ class Link:
         mpy = self._board.eval("getattr(sys.implementation, '_mpy', 0)")
         architecture = _ARCHITECTURES.get(mpy >> 10 & 0xF, "unknown")
         identity = "getattr(sys.implementation, '_machine', ''), sys.platform, has_wifi()"
+        identity += ", hasattr(__import__('hashlib'), 'sha1')"
         mpy_version = mpy & 0xFF, mpy >> 8 & 3
         return Firmware(version, mpy_version, architecture, *self._board.eval(f"({identity})"))
 

@@ -1,6 +1,7 @@
 """One visit to a board: connect, find out which it is, install, and restart it."""
 
 import argparse
+import re
 from pathlib import Path
 
 from gateway._config.plan import compile_plan
@@ -9,6 +10,7 @@ from htmlparse_mp import Limits
 
 from .._boards import load_board
 from .._build import Code
+from .._errors import UserError
 from .._gateway_name import point_out_missing_name
 from .._ports import add_port_argument
 from .._project import BOARDS, PROFILES, names_in
@@ -21,6 +23,8 @@ from .progress import working
 
 # The gateway leaves this empty file when it is interrupted, and then waits at its next start.
 _INTERRUPTED = "/interrupted"
+# The gateway brings its own MD5, and no firmware that it runs on lacks SHA-256.
+_NO_SHA1 = "The config uses SHA-1, which this firmware lacks. Install MicroPython's standard build."
 
 
 def add_board_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +38,8 @@ def flash(config: Path | None, board_name: str | None, port: str) -> None:
     code = Code()
     board = load_board(board_name) if board_name else None
     delivery = None
-    needs_wifi = _check(config, board.limits if board else Limits()) if config else False
+    limits = board.limits if board else Limits()
+    needs_wifi, needs_sha1 = _check(config, limits) if config else (False, False)
     if board:
         with working(f"Compiling for {board.name}"):
             delivery = prepare_delivery(code, board, config)
@@ -50,6 +55,8 @@ def flash(config: Path | None, board_name: str | None, port: str) -> None:
             else:  # The library needs only the right architecture.
                 candidates = [load_board(name) for name in names_in(BOARDS)]
             board = choose(candidates, firmware)
+            if needs_sha1 and not firmware.has_sha1:
+                raise UserError(_NO_SHA1)
             print(printable(f"On {link.port}: {firmware}, taken as {board.name}."), flush=True)
             if not delivery:
                 with link.kept_awake(), working(f"Compiling for {board.name}"):
@@ -60,12 +67,13 @@ def flash(config: Path | None, board_name: str | None, port: str) -> None:
         raise
 
 
-def _check(path: Path, limits: Limits) -> bool:
-    """Raises for a mistake that is one on any board. Gives whether the config joins a Wi-Fi."""
+def _check(path: Path, limits: Limits) -> tuple[bool, bool]:
+    """Raises for a mistake that is one on any board. Gives whether it needs Wi-Fi, and SHA-1."""
     read_json(path)  # for the reason, if it cannot be read
     keys = load_board("unix").keys
     config = load(path.as_posix(), keys, [PROFILES.as_posix()])
     joins_wifi = bool(config.get("wifi"))
+    uses_sha1 = bool(re.search(r"\$\{\w*sha1:", repr(config["devices"])))
     compile_plan(config, keys, limits)
     point_out_missing_name(path, config)
-    return joins_wifi
+    return joins_wifi, uses_sha1
