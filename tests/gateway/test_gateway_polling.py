@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 import standin_devices as standins
-from gateway_support import PROFILES, booted, exact, poller
+from gateway_support import PROFILES, Commanded, booted, exact, poller
 from standin_devices import PASSWORD, STATUS, STATUS_FIELDS, USER, Device, Reply
 
 AUTH = [USER, PASSWORD]
@@ -425,6 +425,16 @@ def test_a_total_that_drops_to_zero_is_held_back(runtime, meter, readings, publi
 )
 def test_a_zero_is_held_for_seconds_and_not_for_polls(runtime, gaps, published):
     assert runtime.call("device_probe.hold_back", [0] * 4, True, 600, 600, gaps) == published
+
+
+def test_a_total_in_the_one_record_of_an_index_is_held_back(runtime, tmp_path):
+    total = {"css": "b", "type": "int", "publish": {"state_class": "total"}}
+    fields = {"it": {"each": "li", "index": 0, "fields": {"sum": total}}}
+    with Device({"/": "<li><b>5"}) as device:
+        gateway = Commanded(runtime, tmp_path, url=device.url, fields=fields)
+        assert gateway.poll()["values"] == {"it": {"sum": 5}}
+        device.pages["/"] = "<li><b>0"
+        assert gateway.poll()["values"] == {"it": {"sum": None}}
 
 
 def test_a_pause_in_polling_is_no_time_spent_reading_zero(runtime):

@@ -27,9 +27,9 @@ def mapped(state, **publish):
     return sensor({"css": "#flag", "map": {"on": state}}, **publish)
 
 
-def record(inner, key="name", **publish):
+def record(inner, key="name", more=(), **publish):
     watts = {"css": "i", "type": "int", "publish": inner}
-    spec = {"each": "li", "fields": {"name": "b", "watts": watts}}
+    spec = {"each": "li", "fields": {"name": "b", "watts": watts}, **dict(more)}
     return sensor({**spec, "key": key} if key else spec, **publish)
 
 
@@ -64,6 +64,8 @@ SENSORS = [
     (number(icon="flash"), 'did you mean "mdi:flash"?'),
     (number(icon="mdi: solar power"), 'did you mean "mdi:solar-power"?'),
     (number(icon="mdi:flash"), None),
+    (sensor({"css": "#absent", "type": "float", "default": "n/a"}, unit="W"), '"default": null'),
+    (sensor({"css": "#absent", "type": "float", "default": 0}, unit="W"), None),
     (text(unit="W"), 'add "type": "float"'),
     (text(state_class="measurement"), '"state_class", and this is text'),
     (text(suggested_display_precision=0), "this is text"),
@@ -90,6 +92,7 @@ SENSORS = [
     (record({"unit": "W"}, device_class="power"), None),
     (record({"unit": "V"}, device_class="power"), 'field "it", "watts": '),
     (record({"icon": "flash"}, key=None), None),
+    (record({"icon": "flash"}, key=None, more={"index": 0}), 'did you mean "mdi:flash"?'),
     (record(False, icon="flash"), None),
     ({"fields": {"it": "#text", "_hidden": {"css": "#text", "publish": {"unit": "W"}}}}, None),
 ]

@@ -53,9 +53,10 @@ class Entities:
         if is_one_value(spec):
             self._declared.append(name)
         for choice in choices:
+            # The key is in every entity's name, and needs none of its own.
+            key = None if is_one_record(choice) else choice.get("key")
             for sub_name, sub in _or_empty(choice.get("fields"), dict).items():
-                # The key is in every entity's name, and needs none of its own.
-                publish = _or_empty(sub, dict).get("publish", sub_name != choice.get("key"))
+                publish = _or_empty(sub, dict).get("publish", sub_name != key)
                 self.add(name + "." + sub_name, publish, where + ', "%s"' % sub_name)
 
     def add(self, field: str, publish: "Any", where: str, binary: bool = False) -> None:
@@ -92,6 +93,10 @@ class Entities:
 
 def _or_empty(value: "Any", kind: type) -> "Any":
     return value if isinstance(value, kind) else kind()
+
+
+def is_one_record(spec: "dict[str, Any]") -> bool:
+    return "index" in spec and "table" not in spec  # there, it chooses the table
 
 
 def is_one_value(spec: "dict[str, Any]") -> bool:

@@ -75,7 +75,8 @@ class Totals:
 
     def watches(self, path: "Path") -> bool:
         """As `field_of(path) in fields`, which would make a str for each value."""
-        return path[0] in self._fields or len(path) > 2 and (path[0], path[2]) in self._in_records
+        sub_field = path[2 if len(path) > 2 else -1]
+        return path[0] in self._fields or (path[0], sub_field) in self._in_records
 
 
 def is_zero(value: object) -> bool:

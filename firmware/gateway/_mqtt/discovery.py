@@ -150,6 +150,8 @@ def options_of(groups: "list[Any]", path: "Path") -> "Options | None":
     words[0] = outer.get("name") or words[0].replace("_", " ")
     if len(path) > 2:
         words[2] = own.get("name") or words[2].replace("_", " ")
+    elif field != path[0]:
+        words[1] = own.get("name") or words[1]
     name = " ".join(words)
     options = dict(outer)
     options.update(own)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
+from gateway._config.entities import is_one_record
+
 Settings = dict[str, Any]
 
 
@@ -23,6 +25,7 @@ class Entity:
     holds: Holds = Holds.UNKNOWN
     states: list[Any] = field(default_factory=list)  # those that the config spells out
     action: Settings | None = None  # if it is a control
+    defaults: list[Any] = field(default_factory=list)
 
 
 def entities_of(device: Settings) -> Iterator[Entity]:
@@ -54,7 +57,7 @@ def _of_field(name: str, spec: Any) -> Iterator[Entity]:
     for sub, record in subs.items():
         own = _publish_of(record["fields"][sub])
         is_silent = own is False or own is None and sub == record.get("key")
-        if "key" in record and not is_silent:
+        if ("key" in record or is_one_record(record)) and not is_silent:
             yield _sensor(f'{where}, "{sub}"', _merged(publish, own), record["fields"][sub])
 
 
@@ -63,7 +66,9 @@ def _sensor(where: str, publish: Settings, spec: Any) -> Entity:
     kinds = {_holds(choice) for choice in choices}
     mapped = [state for it in choices if "type" not in it for state in it.get("map", {}).values()]
     states = [state for state in mapped if state is not None]
-    return Entity(where, publish, kinds.pop() if len(kinds) == 1 else Holds.UNKNOWN, states)
+    holds = kinds.pop() if len(kinds) == 1 else Holds.UNKNOWN
+    defaults = [it["default"] for it in choices if "default" in it]
+    return Entity(where, publish, holds, states, defaults=defaults)
 
 
 def _choices(spec: Any) -> list[Settings]:

@@ -147,6 +147,8 @@ def _sensor_value(entity: Entity, publish: Settings) -> Iterator[str]:
     if keys and entity.holds in (Holds.TEXT, Holds.CONTROL) and not has_numbers:
         cure = 'let "map" give numbers' if entity.states else 'add "type": "float" or "int"'
         yield f'Home Assistant wants a number with a "{keys[0]}", and this is text; {cure}'
+    elif keys and any(map(_is_word, entity.defaults)):
+        yield f'Home Assistant wants a number with a "{keys[0]}"; write "default": null, not a text'
 
 
 def _control(action: Settings, publish: Settings) -> Iterator[str]:
@@ -164,6 +166,11 @@ def _control(action: Settings, publish: Settings) -> Iterator[str]:
 
 def _is_number(state: Any) -> bool:
     return bool(re.fullmatch(r"[-+]?\d+(\.\d+)?", str(state)))
+
+
+def _is_word(state: Any) -> bool:
+    """Home Assistant takes an empty state, and "None", for no value."""
+    return isinstance(state, str) and state not in ("", "None") and not _is_number(state)
 
 
 def _quoted(text: str) -> str:
