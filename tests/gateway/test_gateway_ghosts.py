@@ -2,6 +2,7 @@
 
 import subprocess
 from contextlib import ExitStack
+from itertools import product
 
 import pytest
 from broker import Broker
@@ -13,6 +14,7 @@ from standin_devices import PASSWORD, USER, Device
 from test_profiles import CASES, saved
 
 PAGE = """<p id=watts>5<p id=grid>on</p><i>1</i><i>2</i><input type=checkbox name=led checked>
+    <form><input name=ssid value=attic></form>
     <script>volts = [230, 231]; fans = {cpu: {rpm: 9}}</script>
     <li><b>a b</b><u>10</u><li><b>-é</b><u>20</u></li>"""
 PORTS = {"each": "li", "key": "id", "fields": {"id": "b", "speed": "u"}}
@@ -78,6 +80,26 @@ def test_a_field_that_changes_has_only_its_new_entities(run):
         ({"fields": {"renamed": "#watts"}}, {"sensor roof--renamed"}),
     ]:
         assert run(device) == expected, device
+
+
+def test_named_values_go_when_their_field_can_no_longer_have_them(run, broker):
+    olds = [PORTS, {"form": "form"}, {"each": "li", "index": 0, "fields": {"speed": "u"}}]
+    news = [{"css": "#grid", "map": {"on": "up"}}, {"input": "led"}, {"js": "volts"}, *olds]
+    pairs = {f"f{at}": pair for at, pair in enumerate(product(olds, news))}
+    del pairs["f16"]  # a form may have a control of that sub-field's name
+    before, after = ({"fields": {name: pairs[name][at] for name in pairs}} for at in (0, 1))
+    run(before)
+    found = run(after)
+    broker.messages[:] = [it for it in broker.messages if it.topic not in removed(broker)]
+    assert found == run(after, name="new") == run(after) and not removed(broker)
+
+
+def test_the_one_record_of_an_index_has_its_sub_fields_options(run, broker):
+    publish = {"name": "total", "unit": "Wh", "state_class": "total"}
+    subs = {"id": {"css": "b", "publish": False}, "sum": {"css": "u", "publish": publish}}
+    assert run(field({"each": "li", "index": 0, "fields": subs})) == {"sensor roof--it--sum"}
+    entity = announced(broker)["sensor roof--it--sum"]
+    assert (entity["name"], entity["unit_of_measurement"]) == ("It total", "Wh")
 
 
 @pytest.mark.parametrize(

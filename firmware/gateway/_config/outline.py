@@ -2,6 +2,7 @@
 
 For each field, and each "field.sub-field" of its records, there are two bits at every depth of a
 value's path: for a sensor and for a binary sensor. Where the page decides, both are set.
+Paths that end in a name which only the page knows, such as a form's control, are under "field.*".
 """
 
 from .._system import const
@@ -18,7 +19,7 @@ _VALUE_OR_ITEM = const(0b1111)  # what lies deeper in a list gets no entity
 
 
 def outline_of(device: "Settings") -> "dict[str, int]":
-    outline = {name: _ALL for name in device.get("computed", ())}
+    outline = {name + end: _ALL for name in device.get("computed", ()) for end in ("", ".*")}
 
     def add(field: str, bits: int) -> None:
         outline[field] = outline.get(field, 0) | bits
@@ -26,7 +27,12 @@ def outline_of(device: "Settings") -> "dict[str, int]":
     for page in device["pages"]:
         for name, field in page["fields"].items():
             for spec in () if name.startswith("_") else _choices(field):
-                add(name, _bits(spec, 1))
+                bits = _bits(spec, 1)
+                add(name, bits)
+                if _spells_out_holders(spec) or "table" in spec and "fields" not in spec:
+                    add(name + ".*", bits)
+                elif "form" in spec:
+                    add(name + ".*", bits & _VALUE_OR_ITEM)
                 # With neither key, they are a list of records, which gets no entities.
                 depths = [3] * ("key" in spec) + [2] * ("index" in spec)
                 for sub_name, sub in spec.get("fields", {}).items():
@@ -45,9 +51,14 @@ def _choices(spec: "Any") -> "list[Settings]":
     return [dict(shared, **it) for choice in spec["any"] for it in _choices(choice)]
 
 
+def _spells_out_holders(spec: "Settings") -> bool:
+    given = [spec.get("default")] + list((spec.get("map") or {}).values())
+    return any(isinstance(it, (list, dict)) for it in given)
+
+
 def _bits(spec: "Settings", depth: int) -> int:
     from_here, here = _ALL << 2 * (depth - 1) & _ALL, 3 << 2 * (depth - 1)
-    if "map" in spec or isinstance(spec.get("default"), (list, dict)):
+    if _spells_out_holders(spec):
         return from_here
     bits = here if "default" in spec else 0
     if depth == 1 and "fields" in spec:  # sub-fields answer for themselves
@@ -59,7 +70,7 @@ def _bits(spec: "Settings", depth: int) -> int:
     if depth == 1:
         from_here = _VALUE_OR_ITEM
     is_text = "css" in spec or "between" in spec  # the others may meet a control, or an array
-    kinds = _SENSORS if is_text or "type" in spec else _ALL
+    kinds = _SENSORS if is_text and "map" not in spec or "type" in spec else _ALL
     if spec.get("type") == "bool":
         kinds = _BINARY_SENSORS
     if spec.get("all") or spec.get("offset") == "all":

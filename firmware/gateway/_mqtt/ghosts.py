@@ -104,8 +104,10 @@ class _Judge:
     def _rules_out(self, job: "Job", path: "Path", component: str) -> bool:
         adds = job.device.hook_adds
         bits = 0
+        ends_in_name = len(path) > 1 and not str(path[-1]).isdigit()
         for name in "*", path[0], field_of(path), ".".join(map(str, path[:2])):
-            bits |= _ANYTHING if name in (adds or ()) else self._outline.get(name, 0)
+            outlined = "%s.*" % name if ends_in_name and name == path[0] else name
+            bits |= _ANYTHING if name in (adds or ()) else self._outline.get(outlined, 0)
         if adds is not None:  # a hook may make true or false of any value
             bits |= (bits << 1 & 0b1010101010) | (bits >> 1 & 0b0101010101)
         own = 1 << 2 * (min(len(path), _DEEPEST) - 1) + _SENSORS.index(component)
