@@ -8,7 +8,7 @@ ROOT_TOPIC = "htmlparse/attic"
 
 
 def roomy_board(folder):
-    """For `booted`: a Pico W that swaps no code. From source, each swap is a compilation."""
+    """For `booted`: a Pico W that swaps no code. Each swap takes time."""
     keys = json.loads((ROOT / "boards/RPI_PICO_W.json").read_text())
     (folder / "roomy.json").write_text(json.dumps({**keys, "safe_heap": 2**22}))
     return {"board": str(folder / "roomy"), "heap": 2**22}
