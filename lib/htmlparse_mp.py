@@ -7,7 +7,7 @@ Each loads its code on first use, so a program pays only for the one that it nee
 from htmlparse_core import FieldError, HtmlParseError, LimitError, SourceError, SpecError
 from htmlparse_core._buffers import Buffers
 from htmlparse_core._limits import Limits
-from htmlparse_core._modules import drop_modules
+from htmlparse_core._modules import drop_modules as _drop_modules
 
 if False:
     from typing import Any
@@ -51,7 +51,7 @@ def extract(source: "Any", fields: "dict[str, Any]", **options: "Any") -> "dict[
 
 def unload(buffers: "Buffers | None" = None) -> None:
     """Give back the heap of Extractors that are gone: their code, and their part of `buffers`."""
-    drop_modules("htmlparse_fields.")
+    _drop_modules("htmlparse_fields.")
     if buffers:
         buffers._lanes = []
         if buffers._user:

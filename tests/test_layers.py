@@ -3,6 +3,7 @@
 import ast
 import functools
 import graphlib
+import re
 import sys
 
 import pytest
@@ -37,7 +38,36 @@ APART = {
     "htmlparse_fields": ("htmlparse_http",),
 }
 # Their job is to load on demand.
-LOADERS = {"htmlparse_mp", "htmlparse_fields._link", "gateway._overlay"}
+LOADERS = {
+    "htmlparse_mp",
+    "htmlparse_http",
+    "htmlparse_core._modules",
+    "htmlparse_fields._extractor",
+    "htmlparse_fields._link",
+    "htmlparse_fields._late",
+    "gateway._overlay",
+}
+# All else that `load` brings in: code that few programs or pages need, and parts of the compiler,
+# for whose nested imports a Pico's stack is too small.
+RARE = {
+    "htmlparse_core._async_read",
+    "htmlparse_core._board_file",
+    "htmlparse_core._frozen_tables",
+    "htmlparse_core._rare_references",
+    "htmlparse_core._response",
+    "htmlparse_core._xml",
+    "htmlparse_fields._engine.cut",
+    "htmlparse_fields._compile.check",
+    "htmlparse_fields._compile.css",
+    "htmlparse_fields._compile.locators",
+    "htmlparse_fields._compile.patterns",
+}
+UNLOADERS = {"htmlparse_mp", "htmlparse_http", "htmlparse_fields._extractor", "gateway._overlay"}
+# The parts of htmlparse_http that may touch a socket or a clock. The rest is the protocol.
+HTTP_IO = {
+    f"htmlparse_http.{name}"
+    for name in "aio _session _stream _transport _page _connection _tls _lwip _cpython".split()
+}
 # Only some firmware has these.
 OPTIONAL = {"network", "ntptime"}
 
@@ -54,6 +84,7 @@ MODULES = {
     for name, path in modules_in("lib", "firmware")
     if name.startswith(("htmlparse_", "gateway"))
 }
+TOOLS = dict(modules_in("tools"))
 
 
 @functools.cache
@@ -64,7 +95,7 @@ def parsed(path):
 def imports(name, path, node=None, in_function=False):
     """Each module that is imported when the code runs, and whether that is inside a function."""
     node = node or parsed(path)
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "False":
+    if isinstance(node, ast.If) and ast.unparse(node.test) in ("False", "TYPE_CHECKING"):
         return
     if isinstance(node, ast.Import):
         yield from ((alias.name, in_function) for alias in node.names)
@@ -74,22 +105,29 @@ def imports(name, path, node=None, in_function=False):
         origin = origin.rstrip(".")
         for alias in node.names:
             member = f"{origin}.{alias.name}"
-            yield member if member in MODULES else origin, in_function
+            yield member if member in MODULES or member in TOOLS else origin, in_function
     in_function |= isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
     for child in ast.iter_child_nodes(node):
         yield from imports(name, path, child, in_function)
 
 
 def loaded_by_name(name):
-    """What it gets through load("...") or `late.NAME`."""
+    """What it names in a string, or gets as `late.NAME` or `htmlparse_http._NAME`."""
     late = {it.rpartition(".")[2]: it for it in MODULES if it.startswith("htmlparse_fields.")}
     for node in ast.walk(parsed(MODULES[name])):
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("load", "call")):
-            first = node.args[0] if node.args else None
-            if isinstance(first, ast.Constant) and first.value in MODULES:
-                yield first.value
-        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "late":
-            yield "htmlparse_fields._late" if node.attr == "deferral" else late[node.attr]
+        match node:
+            case ast.Constant(value=str(text)) if "." in text and text in MODULES:
+                yield text
+            case ast.Attribute(value=ast.Name(id="late"), attr=member):
+                yield "htmlparse_fields._late" if member == "deferral" else late[member]
+            case ast.Attribute(value=ast.Name(id="htmlparse_http" | "http"), attr=member):
+                yield from {f"htmlparse_http.{member}"} & MODULES.keys()
+
+
+def calls(path, *functions):
+    for node in ast.walk(parsed(path)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in functions:
+            yield node
 
 
 def layer(name):
@@ -125,12 +163,42 @@ def test_imports_go_downwards(name):
 
 def test_no_imports_form_a_circle():
     graphlib.TopologicalSorter({name: own_imports(name) for name in MODULES}).prepare()
+    graph = {name: {it for it, _ in imports(name, path)} for name, path in TOOLS.items()}
+    graphlib.TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize("name", sorted(MODULES.keys() - LOADERS))
 def test_imports_stand_at_the_top(name):
     inner = {it for it, in_function in imports(name, MODULES[name]) if in_function}
     assert inner <= OPTIONAL
+    if name != "gateway._start.link":  # which imports a user's hook
+        assert not list(calls(MODULES[name], "__import__"))
+    if "htmlparse_core._modules" in own_imports(name):
+        assert {ast.literal_eval(it.args[0]) for it in calls(MODULES[name], "load")} <= RARE
+
+
+def test_few_modules_unload():
+    spellings = "drop_modules", "_drop_modules", "sys.modules.pop"
+    found = {name for name, path in MODULES.items() if any(calls(path, *spellings))}
+    assert found - {"htmlparse_core._modules", "gateway._start.link"} == UNLOADERS
+
+
+def test_the_http_protocol_does_no_io():
+    protocol = {name for name in MODULES if name.startswith("htmlparse_http.")} - HTTP_IO
+    assert "htmlparse_http._exchange" in protocol and HTTP_IO <= MODULES.keys()
+    shunned = HTTP_IO - {"htmlparse_http._cpython"} | {"socket", "select", "time", "asyncio", "tls"}
+    for name in protocol:
+        used = {it for it, _ in imports(name, MODULES[name])} | set(loaded_by_name(name))
+        assert used & shunned == set(), name
+
+
+def test_nothing_searches_the_words_of_an_exception():
+    for path in *MODULES.values(), *TOOLS.values():
+        for handler in ast.walk(parsed(path)):
+            if isinstance(handler, ast.ExceptHandler) and handler.name:
+                text = rf"(str\({handler.name}\)|{handler.name}\.args\[0\])"
+                search = rf"( in |== ){text}|{text}( ==|\.(lower\(\)\.)?(startswith|endswith|find))"
+                assert not re.search(search, ast.unparse(handler)), path
 
 
 def test_nothing_imports_from_the_folders_above_it():

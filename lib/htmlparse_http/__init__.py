@@ -4,7 +4,8 @@ This is the one place that loads code on demand. A public name loads its module,
 own code reaches an optional module as an attribute: `htmlparse_http._digest.choose_digest(...)`.
 """
 
-from htmlparse_core._modules import drop_modules, load
+from htmlparse_core._modules import drop_modules as _drop_modules
+from htmlparse_core._modules import load as _load
 
 from ._base import BaseSession as _BaseSession
 from ._base import HttpError as HttpError
@@ -34,6 +35,7 @@ if False:
 # With what they import: all that an open page needs, and what every request needs besides.
 _FOR_PAGE = ("_page",)
 _FOR_REQUEST = ("_url", "_transport")
+_RARE = "_chunked _cookies _digest _expiry _form _gzip _login _lwip _md5 _redirect _stream _tls"
 
 
 def __getattr__(name: str) -> object:
@@ -45,17 +47,11 @@ def __getattr__(name: str) -> object:
         module = "_join"
     elif name in ("encode_form", "unquote"):
         module = "_form"
-    elif (
-        name in _FOR_PAGE + _FOR_REQUEST
-        or name
-        in (
-            "_chunked _cookies _digest _expiry _form _gzip _login _lwip _md5 _redirect _stream _tls"
-        ).split()
-    ):
+    elif name in _FOR_PAGE + _FOR_REQUEST or name in _RARE.split():
         module = name
     else:
         raise AttributeError(name)
-    loaded = load("htmlparse_http." + module)
+    loaded = _load("htmlparse_http." + module)
     return loaded if name == module else getattr(loaded, name)
 
 
@@ -65,7 +61,7 @@ def unload() -> None:
     Sessions keep their state, and a page that is open can still be read.
     """
     # The largest module is emptied, so that a stale pointer cannot keep it beside its next copy.
-    drop_modules("htmlparse_http._transport", (), not _BaseSession._requests)
+    _drop_modules("htmlparse_http._transport", (), not _BaseSession._requests)
     # A session holds objects of these, so a second copy of their code would be a loss.
     kept = "htmlparse_http._base htmlparse_http._session htmlparse_http._digest htmlparse_http._tls"
-    drop_modules("htmlparse_http._", kept)
+    _drop_modules("htmlparse_http._", kept)
