@@ -23,7 +23,8 @@ class SourceError(HtmlParseError):
 
 
 class FieldError(HtmlParseError):
-    """A field without a default has no value. `values` and `errors` hold the whole outcome."""
+    """A field without a default has no value. The attributes hold the whole outcome."""
 
     values: "dict[str, Any]"
     errors: "dict[str, str]"
+    error_kinds: "dict[str, str]"

@@ -106,6 +106,7 @@ def extract(source: "Any", fields: "dict[str, Any]", options: "dict[str, Any]") 
     if failed:
         error = FieldError("\n".join(extractor.errors[name] for name in failed))
         error.values, error.errors = values, extractor.errors
+        error.error_kinds = extractor.error_kinds
         raise error
     return values
 

@@ -241,6 +241,7 @@ def test_extract_raises_for_the_fields_without_a_default(runtime):
     assert "spare" not in raised.value.message
     assert raised.value.details["values"] == {"ok": "--", "bad": None, "spare": None}
     assert raised.value.details["errors"].keys() == {"bad", "spare"}
+    assert raised.value.details["error_kinds"] == {"bad": "empty", "spare": "not_found"}
 
 
 def test_extract_returns_defaults_nulls_and_lists_with_gaps(runtime):
