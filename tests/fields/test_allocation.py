@@ -163,6 +163,13 @@ def test_unloading_frees_the_heap_and_harms_no_extractor(compiled):
     assert values == [VALUES] * 2 and freed > 20_000
 
 
+def test_a_kept_extractor_works_with_code_that_is_loaded_again(compiled):
+    fields = {"icon": {"label": "L", "attr": "src"}}
+    page = b"<table><td>L<td><b><img alt=a><img src=on><img src=x></b>"
+    with compiled.fresh() as process:
+        assert process.call("heap_probe.read_after_unload", fields, page) == {"icon": "on"}
+
+
 def test_a_stale_pointer_keeps_little_of_the_code_that_compiles_fields(compiled):
     with compiled.fresh() as process:
         assert process.call("heap_probe.kept_by_a_stale_pointer", FIELDS) < 1024

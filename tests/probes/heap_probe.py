@@ -29,6 +29,14 @@ def unloading(fields, page):
     return values, freed()
 
 
+def read_after_unload(fields, page):
+    from htmlparse_mp import Extractor, unload
+
+    extractor = Extractor(fields)
+    unload()
+    return extractor.read(page)
+
+
 def kept_by_a_stale_pointer(fields):
     """The bytes that a pointer to the compiler's module keeps, once it has compiled `fields`."""
     import htmlparse_mp

@@ -94,7 +94,7 @@ def _being_read(field: "Field") -> "list[Contents]":
     found = []
     for match in field.queue + [field.above]:
         if match and match.raw is None and match.folded and match.clip not in (None, -1):
-            if type(match.clip) is not Contents:
+            if not hasattr(match.clip, "edits"):  # after unload(), there are two Contents classes
                 match.clip = Contents(field, match)
             found.append(match.clip)
     return found
