@@ -94,7 +94,8 @@ class Gateway:
                     errors.pop(name, None)
             self._faults = 0
             self._has_worked = True
-        if values is None and job.device.totals:
+        # A hook may fail on the None of a zero that is held back, and the hold must still end.
+        if values is None and job.device.totals and getattr(outcome, "kind", "") != "hook":
             job.device.totals.interrupt()
         self.output.report(job, values, errors, problem)
 

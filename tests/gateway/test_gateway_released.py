@@ -8,7 +8,7 @@ import pytest
 from gateway.build import Entities, build_device
 from gateway.config import check_device, load
 from gateway_heap import three_devices
-from gateway_support import booted, write_config
+from gateway_support import booted, exact, poller, write_config
 from standin_devices import STATUS_FIELDS, Device
 
 SIGNATURES = {
@@ -50,6 +50,28 @@ def test_a_program_loads_builds_and_polls(tmp_path):
     assert (entities.totals, entities.meters) == ([], [])
     groups = [[{"unit_of_measurement": "W"}, ["power"]]]
     assert json.loads(entities.pack({"name": "roof"})) == [{"name": "roof"}, ["power"], groups]
+
+
+def test_a_hook_sees_a_pages_field_that_has_the_name_of_a_logins(runtime, tmp_path):
+    (tmp_path / "mine.py").write_text("def adjust(values, memory): values['seen'] = values['_k']")
+    login = [{"path": "/login", "fields": {"_k": "p"}}]
+    with Device({"/login": "<p>first</p>", "/": "<p>second</p>"}) as device:
+        fields = {"_k": "p", "text": "p"}
+        poll = poller(runtime, tmp_path, url=device.url, login=login, fields=fields, hook="mine")
+        assert poll()["values"] == {"text": "second", "seen": "second"}
+
+
+def test_a_hook_that_takes_no_none_gets_a_zero_that_has_lasted(micropython, tmp_path, capsys):
+    (tmp_path / "mine.py").write_text("def adjust(values, memory): values['wh'] = values['v'] * 9")
+    publish = {"state_class": "total_increasing", "device_class": "energy", "unit": "kWh"}
+    fields = {"v": {"css": "p", "type": "int", "publish": publish}}
+    with Device({"/": "<p>0</p>"}) as device:
+        entry = {"name": "d", "url": device.url, "fields": fields, "hook": "mine", "interval": 300}
+        with booted(micropython, tmp_path, devices=[entry]) as gateway:
+            for _ in range(4):
+                gateway.run(polls=1, settle=False)
+                gateway.skip(300)
+    assert exact(capsys.readouterr().out.splitlines()[-1])["values"] == {"v": 0, "wh": 0}
 
 
 def test_topics_and_entity_ids(micropython, tmp_path):

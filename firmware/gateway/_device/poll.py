@@ -70,6 +70,7 @@ class Device:
     may_lack_login = True  # until a page with none of its fields has proved to be no login page
     _barred_until = _bar_ms = _commands_barred_until = 0
     _refusal = ""
+    _tokens: "Sequence[str]" = ()  # fields that dialogue.py moves to the variables
 
     def __init__(
         self, session: "Any", extractors: "Extractors", pages: "list[Request]", deadline_ms: int
@@ -130,6 +131,8 @@ class Device:
             self._refusal = "%s; next try in %d minutes" % (error, self._bar_ms // 60_000)
             raise DeviceError("auth", self._refusal)
         self._bar_ms = 0
+        for name in self._tokens:  # a hook sees every field
+            values[name] = self.variables.get(name)
         if self.adjust:
             self.adjust(values)
         if self.totals:
