@@ -25,6 +25,8 @@ def numbers(runtime, texts, **shape):
         {"&amp;#176;C": None, "&amp;minus;5": None, "&amp;nbsp;5": 5, "5&amp;deg;": 5},
         {"%02d": None, "%5.0f V": None, "{{1}}": None, "~t(0)~": None, "%20": 20, "Up(100)": 100},
         {"Error 5": None, "Fan 2 not found": None, "no data for 5 min": None, "Errors: 5": 5},
+        {"Sensor 1: offline": None, "Fan 2 failed": None, "Ch 3 N/A": None, "Load 5 offset": 5},
+        {"Error #5": None, "ERR(5)": None, "<%= t[1] %>": None, "No signal loss: 5": 5},
         {"of 100": None, "% (24 h)": None, "°C (max 40)": None, "Good (45 dB)": 45, "Max: 9": 9},
         {"below 5": None, "less than 5": None, "Turnover 5": 5, "0 not in use": 0},
     ],
@@ -43,6 +45,9 @@ def test_digits_that_are_no_reading(runtime, expected):
         (r"T.*?(\d+)", {"T -5": None, "T Ch-5": 5, "T 55": 55}),
         (r"T\D*(\d+)", {"T: −5": None, "T: 5": 5}),
         (r"T.*(\d+) W", {"T 125 W": None, "T 15 V 5 W": 5}),
+        (r"T[^0-9]*(\d+)", {"T -5": None, "T 5": 5}),
+        (r"\s*(\d+) W", {"-5 W": None, ".5 W": None, "1'200 W": None, "L1 200 W": 200}),
+        (r"(\d+)$", {"T -5": None, "T 21.5": None, "10.0.0.7": 7}),
         (r"T\d\d(\d+)", {"T1234": 34}),
     ],
 )
@@ -72,6 +77,9 @@ def test_a_pattern_may_not_cut_a_number_unasked(runtime, pattern, expected):
         ("T: \nOut: 45 C", BETWEEN),
         ("<table><tr><td>T:</td><td></td></tr><tr><td>45 C", BETWEEN),
         ("<r><t/><u>4</u></r>", T),
+        # A dash, and a comma, that may mean something else.
+        ("<b>L</b> - 5", LABEL),
+        ('{"a":1,200.5}', {"json": "a"}),
         # Controls.
         (CELL + "Enable <input type=checkbox>", {"label": "L", "type": "bool"}),
         (CELL + "On <input type=radio> Off <input type=radio checked>", {"label": "L"}),
@@ -95,6 +103,8 @@ def test_an_error_in_place_of_a_wrong_value(runtime, page, field):
         (CELL + "21<a href=/>.0</a>", LABEL, 21),
         (CELL + "<span class=hidden-xs>21</span>", LABEL, 21),
         (THEAD + "<tbody><tr><td>1<td>30<td>31", {"column": "MER"}, "30"),
+        ("<b>L:</b> - 5", LABEL, -5),
+        (CELL + "21.<sup>5</sup>", {"label": "L", "type": "float"}, 21.5),
         ("<b>L:</b> Ch 6<br>", LABEL, 6),
         ("<b>L:</b><br>6", LABEL, 6),
         ("<div>L</div><div>EUR 5</div>", LABEL, 5),
@@ -111,3 +121,23 @@ def test_an_error_in_place_of_a_wrong_value(runtime, page, field):
 )
 def test_the_right_value(runtime, page, field, expected):
     assert value(runtime, page, field) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("<td rowspan=2>Port<td colspan=2>Sent<tr><td>Good<td>Bad", ["5"]),
+        ("<th rowspan=2>Port<th colspan=2>Sent<tr><th>2.4 GHz<th>5 GHz", ["5"]),
+        ("<th>Port<th colspan=2>Sent<tr><td>&nbsp;<th>Phase 1<th>Phase 2", ["5"]),
+        ("<th>Port<th>Sent<tr><th><th>[kB]", ["5"]),
+        ("<td rowspan=2>WAN<td colspan=2>Sent<tr><td>4<td>kB", ["4", "5"]),
+        ("<th>Port<th colspan=2>Sent<tr><td><td>Up<td>Full", ["Up", "5"]),
+        ("<td rowspan=3>WAN<td colspan=2>Sent<tr><td>Up<td>Full", ["Up", "1"]),
+    ],
+)
+def test_sub_headings_are_no_record(runtime, rows, expected):
+    page, column = f"<table><tr>{rows}<tr><td>1<td>5<td>6</table>", {"column": "Sent"}
+    assert value(runtime, page, {**column, "all": True}) == expected
+    records = value(runtime, page, {"table": "Sent", "fields": {"n": column}})
+    assert [record["n"] for record in records] == expected
+    assert [record["Sent"] for record in value(runtime, page, {"table": "Sent"})] == expected

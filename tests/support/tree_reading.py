@@ -103,11 +103,12 @@ def grid(table):
                 while (row.end, y) in taken:
                     row.end += 1
                 columns = range(row.end, row.end + (span(cell, "colspan") or 1))
-                height = span(cell, "rowspan") or len(section_rows)
+                height = span(cell, "rowspan") or len(section_rows) + 1
                 taken.update(dict.fromkeys(itertools.product(columns, range(y, y + height)), cell))
                 row.update(dict.fromkeys(columns, cell))
                 row.end = columns.stop
                 row.key_end = row.key_end or row.end
+            row.reaches_down = any(at > y for _, at in taken)
     return rows
 
 
@@ -130,6 +131,25 @@ class Heading:
         self.is_stacked = row.end > sum(map(is_element, row.element))
 
     def is_heading_row(self, row):
+        is_split = self.is_split_by(row)
+        is_heading = self.heads_anew(row)
+        self.has_data &= not is_split
+        return is_split or is_heading
+
+    def is_split_by(self, row):
+        rows = self.row.section.findall("tr")
+        if not self.is_stacked or rows[rows.index(self.row.element) + 1 :][:1] != [row.element]:
+            return False
+        is_beside = bool(row.above) and self.end > self.first + 1
+        signs = [
+            text_of(cell)[:1].isalpha() + is_beside + (cell.tag == "th")
+            for cell in row.cells
+            if text_of(cell)
+        ]
+        is_sure = self.has_sub_headings_in(row)
+        return len(signs) > 1 and min(signs) > 1 and not (row.reaches_down or is_sure)
+
+    def heads_anew(self, row):
         position = list(row.section).index(row.element)
         own = (
             -1

@@ -31,6 +31,8 @@ class Edits:
         before = contents.text_since(contents.start).replace(b"\xc2\xa0", b" ")
         if is_raised and before[-1:].isalpha() and _has_digit(before):
             return  # the power of a unit
+        if is_raised and before[-2:-1].isdigit() and before[-1] in b".,":
+            return  # a fraction, as thermostats show it
         self.aside, self.is_raised = contents.position(), is_raised
         yield contents.field.engine.words[_TOP]
         self.end_aside()

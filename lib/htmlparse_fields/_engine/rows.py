@@ -52,7 +52,7 @@ class Heading:
     has_rows = False  # its own row has ended
     is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
     is_stacked = False  # its row has spans, so sub-headings may follow
-    next_row = 0  # the place in the `thead` of a row that is sure to hold them
+    next_row = 0  # the place in the `thead` of a row that is sure to hold them; -1 if one may
     is_watching = False  # the row that is open may be a heading row
     first_end = 0  # the column after that row's first cell, if it spans columns from the first on
     again = -1  # the column in which that row repeats it
@@ -76,9 +76,35 @@ class Heading:
         if w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]:
             self.is_stacked = True
             # In a `thead`, even `td` cells are such if a heading reaches down beside them.
-            if not self.position and reaches_down(self.engine.spans, w[_SPANNING], row):
+            is_beside = reaches_down(self.engine.spans, w[_SPANNING], row)
+            if is_beside and not self.position:
                 self.next_row = w[row - _FRAME_SIZE + _CHILDREN] + 1
+            else:
+                run(self.engine, self.judge_next(row, is_beside and self.end > self.first + 1))
         w[table] &= ~_HAS_DATA
+
+    def judge_next(self, row: int, is_beside: bool) -> "Task":
+        """The next row holds sub-headings if each of its texts shows two signs of that: it is a
+        word, it is in a `th`, or a cell reaches down to just this row beside the wide heading."""
+        engine, w = self.engine, self.engine.words
+        yield row - _FRAME_SIZE + _NEXT_CHILD
+        if w[_TOP] != row or not w[row] & _TABLE_PART:
+            return
+        self.next_row, names, has_values = -1, 0, False
+        yield row + _NEXT_CHILD
+        while w[_TOP] != row:
+            clip = start_clip(engine, _FOLDED_TEXT)
+            yield row + _FRAME_SIZE
+            text = end_clip(engine, clip)
+            if text not in (b"", b"\xc2\xa0"):
+                is_word = type(text) is bytes and text[:1].isalpha()
+                signs = is_word + is_beside + bool(w[row + _FRAME_SIZE] & _CAPTION)
+                names, has_values = names + 1, has_values or signs < 2
+            yield row + _NEXT_CHILD
+        self.next_row = 0
+        if names > 1 and not (has_values or reaches_down(engine.spans, w[_SPANNING], row)):
+            self.skipped = w[_TOKEN_START]
+            w[row - 2 * _FRAME_SIZE + _NOTES] &= ~_HAS_DATA
 
     def repeated(self, cell: int) -> None:
         """A later cell has its text. So may a value, as "Locked" under "Locked"."""
@@ -105,6 +131,8 @@ class Heading:
         text = end_clip(self.engine, clip)
         if type(text) is bytes and text.lstrip(b"+-")[:1].isdigit():
             self.engine.words[row + _NOTES] |= _HAS_DATA
+        elif type(text) is bytes and text.startswith(b"["):  # a row of units
+            self.is_stacked = True
 
     def watch(self, row: int) -> None:
         if not self.is_watching:

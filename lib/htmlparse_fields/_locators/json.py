@@ -250,7 +250,7 @@ class Body:
             at += 1
         if at < count:
             failure = None
-            if self.comma_digits and chunk[at] in b",} \t\r\n":
+            if self.comma_digits and chunk[at] in b".,} \t\r\n":
                 failure = Failure("structure", "it has a decimal comma, which JSON does not allow")
             self.comma_digits = -1
             _fill_all(self.walk.end_text(failure))

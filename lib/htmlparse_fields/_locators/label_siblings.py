@@ -178,6 +178,8 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
                     raw = Failure("structure", "a button or box follows: name it with `input`")
             elif rest and not (field.attr or is_inside or _is_word(text)):
                 raw = late.label_edges.with_rest(field, raw, text, rest)
+            elif not (own or line.has_colon) and text[:2] == b"- " and _wants_number(field):
+                raw = Failure("shape", "the dash after its label may be no minus: use `match`")
             if verdict >= _NEXT_LABEL:
                 break
             if is_phrase and verdict:

@@ -30,12 +30,15 @@ _CONTINUED = re.compile(rb"([ckm]?m_?[23]\W)|[.,]?-[^A-Za-z]|[xX][A-Fa-f]| [eE]\
 _AFTER_PLACEHOLDER = re.compile(
     rb"(^|[:=(]) ?(--([^\d.#]|\.[^#])|\?\?)|-[.,]-|\W(nan|inf|infinity|n/a|null|undefined|ovf)\W"
 )
-# It belongs to a message: "Error 5", "no data for 5 min". So it does in "Fan 2 not found".
-_IN_MESSAGE = re.compile(rb"^ (err|error|fault|fehler)\.? (code )?#|\Wno (data|sensor|signal)\W")
+# It belongs to a message: "Error 5", "no data for 5 min".
+_IN_MESSAGE = re.compile(rb"^ (err|error|fault|fehler)\.? ?(code )?[-*(]?#")
+_IN_ABSENCE = re.compile(rb"\Wno (data|sensor|signal)\W[^:]*$")
+# After the number of a name, in lower case: "Fan 2 not found", "Sensor 1: offline".
+_MESSAGE_FOLLOWS = re.compile(rb":? (not? |none|n/a|off(line)? |err|fail|fault|discon|missing)")
 # It belongs to what stands round a blank: "of 100", "% (24 h)".
 _BESIDE_BLANK = re.compile(b"^ ((%|\xc2\xb0[cf]?) ?(\\(|/ ?|of )|of |/ )#$")
 # It belongs to a template that the device did not fill in, or to a reference: %5.1f, ~t(0)~, {0}.
-_IN_TEMPLATE = re.compile(rb"%-?#l?[dfiu]\W|[(\[]#[)\]][~}]|\{#\}|&\*#")
+_IN_TEMPLATE = re.compile(rb"%-?#l?[dfiu]\W|[(\[]#[)\]]([~}]|;? ?%>)|\{#\}|&\*#")
 # It is part of a unit: kWh/100km, m^3.
 _IN_UNIT = re.compile(rb"(wh|\Wl|\Wk?g|mm|\Win|m_?3) ?/ ?# ?[a-z]|[a-z]\^#")
 # It is part of the label of a blank: "Fan 2: --".
@@ -96,7 +99,9 @@ def _is_no_reading(before: bytes, written: bytes, after: bytes) -> bool:
     before = before.lower().replace(b"#", b"*") + b"#"
     if _AFTER_PLACEHOLDER.search(before) or b"\xe2\x88\x9e" in before:  # the infinity sign
         return True
-    if _IN_MESSAGE.search(before) or len(before) > 3 and after[:5].lower() == b" not ":
+    if _IN_MESSAGE.match(before) or _IN_ABSENCE.search(before[-24:]):
+        return True
+    if before[-3:-2].isalpha() and written.isdigit() and _MESSAGE_FOLLOWS.match(after[:12].lower()):
         return True
     if _START.search(after):
         return False

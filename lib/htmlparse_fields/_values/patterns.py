@@ -24,8 +24,10 @@ def matcher(
     """
     # A number's edge is open if nothing, or only a wildcard, stands on that side of its group.
     head, _, rest = spelling.partition("(")
-    is_number = is_number and rest[:1] != "?" and ")\0" not in rest
-    open_start = is_number and (not head or head.rstrip("?")[-2:] in (".*", ".+", "D*", "D+"))
+    is_number = is_number and rest[:1] != "?"
+    repeat = head.rstrip("?")[-2:]
+    is_wild = repeat in (".*", ".+", "D*", "D+", "s*") or repeat in ("]*", "]+") and "[^" in head
+    open_start = is_number and (not head or is_wild)
     open_end = is_number and rest[-2:] in ("+)", "*)") and rest.count(")") == 1
     if sys.implementation.name == "micropython":
         spelling = spelling.replace("\0", "$")
@@ -53,8 +55,9 @@ def matcher(
                 at = data.find(whole) + (whole.rfind(group) if head else 0)
         if group is None:
             refuse("match", text, source)
-        if open_start and at and group[:1].isdigit() and _is_cut(str(text)[:at], head):
-            refuse("cut", text, source)
+        if open_start and at and group[:1].isdigit():
+            if _is_cut(str(text)[:at], head, ")\0" in rest):
+                refuse("cut", text, source)
         if open_end and group.isdigit() and _goes_on(data[at + len(group) :], rest):
             refuse("cut", text, source)
         if data is text:
@@ -66,12 +69,14 @@ def matcher(
     return match
 
 
-def _is_cut(before: str, wildcard: str) -> bool:
+def _is_cut(before: str, wildcard: str, is_last: bool) -> bool:
     """Whether the digits that follow are only the end of a number: of -5 or 49.9, not of Ch-5."""
     if before[-1] in "-−–":
         return before[-2:-1] in " :=("
-    if before[-1] in ".,":
-        return before[-2:-1].isdigit()
+    if before[-1] in ".,'’\u2009\u202f":
+        word = before.split(" ")[-1]
+        is_list = is_last and word.count(".") != 1  # `$` takes the last item of 12,34 or 10.0.0.7
+        return word == "." or before[-2:-1].isdigit() and not is_list
     return bool(wildcard) and before[-1].isdigit()
 
 
