@@ -206,3 +206,31 @@ def test_a_suggestion_survives_other_readings_on_the_saved_pages(shared, folder)
             assert read(page, firsts) == expected, (path.name, firsts)
         tried += len(firsts)
     assert tried > 10
+
+
+@pytest.mark.parametrize(
+    ("layout", "now", "value", "later"),
+    [
+        ("<table><tr><td>P<td>%s C</table>", "21.50", "21.5", "21.75"),
+        ('{"p": %s}', "900.0", "900", "7.5"),
+        ("<p>Power %s W", "+900", "900", "-7"),
+        ("<p id=a>%s W", "0900", "900", "1900"),
+    ],
+)
+def test_a_number_is_taken_with_its_plus_and_zeros(layout, now, value, later):
+    first, typed = first_fields(layout % now, value)
+    assert read(layout % later, {"x": first, "n": typed[0]}) == {"x": later, "n": float(later)}
+
+
+@pytest.mark.parametrize(
+    ("now", "later"),
+    [
+        ("volt=230\nmaxwatt=5\nwatt=900\n", "watt=-7\nmaxwatt=5\nvolt=230\n"),
+        (
+            "<b>Grid</b> <i class=positive>900</i><br><b>PV</b> <i class=negative>-5</i>",
+            "<b>Grid</b> <i class=negative>-7</i><br><b>PV</b> <i class=positive>5</i>",
+        ),
+    ],
+)
+def test_no_longer_name_and_no_class_for_a_sign_is_leant_on(now, later):
+    assert read(later, {"x": first_fields(now, "900")[0]}) == {"x": "-7"}

@@ -77,7 +77,10 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
         explain_absence(survey, outcome)
         return _NOTHING_FOUND
     if outcome.value != value:
-        warn(f"These give {to_json(outcome.value)}: a field folds white space.")
+        why = (
+            "a field folds white space" if outcome.value == folded(value) else "the page's spelling"
+        )
+        warn(f"These give {to_json(outcome.value)}: {why}.")
     add_notes(survey, outcome)
     return 0
 

@@ -88,7 +88,7 @@ def _with_other_neighbours(now: _Text, is_prose: bool) -> Iterator[_Text]:
 
 def _in_other_orders(now: _Text) -> Iterator[_Text]:
     """Where the text is a list of named values."""
-    for mark in LIST_MARKS:
+    for mark in (*LIST_MARKS, " "):
         *earlier, head = now.before.split(mark)
         tail, *later = now.after.split(mark)
         others = list(filter(str.strip, earlier + later))

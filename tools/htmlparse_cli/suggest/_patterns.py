@@ -139,7 +139,7 @@ def _heads(before: str) -> Iterator[_Choice]:
 def _as_name(head: str, before: str, risk: float) -> Iterator[_Choice]:
     """Also such that `tx=` is not the end of `maxtx=`, wherever in a list it stands."""
     yield head, risk
-    for mark in LIST_MARKS:
+    for mark in (*LIST_MARKS, " "):
         if not before or before.endswith(mark):
             yield f"(?:^|{_literal(mark)}){head}", risk + 0.1
 

@@ -1,5 +1,6 @@
 """Choose, of all the candidates, those that are proved to read the value."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -50,6 +51,35 @@ class Outcome:
 
 
 def suggest(survey: Survey, value: str, most: int) -> Outcome:
+    """The outcome's value is the page's own spelling, such as 21.50 for 21.5, if that is surer."""
+    outcome = _as_spelt(survey, value, most)
+    if not outcome.is_convincing and (spelling := _longer_spelling(survey, value)):
+        other = _as_spelt(survey, spelling, most)
+        if _best_fit(other) <= min(_best_fit(outcome), Fit.WORD):
+            for it in other.suggestions:  # 0900 looks hexadecimal, but the user has read it as 900
+                it.typed[:] = [typed for typed in it.typed if "base" not in typed[0]]
+            return other
+    return outcome
+
+
+def _best_fit(outcome: Outcome) -> Fit:
+    return min((it.place.fit for it in outcome.suggestions), default=Fit.FRAGMENT)
+
+
+def _longer_spelling(survey: Survey, value: str) -> str | None:
+    """The same number with a plus or more zeros, which a field must not cut off a later one."""
+    number = re.fullmatch(r"(-?)([0-9]+)(\.[0-9]+)?", value)
+    if not number:
+        return None
+    sign = number[1] or r"\+?"
+    padding = "0*" if value.strip("01") else ""  # 0010 may be four relays
+    fraction = re.escape(number[3]) + "0*" if number[3] else r"(?:\.0+)?"
+    pattern = rf"(?<![\w.+-])(?<!\d[,:/]){sign}{padding}{number[2]}{fraction}(?![.:/-]?\d)"
+    texts = survey.document.text, survey.document.source
+    return next((it for text in texts for it in re.findall(pattern, text) if it != value), None)
+
+
+def _as_spelt(survey: Survey, value: str, most: int) -> Outcome:
     search, prover = Search(survey, value), Prover(survey.document)
     places = search.places(most + _PLACES_WEIGHED)
     likely = [place for place in places if place.fit < Fit.FRAGMENT]

@@ -32,7 +32,9 @@ _STATES = frozenset(
 )
 # Words that go with a state, as in "Link Down", but are no state alone.
 _STATE_COMPANIONS = frozenset("not link duplex power is nicht".split())
-_COLOURS = frozenset("red green yellow orange amber grey gray danger warn selected".split())
+_COLOURS = frozenset(
+    "red green yellow orange amber grey gray danger warn selected positive negative".split()
+)
 _READING = re.compile(
     rf"""[<>~]?\ ?{NUMBER}\ ?{UNIT}(?:[ ,:/]*{NUMBER}\ ?{UNIT})*
     | .*\d:\d\d.* | .*\d+[./-]\d+[./-]\d+.*            # a time, date, address or version
