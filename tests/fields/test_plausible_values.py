@@ -141,3 +141,7 @@ def test_sub_headings_are_no_record(runtime, rows, expected):
     records = value(runtime, page, {"table": "Sent", "fields": {"n": column}})
     assert [record["n"] for record in records] == expected
     assert [record["Sent"] for record in value(runtime, page, {"table": "Sent"})] == expected
+
+
+def test_html_that_is_asked_for_leaves_an_empty_element_open(runtime):
+    assert value(runtime, "<r><t/><u>4</u></r>", T, xml=False) == 4

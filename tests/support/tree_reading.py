@@ -165,7 +165,8 @@ class Heading:
             again, self.style = [], None  # the first value has the heading's text
         again = [x for x in again if self.style == "th" or x == self.first]
         has_td = any(cell.tag == "td" for cell in row.cells)
-        all_th = not (has_td or any(text_of(cell)[:1].isdigit() for cell in row.cells[1:]))
+        has_number = any(text_of(cell)[:1].isdigit() for cell in row.cells[1:])
+        all_th = not (has_td or has_number and row.section.tag != "thead")
         self.has_data |= has_td
         if again and (all_th or self.style != "th"):
             self.x = self.first = again[0]

@@ -66,7 +66,7 @@ def opened(engine: "Engine") -> None:
 
 
 def read_self_closed(field: "Field", match: "Match") -> "Task":
-    """HTML leaves <temp/> open, but what it then takes in are its neighbours."""
+    """HTML leaves <temp/> open, but a number that it then takes in is its neighbour's."""
     engine = field.engine
     clip = start_clip(engine, _FOLDED_TEXT)
     yield engine.words[_TOP]

@@ -49,7 +49,7 @@ class Css(Field):
             fill_whole(self, match, value_of(engine, self.attr))
         elif self.records and self.records.one_a_match:
             self.records.read_element(self, match)
-        elif w[_SELF_CLOSING] and w[_OPENED] < _KNOWN_TAGS and not w[w[_TOP]] & _FOREIGN:
+        elif self.watches and w[_SELF_CLOSING] and _may_be_xml(engine):
             run(engine, late.contents.read_self_closed(self, match))
         else:
             if engine.is_xml and w[_IMPLIED]:
@@ -66,3 +66,9 @@ class Css(Field):
         if match:
             match.secret = True
         return match
+
+
+def _may_be_xml(engine: "Any") -> bool:
+    """Whether the element just opened is unknown to HTML, and no option says that this is HTML."""
+    w = engine.words
+    return engine.xml is None and w[_OPENED] < _KNOWN_TAGS and not w[w[_TOP]] & _FOREIGN
