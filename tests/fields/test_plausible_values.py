@@ -145,3 +145,12 @@ def test_sub_headings_are_no_record(runtime, rows, expected):
 
 def test_html_that_is_asked_for_leaves_an_empty_element_open(runtime):
     assert value(runtime, "<r><t/><u>4</u></r>", T, xml=False) == 4
+
+
+@pytest.mark.parametrize(("key", "is_told"), [("0", False), ("1" * 2000, True)], ids=["0", "long"])
+def test_a_filter_is_silent_only_about_what_it_could_read(runtime, key, is_told):
+    fields = {"id": {"json": "i", "match": "^([1-9]+)$", "default": None}, "p": {"json": "p"}}
+    reply = f'[{{"i": 1, "p": 2}}, {{"i": "{key}", "p": null}}]'
+    values, errors = outcome(runtime, reply, {"x": {"json": "$", "key": "id", "fields": fields}})
+    assert values == {"x": {"1": {"id": "1", "p": "2"}}}
+    assert ("limits.value" in errors.get("x", ""), bool(errors)) == (is_told, is_told)

@@ -23,6 +23,11 @@ class Records:
         self.key = key
         self.one_a_match = one_a_match  # for `each`; a match of the others is a list of records
         self.current: Match | None = None
+        self.filter: Field | None = None
+        for part in fields:
+            # A key with a default and a `match` filters out such as a modem's unused channels.
+            if part.name == key and part.optional and part.shape and part.shape[1]:
+                self.filter = part
 
     def reset(self) -> None:
         self.current = None
@@ -55,6 +60,11 @@ class Records:
                 record.size += part.size
                 if part.error and not part.optional:
                     record.error = record.error or part.error.about(part.name)
+            if self.filter and self.filter.value is None:
+                # Its other faults do not matter, but a key that could not be read may have fitted.
+                error = self.filter.error
+                is_read = error and error.kind in ("shape", "empty", "not_found")
+                record.error = error.about(self.filter.name) if error and not is_read else None
         spend(field.engine, record, None)
 
     def read_element(self, field: "Field", match: Match) -> None:
@@ -112,10 +122,8 @@ class Records:
             records = []
         if self.key is None:
             return records
-        for part in self.fields:
-            # A key with a default and a `match` filters out such as a modem's unused channels.
-            if part.name == self.key and part.optional and part.shape and part.shape[1]:
-                records = [it for it in records if it[self.key] is not None] or records
+        if self.filter:
+            records = [it for it in records if it[self.key] is not None] or records
         keyed = {}
         for record in records:
             # The name of a JSON member is no part of its record.
