@@ -82,7 +82,7 @@ WRITES = {
         Write("mute ON", _DENON + "Mute.xml?1+MuteOn", ("off", "on")),
         Write("volume -0.5", _DENON + "Volume.xml?1+-0.5", ("-60.5", "-0.5")),
     ],
-    "ta-blnet": [Write("output_10 On", "GET /580600.htm?blw91A1200A=2")],
+    "ta-blnet": [Write("output_A On", "GET /580600.htm?blw91A1200A=2")],
     "sfr-box": [
         Write("reboot", f"POST {ours.SFR}system.reboot&token=t0ken", answer='<rsp stat="ok"/>')
     ],
@@ -202,11 +202,9 @@ def test_a_port_whose_settings_are_unknown_is_not_written_to(gateway, profile, c
     assert (result["ok"], sent) == (False, [])
 
 
-@pytest.mark.parametrize("command", ["output_0", "output_16", "output_x"])
-def test_an_output_that_a_blnet_lacks_is_not_written_to(gateway, command):
-    with devices.BlNet(ours.BLNET) as device:
-        result = gateway(device, "ta-blnet", command).act(command, "On")
-    assert (result["ok"], [it for it in device.requests if "blw" in it.path]) == (False, [])
+def test_a_blnet_has_no_output_of_two_digits(gateway):
+    with devices.BlNet(ours.BLNET) as device, pytest.raises(Exception, match="output_10"):
+        gateway(device, "ta-blnet", "output_10")
 
 
 def test_a_wrong_password_reboots_no_sfr_box(gateway):
