@@ -509,6 +509,13 @@ SAVED = [
 
 # Other models of each family.
 SIBLINGS = [
+    ("epson", Device, {EPSON: ours.EPSON_TANKS}, {"ink/C/level": 81, "ink/Y/level": None}),
+    (
+        "port-cgi-switch",
+        standins.CookieSwitch,
+        ours.PACKETS_ONLY,
+        {"ports/1/link": True, "ports/1/sent": None},
+    ),
     (
         "apsystems-ez1",
         Device,
@@ -676,6 +683,7 @@ SIBLINGS = [
         ours.ZYXEL_V1,
         {
             "loop": "Loop",
+            "ports#": 2,
             "ports/1/packets_sent": 7,
             "ports/1/packets_received": 120,
             "ports/2/packets_sent": None,

@@ -99,6 +99,13 @@ BLNET = {
     "/580500.htm": b"<div class=ze><div class=c>&nbsp;1:&nbsp;Raum&nbsp;2<br>21,5 &deg;C PAR?"
     b"<button><=</button><br>12:&nbsp;Schalter<br>EIN&nbsp;&nbsp;PAR?<button><=</button></div>"
 }
+_GRADIENT = "linear-gradient(to top, #00AEEF 0%, #00AEEF 81%, #000000 81%, #BFC2C5 83%)"
+EPSON_TANKS = f"""<fieldset id=PRT_STATUS><ul><li>Busy.</ul></fieldset><ul>
+    <li class=tank><div class=tank style='background:{_GRADIENT}'></div><div class=clrname>C</div>
+    <li class=tank><div class=tank_3rd></div><div class=clrname>Y</div></ul>""".encode()
+PACKETS_ONLY = {
+    "/port.cgi?page=stats": _table("Port|Link Status|TxGoodPkt|RxGoodPkt", "Port 1|Link Up|5|6")
+}
 SYNCTHRU = "/sws/app/information/home/home.json"
 SAMSUNG_COLOUR = {
     SYNCTHRU: b"""{status: {hrDeviceStatus: 3, status1: "Toner low  "},
@@ -213,7 +220,8 @@ TPLINK = {
 ZYXEL_POE = {"/poe_data.js": b"var port_power =[ 2.5,0,6.1,0];\n var total_real_power = 8.6;"}
 ZYXEL_V1 = {
     "/system_data.js": b"var sys_fmw_ver = 'V1.00(ABKM.2)C0'; var loop = 'Loop';",
-    "/link_data.js": b"""var portstatus = ['Up','Down']; var speed = ['100 Mbps','0 Mbps'];
+    "/link_data.js": b"""var portstatus = ['Up','Down','None'];
+    var speed = ['100 Mbps','0 Mbps','None'];
     var Stats = [['9',1,2,4,'9','9',8,16,32,'9',64], ['9',0]];""",
 }
 
