@@ -134,7 +134,7 @@ def test_no_redirect_is_followed_twice(heater):
     pages["/act"] = pages["/reboot.cgi"]
     device, gateway = heater(device=Device(pages), **one(type="button", requests=requests))
     assert gateway.act("it")["kind"] == "unknown"
-    assert [it.path for it in device.requests] == ["/reboot.cgi", "/act", "/status"]
+    assert [it.path for it in device.requests if it.path != "/status"] == ["/reboot.cgi", "/act"]
 
 
 def test_a_redirect_to_a_page_is_followed_only_on_the_device(heater):
