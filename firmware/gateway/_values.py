@@ -52,13 +52,6 @@ def leaves(holder: "Any", path: "Path" = ()) -> "Iterator[tuple[Any, Path]]":
             yield holder, path + (key,)
 
 
-def field_of(path: "Path") -> str:
-    """Which field a value came from: "watts", or "ports.speed" for any record's "speed"."""
-    if len(path) == 2 and isinstance(path[1], str):  # the one record that an `index` picks
-        return "%s.%s" % path
-    return "%s.%s" % (path[0], path[2]) if len(path) > 2 else str(path[0])
-
-
 def fingerprint(parts: "Iterable[object]") -> bytes:
     """Four bytes to remember a path, or any other few things, by."""
     checksum = 0

@@ -74,7 +74,7 @@ class Totals:
         return time < self._hold_ms
 
     def watches(self, path: "Path") -> bool:
-        """As `field_of(path) in fields`, which would make a str for each value."""
+        """As `discovery.field_of(path) in fields`, which would make a str for each value."""
         sub_field = path[2 if len(path) > 2 else -1]
         return path[0] in self._fields or (path[0], sub_field) in self._in_records
 

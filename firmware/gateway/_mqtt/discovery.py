@@ -3,7 +3,7 @@
 import json
 
 from .._system import const, now
-from .._values import field_of, fingerprint, leaves
+from .._values import fingerprint, leaves
 from .client import LONGEST_STATE, is_unkeyed, publish
 
 if False:
@@ -132,6 +132,13 @@ def _disinherit(job: "Job", component: str, path: "Path") -> bool:
 
 def _remove(publisher: "Publisher", job: "Job", component: str, path: "Path") -> None:
     publish(publisher, _topic(publisher, component, _identity(publisher, (job.name,) + path)), b"")
+
+
+def field_of(path: "Path") -> str:
+    """Which field a value came from: "watts", or "ports.speed" for any record's "speed"."""
+    if len(path) == 2 and isinstance(path[1], str):  # the one record that an `index` picks
+        return "%s.%s" % path
+    return "%s.%s" % (path[0], path[2]) if len(path) > 2 else str(path[0])
 
 
 def options_of(groups: "list[Any]", path: "Path") -> "Options | None":

@@ -7,10 +7,10 @@ A value may be missing for months, so only what the config rules out is removed.
 from binascii import unhexlify
 
 from .._system import const
-from .._values import field_of, fingerprint
+from .._values import fingerprint
 from .broker import RETAINED, packets_until, subscribe
 from .client import header, publish, sized
-from .discovery import options_of, plain
+from .discovery import field_of, options_of, plain
 
 if False:
     from collections.abc import Iterator
