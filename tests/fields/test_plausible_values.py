@@ -27,6 +27,7 @@ def numbers(runtime, texts, **shape):
         {"Error 5": None, "Fan 2 not found": None, "no data for 5 min": None, "Errors: 5": 5},
         {"Sensor 1: offline": None, "Fan 2 failed": None, "Ch 3 N/A": None, "Load 5 offset": 5},
         {"Error #5": None, "ERR(5)": None, "<%= t[1] %>": None, "No signal loss: 5": 5},
+        {"Sensor 2 error": None, "Packets 0 errors": 0},
         {"of 100": None, "% (24 h)": None, "°C (max 40)": None, "Good (45 dB)": 45, "Max: 9": 9},
         {"below 5": None, "less than 5": None, "Turnover 5": 5, "0 not in use": 0},
     ],
@@ -67,6 +68,8 @@ def test_a_pattern_may_not_cut_a_number_unasked(runtime, pattern, expected):
         (CELL + "<del>20</del>21", LABEL),
         (CELL + "<span class=hidden>1024</span>1 KB", LABEL),
         # What follows a blank.
+        ("<span>L</span><span class=value></span><span>21</span>", LABEL),
+        ("<div>L</div><div class=clear></div><div>Fan 2</div><div>21</div>", LABEL),
         ("<b>L:</b> <br>Updated 5 minutes ago", LABEL),
         ("<b>L:</b> <h2>Zone 2</h2>", LABEL),
         ("<b>L:</b> <p>Page 2", LABEL),
@@ -104,6 +107,8 @@ def test_an_error_in_place_of_a_wrong_value(runtime, page, field):
         (CELL + "<span class=hidden-xs>21</span>", LABEL, 21),
         (THEAD + "<tbody><tr><td>1<td>30<td>31", {"column": "MER"}, "30"),
         ("<b>L:</b> - 5", LABEL, -5),
+        ("<b>L:</b><span class='glyphicon glyphicon-ok'></span> Up", {"label": "L"}, "Up"),
+        ("<div>L</div><div class=clearfix></div><div>21</div>", LABEL, 21),
         (CELL + "21.<sup>5</sup>", {"label": "L", "type": "float"}, 21.5),
         ("<b>L:</b> Ch 6<br>", LABEL, 6),
         ("<b>L:</b><br>6", LABEL, 6),
@@ -154,3 +159,10 @@ def test_a_filter_is_silent_only_about_what_it_could_read(runtime, key, is_told)
     values, errors = outcome(runtime, reply, {"x": {"json": "$", "key": "id", "fields": fields}})
     assert values == {"x": {"1": {"id": "1", "p": "2"}}}
     assert ("limits.value" in errors.get("x", ""), bool(errors)) == (is_told, is_told)
+
+
+@pytest.mark.parametrize("text", ["", "&nbsp;", "--", "N/A", "&minus;5", "$5", ".5"])
+def test_a_row_of_th_cells_that_names_nothing_does_not_end_a_column(runtime, text):
+    page = f"<table><tr><th>N<th>W<tr><td>a<td>1<tr><th>Sum<th>{text}<tr><td>c<td>3</table>"
+    assert value(runtime, page, {"column": "W", "row": "c"}) == "3"
+    assert value(runtime, page, {"table": "W"})[2] == {"N": "c", "W": "3"}

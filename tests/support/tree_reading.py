@@ -165,7 +165,8 @@ class Heading:
             again, self.style = [], None  # the first value has the heading's text
         again = [x for x in again if self.style == "th" or x == self.first]
         has_td = any(cell.tag == "td" for cell in row.cells)
-        has_number = any(text_of(cell)[:1].isdigit() for cell in row.cells[1:])
+        texts = [text_of(cell) for cell in row.cells[1:]]
+        has_number = any(text[:1].isdigit() for text in texts)
         all_th = not (has_td or has_number and row.section.tag != "thead")
         self.has_data |= has_td
         if again and (all_th or self.style != "th"):
@@ -174,6 +175,8 @@ class Heading:
         if not (all_th and row.cells[1:]):
             return False
         if self.has_data and row.section.tag != "tfoot":
+            if not any(texts) and row.section.tag != "thead":
+                return False
             self.x = None
             return True
         return self.is_stacked or row.section.tag in ("thead", "tfoot")

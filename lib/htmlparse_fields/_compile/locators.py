@@ -195,6 +195,7 @@ class Rows:
 
     def label(self, spec: "Spec", row: "Row") -> None:
         self.contents(spec, row, _CONTROLS)
+        self.selectors.want(self.owner, (), ("class",))  # which tells an icon from an empty value
         if "offset" in spec:
             if not spec["offset"]:
                 raise SpecError("a label's `offset` counts from 1, the next cell")

@@ -31,6 +31,9 @@ _CAPTION = const(2048)  # it can head a section
 _TFOOT_TAG = const(3611)
 _THEAD_TAG = const(4072)
 
+# Signs and blanks, and the bytes of −, –, €, £ and a no-break space.
+_BEFORE_DIGITS = b"+-.$<>~ \0\xe2\x88\x92\x80\x93\x82\xac\xc2\xa3\xa0"
+
 
 def later_rows(engine: "Engine", row: int, floor: int, read: "Callable[[int], bool]") -> "Task":
     """Call `read` as each row after this one opens, for as long as it returns True."""
@@ -54,6 +57,7 @@ class Heading:
     is_stacked = False  # its row has spans, so sub-headings may follow
     next_row = 0  # the place in the `thead` of a row that is sure to hold them; -1 if one may
     is_watching = False  # the row that is open may be a heading row
+    has_name = False  # after its first cell, that row has more than blanks and placeholders
     first_end = 0  # the column after that row's first cell, if it spans columns from the first on
     again = -1  # the column in which that row repeats it
     skipped = -1  # the page offset at which the latest heading row ended
@@ -124,15 +128,19 @@ class Heading:
             self.watch(row)
             if self.engine.words[row - _FRAME_SIZE + _NAME_KEY] != _THEAD_TAG:
                 run(self.engine, self.read_cell(row))
+            else:
+                self.has_name = True
 
     def read_cell(self, row: int) -> "Task":
         clip = start_clip(self.engine, _FOLDED_TEXT)
         yield row + _FRAME_SIZE
         text = end_clip(self.engine, clip)
-        if type(text) is bytes and text.lstrip(b"+-")[:1].isdigit():
+        rest = text.lstrip(_BEFORE_DIGITS) if type(text) is bytes else b"?"
+        if rest[:1].isdigit():
             self.engine.words[row + _NOTES] |= _HAS_DATA
-        elif type(text) is bytes and text.startswith(b"["):  # a row of units
-            self.is_stacked = True
+        elif rest.lower() not in (b"", b"n/a"):
+            self.has_name = True
+            self.is_stacked = self.is_stacked or rest[:1] == b"["  # a row of units
 
     def watch(self, row: int) -> None:
         if not self.is_watching:
@@ -146,12 +154,15 @@ class Heading:
         while w[_TOP] != row:
             yield row + _NEXT_CHILD
         again, self.again, self.is_watching = self.again, -1, False
+        has_name, self.has_name = self.has_name, False
         all_th = not w[row + _NOTES] & _HAS_DATA
         if again >= 0 and (all_th or self.style != _CAPTION):
             self.first, self.column = again, again + self.offset
         elif not all_th:
             return
         elif w[section - _FRAME_SIZE + _NOTES] & _HAS_DATA and w[section + _NAME_KEY] != _TFOOT_TAG:
+            if not has_name:
+                return
             self.column = _LAST_COLUMN + 1
         elif not (self.is_stacked or w[section + _NAME_KEY] in (_THEAD_TAG, _TFOOT_TAG)):
             return

@@ -8,7 +8,7 @@ from htmlparse_core._viper import const
 
 from .. import Failure
 from .. import _late as late
-from .._engine.capture import close_lane, end_clip, start_clip
+from .._engine.capture import close_lane, end_clip, start_clip, value_of
 from .._engine.field import drop, fill, spend, start_value
 from .._engine.tasks import run
 
@@ -60,6 +60,7 @@ _HR_TAG = const(4061)
 _COLON = const(58)
 _CLEAR = const(-1)  # the layout of a label in a cell, or with a colon; any other's is its tag
 _LONGEST_REST = const(64)
+_DECORATIONS = b"icon fa- spacer clear separator divider"  # in the class of an empty element
 
 # What the text after a label turns out to be.
 _IS_VALUE = const(0)
@@ -111,6 +112,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
         size, own, text, next_label = match.size, element, b"", b""
         probe = start_clip(engine, _FOLDED_TEXT)
         start_value(field, match, _FOLDED_TEXT, None if own else trim)
+        classes = own and value_of(engine, b"class")
         if own:
             run(engine, _note_head(engine, line, own, probe))
             yield own
@@ -139,7 +141,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
             engine.room += match.size - size
             match.size = size
             if own and not text.strip(b"\xc2\xa0 "):
-                _note_empty(w, line, own)
+                _note_empty(w, line, own, classes)
             continue
         if _is_label(engine, _cell_round(w, parent), line) and control in (None, b"checkbox"):
             return fill(field, match, None)  # the cell is the label, and this a table or an icon
@@ -286,10 +288,12 @@ def _judge(line: _Line, text: bytes, kind: int, key: int, rest: bytes, has_more:
     return _DOUBTFUL if is_sentence or kind & _TABLE else _IS_VALUE
 
 
-def _note_empty(w: "Any", line: _Line, element: int) -> None:
+def _note_empty(w: "Any", line: _Line, element: int, classes: "Any") -> None:
     kind, key = w[element], w[element + _NAME_KEY]
     if key in (_BR_TAG, _HR_TAG) or key == _P_TAG and not kind & _WRITTEN:
         line.has_break = True
+    elif type(classes) is bytes and any(word in classes.lower() for word in _DECORATIONS.split()):
+        line.has_break = line.has_break or bool(kind & _BLOCK)
     elif not (kind & (_VOID | _CODE | _FOREIGN | _INERT) or key in (_A_TAG, _I_TAG, _SUP_TAG)):
         holds_icon = w[element + _CHILDREN] and w[element + _FRAME_SIZE] & (_VOID | _FOREIGN)
         if key not in (_BUTTON_TAG, _FORM_TAG) and (kind & _BLOCK or not holds_icon):

@@ -34,7 +34,7 @@ _AFTER_PLACEHOLDER = re.compile(
 _IN_MESSAGE = re.compile(rb"^ (err|error|fault|fehler)\.? ?(code )?[-*(]?#")
 _IN_ABSENCE = re.compile(rb"\Wno (data|sensor|signal)\W[^:]*$")
 # After the number of a name, in lower case: "Fan 2 not found", "Sensor 1: offline".
-_MESSAGE_FOLLOWS = re.compile(rb":? (not? |none|n/a|off(line)? |err|fail|fault|discon|missing)")
+_MESSAGE_FOLLOWS = re.compile(rb":? ((not?|none|n/a|off|offline|error|fault) |fail|discon|miss)")
 # It belongs to what stands round a blank: "of 100", "% (24 h)".
 _BESIDE_BLANK = re.compile(b"^ ((%|\xc2\xb0[cf]?) ?(\\(|/ ?|of )|of |/ )#$")
 # It belongs to a template that the device did not fill in, or to a reference: %5.1f, ~t(0)~, {0}.
