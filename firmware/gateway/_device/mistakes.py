@@ -30,7 +30,7 @@ def check_for_login(device: "Device", request: "Request") -> "Steps":
         if isinstance(url, str) and 0 < missing == len(names):
             if _asks_for_password((yield from _inputs(device, url))):
                 raise DeviceError("login", 'the device asks for a password: give it a "login"')
-        device.may_lack_login = False
+        device.no_login_at = url if isinstance(url, str) else "/"
         return
     url = device.last_url
     if not missing or missing * 2 < len(names) or url == device.no_login_at:

@@ -66,8 +66,7 @@ class Device:
     derived_keys: "Sequence[tuple[bytes, bytes]]" = ()  # for pbkdf2.py
     # For mistakes.py:
     redirected = False  # the last request was, to `last_url`
-    no_login_at = ""
-    may_lack_login = True  # until a page with none of its fields has proved to be no login page
+    no_login_at = ""  # the last page that lacked its fields, and proved to be no login page
     _barred_until = _bar_ms = _commands_barred_until = 0
     _refusal = ""
     _tokens: "Sequence[str]" = ()  # fields that dialogue.py moves to the variables
@@ -159,8 +158,8 @@ class Device:
                         errors[name] = str(error)
                         self.error_kinds[name] = error.kind
             if not self.login and "not_found" in self.error_kinds.values():
-                has_nothing = len(self.error_kinds) == len(values)
-                if self.redirected or has_nothing and self.may_lack_login:
+                # With no redirect, only a page on which every field has failed is looked at.
+                if self.redirected or not self.no_login_at and len(errors) == len(values):
                     yield from _overlay.call(MISTAKES, "check_for_login", self, request)
 
     def read(self, request: "Request", values: "Values", errors: "Errors") -> "Steps":
