@@ -6,6 +6,7 @@ MicroPython lays them out. test_cli_heap.py holds the result against the 32-bit 
 """
 
 import copy
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
 _TABLES_IN_CODE = script_table.MOVES, script_table.SLASH_EXCEPTIONS  # which objects point to
-_VALUE_WORDS = 15
+_VALUE_WORDS = 13
 _KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
 # Objects never move, so the least heap that works is larger than their sum.
@@ -163,7 +164,8 @@ class _Sizes:
         self._machine_code = (code.machine_code(everything) + in_hooks) * board.machine_code_in_heap
 
     def _link(self, config: Settings, header: Settings, parts: Parts, board: Board) -> None:
-        objects = self._layout.objects
+        interned = self._code.interned(with_imports([*_RESIDENT, *_ASSEMBLING, *_LINKER]))
+        objects = functools.partial(self._layout.objects, interned=interned)
         # On a board the parts stay in their file.
         in_file = Parts([(0, len(line)) for line in parts.lines], "./htmlparse.plan")
         buffers = Buffers(board.limits)

@@ -51,6 +51,11 @@ class Code:
         spelt = {name for stock in (*stocks.values(), *hooks) for name in stock.names}
         return self._layout.names(spelt - _names_in_firmware(), stocks)
 
+    def interned(self, modules: Iterable[str]) -> set[bytes]:
+        """The names that exist once these are loaded, and those of all modules."""
+        spelt = (stock.names for stock in self._stocks(modules).values())
+        return _names_in_firmware().union(map(str.encode, self._holders), *spelt)
+
     def _stocks(self, modules: Iterable[str]) -> dict[str, Compiled]:
         holders = {self._holders[name] for name in modules}
         return {name: _take_stock(self._built[name].mpy) for name in holders}

@@ -2,7 +2,7 @@
 
 import gc
 from array import array
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 from unittest.mock import NonCallableMock
@@ -65,12 +65,12 @@ class Layout:
                 size += self._definition(member)
         return size
 
-    def objects(self, root: object) -> int:
-        """All that can be reached from `root`, short of code."""
+    def objects(self, root: object, interned: Container[bytes] = ()) -> int:
+        """All that can be reached from `root`, short of code. A str that is a name takes nothing."""
         size, seen, waiting = 0, set(), [root]
         while waiting:
             item = waiting.pop()
-            if id(item) not in seen:
+            if id(item) not in seen and not (isinstance(item, str) and item.encode() in interned):
                 seen.add(id(item))
                 own, parts = self._object(item)
                 size += own
@@ -87,6 +87,8 @@ class Layout:
             return self._text(len(item.encode() if isinstance(item, str) else item)), []
         if isinstance(item, (bytearray, array)):
             return block + self.blocks(memoryview(item).nbytes), []
+        if isinstance(item, memoryview):
+            return block, [item.obj]
         if isinstance(item, tuple):
             return self._words(2 + len(item)), list(item)
         if isinstance(item, (list, set)):
