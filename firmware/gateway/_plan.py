@@ -17,18 +17,22 @@ _CHECKSUM_SIZE = const(8)
 
 class Parts:
     def __init__(self, lines: "list[Any]", path: str = "") -> None:
-        self.lines = lines  # each is bytes, or its offset and length in the file
+        self.lines = lines  # with a `path`: where each starts in that file, and where the last ends
         self.path = path
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.lines) - bool(self.path)
+
+    def between(self, start: int, stop: int) -> "Parts":
+        return Parts(self.lines[start : stop + bool(self.path)], self.path)
 
     def __getitem__(self, number: int) -> "Any":
+        number = range(len(self))[number]
         line = self.lines[number]
         if self.path:
             with open(self.path, "rb") as file:
-                file.seek(line[0])
-                line = file.read(line[1])
+                file.seek(line)
+                line = file.read(self.lines[number + 1] - line)
         value, floats = json.loads(checked(line))
         for keys, bits in floats:  # those that JSON would have changed
             holder = value

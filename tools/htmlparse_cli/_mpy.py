@@ -11,6 +11,7 @@ from pathlib import Path
 from ._errors import UserError
 
 _HEADER = 4  # bytes
+_LONGEST_NAME = 255
 _STR, _BYTES, _TUPLE = 5, 6, 10
 _NUMBERS_AFTER_CODE = (0, 1, 1, 3)  # for bytecode, native Python, viper and assembler
 
@@ -19,7 +20,7 @@ _NUMBERS_AFTER_CODE = (0, 1, 1, 3)  # for bytecode, native Python, viper and ass
 class Compiled:
     names: list[bytes] = field(default_factory=list)  # less those that all firmware has
     slots: tuple[int, int] = (0, 0)  # in its tables of names and of constants
-    texts: list[int] = field(default_factory=list)  # the lengths of str and bytes constants
+    texts: list[int] = field(default_factory=list)  # the lengths of constants that are no names
     tuples: list[int] = field(default_factory=list)
     bytecode: list[int] = field(default_factory=list)  # the size of each function
     machine_code: list[int] = field(default_factory=list)
@@ -81,14 +82,32 @@ def numbered(compiled: bytes, numbers: dict[str, str]) -> bytes:
     return b"".join(parts) + compiled[done:]
 
 
+def with_texts_as_names(compiled: bytes) -> bytes:
+    """The module with its str constants added to its table of names."""
+    reader = _Reader(compiled)
+    added = [text for text in dict.fromkeys(reader.strs) if len(text) <= _LONGEST_NAME]
+    names, constants = reader.module.slots
+    counts = _number(names + len(added)) + _number(constants)
+    start, end = reader.table_of_names
+    table = compiled[start:end] + b"".join(map(_entry, added))
+    return compiled[:_HEADER] + counts + table + compiled[end:]
+
+
 def take_stock(compiled: bytes) -> Compiled:
     return _Reader(compiled).module
 
 
 def _entry(name: bytes) -> bytes:
-    """In the table of names. One byte holds a length of up to 63."""
-    assert len(name) < 64, name
-    return bytes([len(name) << 1]) + name + b"\0"
+    """In the table of names."""
+    return _number(len(name) << 1) + name + b"\0"
+
+
+def _number(value: int) -> bytes:
+    """Seven bits to a byte, the highest first. All but the last have their top bit set."""
+    spelt = [value & 0x7F]
+    while value := value >> 7:
+        spelt.insert(0, value & 0x7F | 0x80)
+    return bytes(spelt)
 
 
 class _Reader:
@@ -96,13 +115,16 @@ class _Reader:
         self._file = io.BytesIO(data)
         self._file.seek(_HEADER)
         self.ends_of_names: dict[bytes, int] = {}
+        self.strs: list[bytes] = []  # the constants that are no names
         self.module = Compiled(slots=(self._number(), self._number()))
         names, constants = self.module.slots
+        start = self._file.tell()
         for _ in range(names):
             header = self._number()
             if not header & 1:
                 self.module.names.append(self._file.read((header >> 1) + 1)[:-1])
                 self.ends_of_names[self.module.names[-1]] = self._file.tell()
+        self.table_of_names = start, self._file.tell()
         for _ in range(constants):
             self._constant()
         self._function()
@@ -122,7 +144,10 @@ class _Reader:
             for _ in range(length):
                 self._constant()
         elif kind in (_STR, _BYTES):
-            self.module.texts.append(len(self._file.read(self._number() + 1)) - 1)
+            text = self._file.read(self._number() + 1)[:-1]
+            if kind == _BYTES or text not in self.ends_of_names:
+                self.module.texts.append(len(text))
+                self.strs += [text] * (kind == _STR)
         elif kind > _BYTES:
             self._file.read(self._number())
 

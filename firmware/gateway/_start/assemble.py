@@ -35,7 +35,7 @@ def assemble(header: "Settings", parts: Parts, extractors: Extractors, identity:
     """All that stays on the heap whatever is swapped."""
     for device in header["devices"]:
         for key, (start, stop) in device["stored"].items():
-            device[key] = Parts(parts.lines[start:stop], parts.path)
+            device[key] = parts.between(start, stop)
     jobs = [link_job(device, extractors, parts) for device in header["devices"]]
     output: "Any"
     if header["mqtt"]:

@@ -32,18 +32,16 @@ def find_files(
 def read_plan(config_path: str, board_path: str) -> "tuple[Settings, Parts] | None":
     """Its header and its parts. None if it is absent, damaged, or made from other files."""
     path = folder_of(config_path) + PLAN
-    places = []
-    offset = 0
+    offsets = [0]
     try:
         with open(path, "rb") as file:
             while line := file.readline():
                 checked(line)
-                places.append((offset, len(line)))
-                offset += len(line)
-        parts = Parts(places, path)
+                offsets.append(offsets[-1] + len(line))
+        parts = Parts(offsets, path)
         header = parts[-1]
         sources = header["sources"]
-        if header["parts"] != len(places) or sources[:2] != [board_path, config_path]:
+        if header["parts"] != len(parts) or sources[:2] != [board_path, config_path]:
             return None
         if header["stamp"] != stamp(sources):
             return None

@@ -8,16 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .._mpy import compile_text, numbered, numbers_for
+from .._mpy import compile_text, numbered, numbers_for, with_texts_as_names
 from .._project import CACHE, FIRMWARE, LIBRARY, dotted_name, files_for_boards
 from .inner_names import functions_in, inner_numbers, is_inner
+from .interning import interns_texts
 from .joining import Joined, join_modules
 from .own_names import own_names
 from .sources import Source
 
 _STAMPED = "htmlparse_core"  # gets the constant BUILD
 _HERE = Path(__file__).parent
-_BUILD_TOOLS = ("sources", "groups", "joining", "own_names", "inner_names", "code", "../_mpy")
+_BUILD_TOOLS = "sources groups joining own_names inner_names interning code ../_mpy".split()
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,11 @@ class Code:
             # A board has interned the dotted name already, so tracebacks may as well use it.
             mpy = compile_text(module.text, name, architecture, module.place)
             numbers = self.inner_numbers if is_inner(name) else numbers_for(mpy, self._own_names)
+            mpy = numbered(mpy, numbers)
             built[name] = Built(
                 file=module.file.removesuffix(".py") + ".mpy",
                 text=module.text,
-                mpy=numbered(mpy, numbers),
+                mpy=with_texts_as_names(mpy) if interns_texts(name) else mpy,
                 sources=[part.source.name for part in module.parts],
                 numbers={numbers[it]: it for it in functions_in(module.text) if it in numbers},
             )

@@ -8,6 +8,9 @@ from pathlib import Path
 from .groups import find_entries, find_groups
 from .sources import Meaning, Source
 
+# MicroPython's compiler knows these by name. Only CPython and the type checker need their imports.
+KNOWN_TO_COMPILER = {"const", "ptr8", "ptr16", "ptr32"}
+
 
 @dataclass(frozen=True)
 class Part:
@@ -130,6 +133,10 @@ def _with_imports_redirected(source: Source, holders: dict[str, str]) -> str:
             aliases = [it for it in statement.names if it.asname not in (None, it.name)]
             assignments = "; ".join(f"{it.asname} = {it.name}" for it in aliases)
             lines[start:end] = [assignments] + [""] * (end - start - 1)
+        elif target in holders and statement in source.top_imports:
+            names = [ast.unparse(it) for it in statement.names if it.name not in KNOWN_TO_COMPILER]
+            needed = f"from {holder} import {', '.join(names)}" * bool(names)
+            lines[start:end] = [needed] + [""] * (end - start - 1)
         else:
             lines[start] = re.sub(r"\bfrom +[\w.]+", f"from {holder}", lines[start], count=1)
     return "\n".join(lines) + "\n"

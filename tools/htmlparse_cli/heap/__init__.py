@@ -167,7 +167,7 @@ class _Sizes:
         interned = self._code.interned(with_imports([*_RESIDENT, *_ASSEMBLING, *_LINKER]))
         objects = functools.partial(self._layout.objects, interned=interned)
         # On a board the parts stay in their file.
-        in_file = Parts([(0, len(line)) for line in parts.lines], "./htmlparse.plan")
+        in_file = Parts([0] * (len(parts) + 1), "./htmlparse.plan")
         buffers = Buffers(board.limits)
         gateway = assemble(copy.deepcopy(header), in_file, Extractors(buffers, in_file), "0" * 16)
         extractors = Extractors(buffers, parts)

@@ -7,6 +7,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 from unittest.mock import NonCallableMock
 
+from .._build.joining import KNOWN_TO_COMPILER
 from .._mpy import Compiled
 
 _TABLE_SIZES = (0, 2, 4, 6, 8, 10, 12, 17, 23, 29, 37, 47, 59, 73, 97, 127, 167, 223, 293, 389)
@@ -51,6 +52,7 @@ class Layout:
             for name, value in vars(source).items()
             # The compiler folds private constants away.
             if not name.startswith("__") and not (name.startswith("_") and name.isupper())
+            if name not in KNOWN_TO_COMPILER
             if not (isinstance(value, ModuleType) and _gains_modules(source))
         }
         names = [source.__name__ for source in sources]
