@@ -49,6 +49,14 @@ def test_the_budget_decides_the_status(check, tmp_path):
     assert over.status == 1 and "more heap than mine has" in over.err
 
 
+def test_a_heap_that_grows_is_not_refused_for_its_gaps(check, tmp_path):
+    heap = check("--json", board=board_file(tmp_path, heap_budget=1, heap_grows=True)).json
+    in_use = heap["total"] - heap["gaps"] - heap["collector"]
+    tight = check(board=board_file(tmp_path, heap_budget=in_use, heap_grows=True))
+    assert tight.status == 0 and "more heap than is safe on mine" in tight.err
+    assert check(board=board_file(tmp_path, heap_budget=in_use - 1, heap_grows=True)).status == 1
+
+
 def test_past_the_safe_figure_it_warns(check, tmp_path):
     needed = check("--json").json["total"]
     assert check(board=board_file(tmp_path, safe_heap=needed)).err == ""

@@ -83,4 +83,5 @@ def _report(path: Path, prepared: Prepared, board: Board) -> None:
     if swapped := prepared.planned.swapped:
         print(f"Loaded only while in use: {'; '.join(_STAGES[stage] for stage in swapped)}.")
     else:
-        print(f"Everything stays loaded, in {kb(prepared.planned.total)}.")
+        used = kb(prepared.planned.total)
+        print(f"Everything stays loaded. That takes {used}, and there is room for {kb(safe)}.")

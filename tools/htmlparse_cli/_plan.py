@@ -1,6 +1,6 @@
 """Compile a config on the desktop, so that a board need not, and judge whether it fits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,35 +57,37 @@ def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> 
         _build.stamp(),
     )
 
-    def cure(room: int) -> str:
+    def cure(
+        size: Callable[[Estimate], int] = lambda way: way.total, room: int = board.safe_heap
+    ) -> str:
         return what_to_drop(
-            config, lambda it: min(way.total for way in _ways_to_run(it, board, frozen)), room
+            config, lambda it: min(map(size, _ways_to_run(it, board, frozen))), room
         )
 
     warnings = [*_warnings(config, header, Parts(lines)), *home_assistant_warnings(config)]
     refusal = None
-    if (lack := heap.own - board.heap_budget) > 0:  # a rough figure refuses nothing
-        advice = cure(board.heap_budget + heap.collector + heap.tls)
+    if (lack := heap.essential - board.heap_budget) > 0:  # a rough figure refuses nothing
+        advice = cure(lambda way: way.essential, board.heap_budget)
         refusal = f"{path} needs {kb(lack)} more heap than {board.name} has: {advice}"
     elif heap.total - heap.tls <= board.safe_heap < heap.total:
         warnings.append(
             f"with about {kb(heap.tls)} for TLS, {path} needs {kb(heap.total - board.safe_heap)}"
             f" more heap than is safe on {board.name}, so a secure connection may fail:"
-            f" do without TLS, or {cure(board.safe_heap)}"
+            f" do without TLS, or {cure()}"
         )
     elif heap.total > board.safe_heap:
         warnings.append(
             f"{path} needs {kb(heap.total - board.safe_heap)} more heap than is safe on"
-            f" {board.name}, and may leave Wi-Fi too little: {cure(board.safe_heap)}"
+            f" {board.name}, and may leave Wi-Fi too little: {cure()}"
         )
     plan = b"".join([*lines, as_line(header)])
     return Prepared(config, heap, planned, warnings, refusal, {PLAN: plan})
 
 
 def least_heap(path: Path, board: Board) -> int:
-    """The estimate that `prepare` refuses a config by, and none of its other work."""
+    """The estimate that `prepare` holds against the safe heap, TLS aside, and no other work."""
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
-    return min(way.own for way in _ways_to_run(config, board, False))
+    return min(way.own + way.collector for way in _ways_to_run(config, board, False))
 
 
 def kb(size: int) -> str:

@@ -77,8 +77,13 @@ class Estimate:
 
     @property
     def own(self) -> int:
-        """What the gateway itself takes, and so what a budget limits."""
+        """What the gateway itself takes."""
         return self.machine_code + self.code + self.data + self.peak + self.gaps
+
+    @property
+    def essential(self) -> int:
+        """What a budget limits. A heap that can grow does not fail for its gaps."""
+        return self.own - self.gaps * self.heap_grows
 
     @property
     def collector(self) -> int:

@@ -68,7 +68,7 @@ class Layout:
         return size
 
     def objects(self, root: object, interned: Container[bytes] = ()) -> int:
-        """All that can be reached from `root`, short of code. A str that is a name takes nothing."""
+        """All that can be reached from `root`, short of code. An interned str takes nothing."""
         size, seen, waiting = 0, set(), [root]
         while waiting:
             item = waiting.pop()
