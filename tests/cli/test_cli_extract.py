@@ -213,7 +213,7 @@ def test_an_unreachable_device_gets_one_line(fields):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{\n"a": "p",\n"b" "q"}', "line 3"),
+        ('{\n"a": "p",\n"b": q}', "line 3"),
         ("{“a”: “p”}", "curly"),
         ("", "line 1"),
         ("[" * 100_000, "nests too deeply"),
