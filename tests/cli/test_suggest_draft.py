@@ -238,3 +238,10 @@ def test_a_meter_reading_and_the_power_are_the_last_to_go():
     page = table("Power|5 W", "Heat|40 °C", "Grid|230 V") + "<script>var total_kwh = 12</script>"
     fields = draft(survey_of(page), None).profile["fields"]
     assert [it.name for it in parts_of(fields, {})[-2:]] == ["power", "total_kwh"]
+
+
+def test_a_script_s_flag_and_a_second_scale_are_the_first_to_go():
+    rows = "Firmware|1.2a", "Case|25 °C", "Case F|77 °F", "Pool|84 °F", "Relay|ON", "Uptime|2 days"
+    drafted = draft(survey_of(table(*rows) + "<script>var has_sntp = 1</script>"), None)
+    order = [it.name for it in parts_of(drafted.profile["fields"], drafted.values)]
+    assert order == ["has_sntp", "firmware", "case_f", "uptime", "relay", "pool", "case"]

@@ -16,7 +16,10 @@ _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _LIKELY_DECIBELS = (15, 60)
 _SETTING = re.compile(r"\b(?:config|cfg|settings?|head|limit|delay|default|offset|opt|options)\b")
 _FIXED_IN_A_ROW = re.compile(r"freq|width|rate\b|subcarr|modulation|\b(?:[du]?cid|id|type|fft)\b")
-_STATE = re.compile(r"(?:status|state|zustand|link|alarm|error|fault|output|present)(?: \d)?$")
+_STATE = re.compile(
+    r"(?:status|state|zustand|link|alarm|error|fault|output|relay|present)(?: \d)?$"
+)
+_SWITCHED = re.compile(r"\b(?:output|relay)\b")
 _MANY_ROWS = 8
 
 
@@ -54,7 +57,19 @@ def parts_of(fields: dict[str, Field], values: dict[str, Any]) -> list[Part]:
                 worth = _worth(column, spec, field, len(rows))
                 worth = ESSENTIAL if _is_signal_quality(column, spec, items) else worth
                 parts.append(Part(worth, name, column, items, len(rows) * ("key" in field)))
+    celsius = [it for part in parts for it in _degrees(fields, part, "°C")]
+    for index, part in enumerate(parts):
+        converted = [(it - 32) / 1.8 for it in _degrees(fields, part, "°F")]
+        if converted and all(any(abs(a - b) < 1 for b in celsius) for a in converted):
+            parts[index] = part._replace(worth=min(part.worth, 2))  # the same again
     return sorted(reversed(parts), key=lambda part: part.worth)
+
+
+def _degrees(fields: dict[str, Field], part: Part, unit: str) -> list[float]:
+    field = fields[part.field]["fields"][part.column] if part.column else fields[part.field]
+    if (field.get("publish") or {}).get("unit") != unit:
+        return []
+    return [it for it in part.values if isinstance(it, int | float)]
 
 
 def has_readings(fields: dict[str, Field]) -> bool:
@@ -107,7 +122,7 @@ def _worth_of_a_number(words: str, publish: Field) -> float:
         if "energ" in words:
             return 6.2
         return 5.8 if re.search("uncorr|crc", words) else 5 - bool(re.search("unerr|octet", words))
-    return 6 - (publish.get("unit") == "°F") / 2  # often the same again
+    return 6
 
 
 def _worth(name: str, field: Field, outer: Field, rows: int) -> float:
@@ -118,7 +133,7 @@ def _worth(name: str, field: Field, outer: Field, rows: int) -> float:
     elif is_number and ("unit" in publish or is_quantity(name)):
         worth = _worth_of_a_number(words, publish)
     elif _STATE.search(words) or "device_class" in publish:
-        worth = 3 if rows > 3 * _MANY_ROWS else 4.5
+        worth = 3 if rows > 3 * _MANY_ROWS else 5.5 if _SWITCHED.search(words) else 4.5
     elif "type" in field or "map" in field:
         worth = 3 + (rows > 1) + 0.4 * ("state_class" in publish)
     else:
@@ -127,4 +142,6 @@ def _worth(name: str, field: Field, outer: Field, rows: int) -> float:
         worth = min(worth, 2.5 if is_number else 1.5) - (rows > _MANY_ROWS)
     if _SETTING.search(f"{words} {words_of(str(outer.get('json', '')))}"):
         worth = min(worth, 2) / 2
+    if "js" in outer and worth < READING:
+        return worth / 4  # the code that reads scripts takes the heap of a dozen labelled values
     return worth - 1.5 * ("input" in outer) - 0.5 * ("js" in outer)
