@@ -531,3 +531,15 @@ def test_a_login_may_send_its_user_and_password_by_position(drafted, wrap):
 def test_a_p_beside_a_u_is_a_password(drafted):
     draft = drafted(entry(f"/status?u=ann&p={quote_plus(PASSWORD)}", STATUS))
     assert paths(draft)[0].endswith("&p=${password}")
+
+
+def test_a_click_is_known_by_the_poll_beside_it_or_by_its_bare_answer(drafted):
+    draft = drafted(
+        entry("/status.json?_=1767225600000", {"watts": 5}),
+        entry("/status.json?r1=1", {"watts": 6}),
+        entry("/status.json?page=2", {"volts": 230}),
+        entry("/status.json", {"watts": 7}, post={"name": "attic"}),
+        entry("/30000/01", {"success": True, "code": 0}),
+    )
+    assert paths(draft) == ["/status.json", "/status.json?page=2"]
+    assert notes(draft).count("reads that path without these values") == 2

@@ -138,6 +138,13 @@ def test_commands_for_one_page_say_which_take_a_recording(tmp_path):
         ("/xml/setter.xml", "fun=8"),
         ("/get_config.cgi", "factory=1"),
         ("/data.lua", "page=overview&led=0"),
+        ("/api/relay/0/1", None),
+        ("/cover/up", None),
+        ("/win&T=2", None),
+        ("/status.cgi?clearcounters=1", None),
+        ("/garage/trigger", None),
+        ("/api/reiniciar", None),
+        ("/rpc", [{"method": "Switch.GetStatus"}, {"method": "Light.Fade"}]),
     ],
 )
 def test_what_may_change_something(tmp_path, path, post):
@@ -151,6 +158,8 @@ def test_what_may_change_something(tmp_path, path, post):
         ("/default.asp", None),
         ("/settings.htm", None),
         ("/RgConnect.asp", None),
+        ("/relay/0", None),
+        ("/production.json?details=1", None),
         ("/walk?oids=1.3.6.1.2.1.10;&_n=12345", None),
         ("/cgi-bin/docsis", ""),
         ("/switch_info.htm", None),

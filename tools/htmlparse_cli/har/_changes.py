@@ -1,26 +1,29 @@
 """Whether a request may change something. A draft repeats it at every poll, so doubt counts."""
 
 import re
+from collections.abc import Container, Iterable
 from urllib.parse import unquote
 
 from ._exchange import Exchange
-from ._parameters import Parameter, words
+from ._parameters import Parameter, as_json, words
 from ._secrets import is_credential
 
 # These count also inside a longer word, as in `dologout.cgi`.
 _GRAVE = re.compile(
     r"reboot|restart|(?<!p)reset|restore|factory|upgrade|shutdown|poweroff|erase|toggle|delete"
-    r"|log_?o(?:ut|ff)|sign_?o(?:ut|ff)|abmelden|neustart|^set(?!ting|up|point)"
+    r"|log_?o(?:ut|ff)|sign_?o(?:ut|ff)|abmelden|neustart|redemarr|reinici|riavvi|herstart"
+    r"|^set(?!ting|up|point)|^cl(?:ea)?r(?!ance|ed|text)|schalten$"
 )
 _CHANGING = frozenset(
     """set add del remove clear clr apply save commit submit write put edit modify change create
     enable disable on off turn kill renew release disconnect reconnect reload flush exec execute
-    upload install cycle press wake wol unlock reinit exit quit default defaults""".split()
+    upload install cycle press wake wol unlock reinit exit quit default defaults activate deactivate
+    disarm calibrate cancel abort forget rebind resume speichern loeschen""".split()
 )
 # These also occur in the names of what only reads, as in `status_update`.
 _DOUBTFUL = frozenset(
     """update start stop run open close connect scan test ping send do sync lock mute play pause
-    control ctrl""".split()
+    control ctrl trigger pulse arm boost clean zero dim move selftest speedtest""".split()
 )
 _READING_VERB = re.compile(r"get\w*|read|query|list|show|fetch|load|view|poll|walk")
 _READING_NOUN = re.compile(
@@ -32,12 +35,20 @@ _SETTABLE = re.compile(
     r"(?:relay|rele|led|outlet|out|output|gpio|pin|power|switch|light|door|valve|fan|pump)s?"
     r"|state|mode|value|val|level|limit|volume|brightness|temp|target|pwm"
 )
+# A thing to switch and where to, as in /relay/0/1 and /cover/up; or a query with no "?".
+_SETS_BY_ITS_PATH = re.compile(
+    r"/(?:relay|rele|led|outlet|output|gpio|pin|switch|light|valve|fan|pump|cover|shutter)s?"
+    r"(?:/?\d+/\d+|(?:/?\d+)?/(?:up|down|high|low|red|green|blue))/?$|[/_](?:ein|aus)$|&\w+=",
+    re.IGNORECASE,
+)
 # The names of parameters that only say what is to be read.
 _CHOOSING = re.compile(
     r"page|id|type|lang|language|locale|port|channel|ch|index|idx|scope|format|fmt|view|tab|xhr"
     r"|ajax|json|jsonrpc|xml|callback|device|collection|name|section|iface|interface|menu|v|ver"
     r"|version|src|filter|fields|keys?|count|offset|unit|no|sidrenew"
+    r"|details?|verbose"
 )
+_SMALL_NUMBER = re.compile(r"-?\d{1,4}(?:\.\d)?")
 _PAGE = re.compile(r"\.(?:s?html?|asp|jst)$", re.IGNORECASE)
 _COMMANDS = ("cmd", "cmnd", "command", "action", "act", "todo", "op", "method", "do", "func")
 _NAMES_THE_ACTION = ("soapaction", "x-http-method-override")
@@ -69,15 +80,27 @@ def named_change(exchange: Exchange, harmless: tuple[str, ...] = ()) -> str | No
     return None
 
 
-def may_change(exchange: Exchange) -> str | None:
-    """Why it may, if it may."""
+def bare_paths(exchanges: Iterable[Exchange]) -> set[str]:
+    """Those that were read with no parameter that matters."""
+    return {it.path for it in exchanges if it.method == "GET" and not _given(it)}
+
+
+def may_change(exchange: Exchange, polled: Container[str] = ()) -> str | None:
+    """Why it may, if it may. `polled` is the `bare_paths` of its recording."""
     if exchange.method not in ("GET", "POST"):
         return f"it is a {exchange.method}"
     # The name of a page, as in RgConnect.asp, is a topic and no command.
     is_page = exchange.method == "GET" and _PAGE.search(exchange.path) and not _given(exchange)
     if word := named_change(exchange, tuple(_DOUBTFUL) if is_page else ()):
         return f'it says "{word}"'
+    if _SETS_BY_ITS_PATH.search(exchange.path):
+        return "its path may set something"
     given = _given(exchange)
+    calls = [any(map(_reads, words(it.value))) for it in given if it.name == "method"]
+    if any(calls) and not all(calls):
+        return "not all of its calls say that they read"
+    if exchange.path in polled and _adds_a_setting(exchange, given):
+        return "the page reads that path without these values"
     last_step = words(exchange.path.rstrip("/").rpartition("/")[2])
     said = words(" ".join([exchange.path, *_actions(exchange), *map(_said, given)]))
     if any(map(_READING_VERB.fullmatch, said)):
@@ -91,6 +114,15 @@ def may_change(exchange: Exchange) -> str | None:
     elif _is_settable(last_step):
         unknown = given
     return "its query may set something" if unknown else None
+
+
+def _adds_a_setting(exchange: Exchange, given: list[Parameter]) -> bool:
+    """Whether it may be a click on what is otherwise polled, as /status.xml?r1=1 may."""
+    if exchange.method == "POST":
+        said = words(" ".join([*_actions(exchange), *map(_said, given)]))
+        return bool(given and as_json(exchange.request_body)) and not any(map(_reads, said))
+    numbers = (it for it in given if _SMALL_NUMBER.fullmatch(it.value))
+    return any(not _only_chooses(it) and not any(map(_reads, words(it.name))) for it in numbers)
 
 
 def _given(exchange: Exchange) -> list[Parameter]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ._changes import may_change
+from ._changes import bare_paths, may_change
 from ._exchange import Exchange
 from ._login import logins
 from ._parameters import Parameter
@@ -24,11 +24,15 @@ class Visit:
         tries = sorted(self.logins.values(), key=lambda it: 0 < it.exchange.status < 400)
         self.login = tries[-1] if tries else None
         self.is_hnap = any(each.request_headers.all("hnap_auth") for each in self.exchanges)
+        self._polled = bare_paths(self.exchanges)
+
+    def may_change(self, exchange: Exchange) -> str | None:
+        return may_change(exchange, self._polled)
 
     def title(self, exchange: Exchange) -> str:
         """The request, with what tells it from the others of its path."""
         # What sets something may set a secret, under any name.
-        is_change = exchange not in self.logins and may_change(exchange)
+        is_change = exchange not in self.logins and self.may_change(exchange)
 
         def shown(parameter: Parameter) -> str:
             is_set = is_change and parameter in exchange.parameters

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from .._project import PROFILES
-from ._changes import may_change
 from ._exchange import Exchange
 from ._locating import form_of
 from ._login import PASSWORD, USER, Login, encodings
@@ -59,7 +58,7 @@ class Writer:
 
     def _can_repeat(self, exchange: Exchange) -> bool:
         is_login = exchange in self._visit.logins
-        return exchange in self._steps if is_login else not may_change(exchange)
+        return exchange in self._steps if is_login else not self._visit.may_change(exchange)
 
     # Logins
 

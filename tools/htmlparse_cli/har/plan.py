@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ._changes import may_change
 from ._exchange import Exchange
 from ._login import is_login_page
 from ._matching import identity, last_whole
@@ -57,7 +56,7 @@ class Plan:
                     "The login is not shown whole: Safari saves only where its POST led. Record "
                     "it with Firefox or Chrome, or write it as docs/logins.md shows."
                 )
-            elif not each.is_script_file and (reason := may_change(each)):
+            elif not each.is_script_file and (reason := visit.may_change(each)):
                 yield f"Left out, as it may change something: {visit.title(each)}; {reason}."
                 if may_log_in:
                     yield "That sends a password. If it is the login, see docs/logins.md."
@@ -85,7 +84,7 @@ class Plan:
         after = visit.login.exchange.number if visit.login else 0
         for group in alike.values():
             first = next((each for each in group if each.number > after), group[0])
-            change = None if first in visit.logins else may_change(first)
+            change = None if first in visit.logins else visit.may_change(first)
             yield Reading(last_whole(group), tuple(group), first, visit.title(first), change)
 
     def _answers_with_values(self, posted: Exchange) -> bool:

@@ -29,6 +29,11 @@ _FURNITURE = re.compile(
     re.IGNORECASE,
 )
 _VAGUE = re.compile(r"(?:values?|rows|data|items|list|results?|channels|table)(?:_\d+)?")
+_ACKNOWLEDGES = re.compile(
+    r"(?:success|ok|done|res(?:ult|ponse)?|ret(?:urn)?|status|err(?:or|no)?|msg|message|)_?(?:code)?"
+    r"=(?:true|ok|success|done|accepted|0|0\.0|200(?:\.0)?)",
+    re.IGNORECASE,
+)
 _OPTIONS = ("charset", "script", "xml")
 
 
@@ -177,6 +182,8 @@ def _draft_of(plan: Plan, exchange: Exchange, charset: str | None) -> Draft:
         elif not _drop_secrets(field, each.values.get(name)):
             del fields[name]
             each.secrets.append(name)
+    if all(_ACKNOWLEDGES.fullmatch(f"{name}={each.values.get(name)}") for name in fields):
+        fields.clear()  # the answer to a command, whatever its request is called
     return each
 
 
