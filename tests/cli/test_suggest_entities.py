@@ -41,6 +41,7 @@ PLACES = {
 SECRET_NAMES = (
     "WLAN-Schlüssel|Contraseña|SNMP Community|Access Code|Key|Clé WPA|Hasło Wi-Fi|Wachtwoord|Пароль"
     "|无线密码|暗号化キー|비밀번호|PPPoE PW|Recovery phrase|HomeKit Code|API token|WPS PIN|Latitude"
+    "|Authentication Phrase|LOID|ppp_pap"
 ).split("|")
 
 
@@ -58,7 +59,7 @@ def test_no_secret_is_drafted_and_its_neighbour_is(place):
     [
         *(
             f"<script>var {name} = '{SECRET}';</script>"
-            for name in "pw key1 sid stok adminPass wpapsk snmp_ro_comm userpin".split()
+            for name in "pw key1 sid stok adminPass wpapsk snmp_ro_comm userpin guestpw5g".split()
         ),
         "<script>var http_id = 'TID3a4b5c6d7e8f9012';</script>",
         f"<input type=hidden name=csrf value={SECRET}>",
@@ -70,6 +71,8 @@ def test_no_secret_is_drafted_and_its_neighbour_is(place):
         table(f"PPPoE Kennw.|{SECRET}"),
         table(f"Trap string|{SECRET}"),
         table("Webhook|https://example.com/a8F3kQ9zL2mX7pR4tV6w"),
+        table(f"Camera|rtsp://192.0.2.7/user=me_password={SECRET}_channel=1"),
+        table("Update|http://example.com/u/0f8fad5b-d9cb-469f-a165-70867728950e"),
         table("Standort|48,137212 / 11,575612"),
         table("Site|48.137212, 11.575612"),
         table("Position|48°08.232' N"),
@@ -84,6 +87,7 @@ def test_nothing_harmless_is_lost_for_looking_like_a_secret():
         "Key Index|1;Keypad|Locked;Key Renewal|3600 s;Bypass valve|Open;Passive mode|On;Pin 3|High"
         ";Latency|12 ms;Tests passed|12;Error code|1204;Password protection|Enabled;Low pass|80 Hz"
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
+        ";Auth|WPA2-PSK;Unique ID|00112233445566778899AABBCCDDEEFF"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
 
@@ -116,6 +120,11 @@ def test_what_tells_whose_device_it_is_starts_disabled(row):
         ("Battery|80 % (charging)", 80, "% battery measurement"),
         ("Case|25°C / 77°F", 25, "°C temperature measurement"),
         ("Rate (Kbps)|16000", 16000, "kbit/s data_rate measurement"),
+        ("Input|229.0 VAC @ 50.0 Hz", 229, "V voltage measurement"),
+        ("active_power_l1_w|-676", -676, "W power measurement"),
+        ("total_gas_m3|25.5", 25.5, "m³ gas total_increasing"),
+        ("Compteur de pages|12 345", 12345, "total_increasing"),
+        ("Hash rate|512.5", 512.5, "measurement"),
         ("Libre|900 Mo", 900, "MB data_size measurement"),
         ("CRC errors|7", 7, "total_increasing"),
         ("Pages printed|12,345", 12345, "total_increasing"),
@@ -290,3 +299,38 @@ def test_what_a_saved_page_is_for_is_there(shared, file, name, count):
     survey = survey_of((shared / file).read_bytes(), script=file.endswith(".js"))
     values = draft(survey, None).values
     assert len(values[name] if name else values) == count
+
+
+def test_two_numbers_under_one_name_are_two_entities():
+    rows = (
+        "SNR (Up/Down)|6.1 / 9.5 dB",
+        "Sent/Received|1.2 GB / 900 MB",
+        "Noise (Up/Down) [dB/dB]|3/4",
+    )
+    page = table(*rows, "Rate (Up/Down)|1,024 / 16,384 kbps", "Mem Tx/Rx|5 MB/s / 7 MB/s")
+    assert list(values_of(page).values()) == [6.1, 9.5, 1.2, 900, 3, 4, 1024, 16384, 5, 7]
+    units = [field["publish"]["unit"] for field in fields_of(page).values()]
+    assert units == "dB dB GB MB dB dB kbit/s kbit/s MB/s MB/s".split()
+    later = values_of(page, page.replace("1,024 / 16,384 kbps", "1.5 / 20 Mbps"))
+    assert (later["rate_up"], later["rate_down"]) == (None, 20000)
+
+
+def test_minutes_are_no_metres():
+    assert "distance" not in str(fields_of(table("Uptime|5 m")))
+
+
+def test_an_abbreviated_unit_joins_its_value():
+    fields = fields_of('{"Power": {"v": 312.5, "u": "W", "d": 1}}')
+    assert list(fields) == ["power"] and fields["power"]["publish"]["unit"] == "W"
+
+
+def test_a_value_is_named_for_the_banner_over_it():
+    banner = "<tr><th colspan=2>{}"
+    rows = "".join(f"<tr><td>Zone {it}<td>5 kWh" for it in "ABCDEFGH")
+    page = f"<table>{banner.format('Air')}<tr><td>Out<td>5 °C{banner.format('Heat')}{rows}</table>"
+    assert list(fields_of(page))[-1] == "heat_zone_h"
+
+
+def test_a_long_run_of_digits_is_drafted_like_any_text():
+    text = "8" * 60 + "X"
+    assert values_of(table(f"Card|{text}", "Level|5")) == {"card": text, "level": 5}

@@ -55,7 +55,15 @@ def _units(item: Item) -> dict[str | int, str | None]:
             numbers = [key for key, it in item.children.items() if it.kind == Kind.NUMBER]
             if measured := measured or (numbers if len(numbers) == 1 and not found[1] else []):
                 units |= {name: None, **dict.fromkeys(measured, child.text.strip())}
+    if _is_abbreviated(item):
+        return dict.fromkeys(item.children) | {"v": item.children["u"].text.strip()}
     return units
+
+
+def _is_abbreviated(item: Item) -> bool:
+    """As {"v": 5.25, "u": "W", "d": 2} is, where `d` is the number of decimals to show."""
+    names = item.children.keys()
+    return {"v", "u"} <= names <= {"v", "u", "d", "max"} and item.children["u"].kind == Kind.STRING
 
 
 def _members(item: Item, unit: str) -> Iterator[tuple[str | int, Item, str]]:
@@ -188,6 +196,7 @@ class JsonOffers:
             subject = _text(items[key][0]) if key and len(rows) == 1 else telling_name(path)
             shaping = {} if inner == key else self._shaping((subject, *inner), found, unit)
             names = tuple(map(str, inner if isinstance(inner[0], str) else ("column", *inner)))
+            names = names[:-1] if unit and names[1:] and names[-1] == "v" else names
             field, texts = {"json": written(inner)} | shaping, list(map(_text, found))
             if "type" in field or any(map(str.strip, texts)):
                 columns.append(Column(names, field, texts, inner == key))

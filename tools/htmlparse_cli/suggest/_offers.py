@@ -12,6 +12,7 @@ from ._document import CELLS, Node, label_key
 from ._furniture import Furniture, has_unit, is_help, is_reading
 from ._gauges import gauge
 from ._grid_offers import GridOffers
+from ._halves import halved
 from ._labels import Piece, is_marked
 from ._line_offers import LINE, LineOffers
 from ._member_offers import MemberOffers
@@ -22,7 +23,7 @@ from ._script_offers import ScriptOffers
 from ._selectors import quoted
 from ._survey import Survey
 from ._table_offers import TableOffers
-from ._tables import covering, is_emphasised
+from ._tables import Row, covering, is_emphasised
 from ._unit_guard import guarded
 from ._wording import MEASURE, NUMBERED, doubt, is_unit, words_of
 from ._xml_offers import XmlOffers
@@ -36,6 +37,10 @@ _FEWEST_IN_A_TABLE = 2
 
 def _is_set_off(node: Node) -> bool:
     return is_emphasised(node) or any(map(is_marked, (node, *node.children[:1])))
+
+
+def _is_banner(row: Row) -> bool:
+    return bool(row) and len(row) < min(3, row[-1].end) and doubt(row[0].text) == 0
 
 
 def _measured_columns(offer: Offer) -> int:
@@ -56,8 +61,9 @@ class Offers:
         packed = PackedOffers(self._survey, self.secrets)
         members = MemberOffers(self._survey, self.secrets)
         rest = (it for it in offers if not packed.replaces(it) and not members.replaces(it))
-        merged = chain(packed, members, rest)
-        return (offer for offer in merged if not self.secrets.withholds(offer.name, offer.shown))
+        for offer in chain(packed, members, rest):
+            if not self.secrets.withholds(offer.name, offer.shown):
+                yield from halved(offer, mark)
 
     def _all(self) -> Iterator[Offer]:
         """Those that the user sees come first."""
@@ -161,10 +167,10 @@ class Offers:
                 if above and above.text and is_emphasised(above.node) and not is_emphasised(label):
                     if doubt(above.text) == 0 or NUMBERED.fullmatch(above.text):
                         return above.text
-            top = table.rows[0]
-            is_title = number and top and top[-1].end > len(top) and doubt(top[0].text) == 0
-            if is_title and len(top) < 3:
-                return top[0].text
+            banners = (row for row in table.rows[:number][::-1] if _is_banner(row))
+            # A row that spans the table may be a note, unless the table starts with one.
+            if number and _is_banner(table.rows[0]):
+                return next(banners)[0].text
         return str(field.get("section", ""))
 
     def _gauges(self) -> Iterator[Offer]:

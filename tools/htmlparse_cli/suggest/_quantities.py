@@ -113,9 +113,12 @@ _UNIT_AS_LAST_WORD = {
 _LETTER_AFTER_QUANTITY = {
     r"temp\w* (?:t )?c": "°C",
     r"temp\w* (?:t )?f": "°F",
-    r"power w|watts?": "W",
-    r"volt\w* v": "V",
-    r"current a": "A",
+    r"power (?:l \d |peak )?w|watts?": "W",
+    r"volt\w* (?:l \d )?v": "V",
+    r"current (?:l \d )?a": "A",
+    r"(?:gas|water|liter|volume) m 3": "m³",
+    r"\blpm": "L/min",
+    r"fan ?rpm": "rpm",
     r"(?:time|delay|duration) (?:s|secs?|seconds)": "s",
     r"(?:time|delay|duration|latency|ping) ms": "ms",
 }

@@ -12,7 +12,8 @@ _PASSWORD = re.compile(
     | jelszo | lozinka | mat\ khau | kata\ sandi | geheim | secre[td] | segredo | credential
     | \b(?:senha|hasło|haslo|heslo|geslo|parola|sifre(?:si)?|mdp|pswd?|puk|otp|totp)\b
     | zugangsdaten | identifiants | (?:recovery|seed|backup)\ (?:phrase|words|codes?) | mnemonic
-    | pwd | \bpw\b | (?:admin|user|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
+    | pwd | \bpw\b | (?:admin|user|guest|root|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
+    | (?:auth\w*|priv\w*|security)\ phrase | \b(?:creds?|loid|slid|ploam)\b | webhook
     | (?<![qbd])(?<!8\ )psk
     | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap|[gs]et).*\bcomm\b
     | (?:snmp|trap).*string | \bwep\ \d$ | \bcoords?\b | parool | slaptazod | รห\ สผ\ าน
@@ -41,7 +42,8 @@ _MAYBE = re.compile(
     | \b(?:n[oø]gle|n[oø]kkel|avain|ключ)\b
     | (?<!by)(?<!com)(?<!low)(?<!high)(?<!band)(?<!by\ )(?<!low\ )(?<!high\ )(?<!band\ )pass\b
     | \b(?:wps|sim)?pin\b(?!\ \d)
-    | \b(?:sid|session|sess|auth|hash|salt|rand|challenge|seed)(?=(?:\ \d+|\ val(?:ue)?|\ str)*$)
+    | \b(?:sid|session|sess|auth|priv|pap|chap|hash|salt|rand|challenge|seed)
+        (?=(?:\ \d+|\ val(?:ue)?|\ str)*$)
     | \b(?:lat|lon|lng|longitud)\b
     """,
     re.VERBOSE,
@@ -57,6 +59,7 @@ _ABOUT_IT = re.compile(
 _SECRET_TEXT = re.compile(
     r"""://[^/\s]*:[^/\s]*@ | \beyJ[\w-]{8,}\.[\w-]{8} | -----BEGIN | ^WIFI:.*P:
     | (?i:[?&;](?:\w*(?:key|token|pass|password|pwd?)|sid|auth)=[^&\s])
+    | (?i:(?:password|passwd|pwd|token|secret)=[^&\s]) | ://.*[0-9a-f]{8}(?:-[0-9a-f]{4}){3}
     | ^[0-9a-fA-F]{32,}$ | ^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{32,}=*$
     | ^[-+]?\d\d?\.\d{4,}\ ?°?\ ?[NS]?\ ?[,;/\ ]\ ?[-+]?\d{1,3}\.\d{4,}\ ?°?\ ?[EWO]?$  # a place
     | ^[-+]?\d\d?,\d{4,}\ ?[;/]?\ [-+]?\d{1,3},\d{4,}$
@@ -64,8 +67,15 @@ _SECRET_TEXT = re.compile(
     """,
     re.VERBOSE,
 )
+_IDENTIFIER = re.compile(r"(?:serial(?: (?:number|no))?|unique id|checksum)$")
+# What "Auth" or "Priv" holds where it names a method.
+_METHOD = re.compile(
+    r"(?i:(?:WPA\d?|WEP|PSK|AES|TKIP|DES|MD5|SHA\d*|PAP|CHAP|SAE|Basic|Digest|Personal)[-/+ ]*)+"
+)
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{16,}")
-_PLACE = re.compile(r"\b(?:gps|gnss|geo\w*|la|lo|long|location|position|standort|breite|lange)\b")
+_PLACE = re.compile(
+    r"\b(?:gps|gnss|geo\w*|la|lo|long|loc|location|pos|position|standort|breite|lange)\b"
+)
 _DEGREES = re.compile(r"[-+]?\d{1,3}[.,]\d{4,} ?°? ?[NSEWO]?")
 _OTHER_CODES = (
     "err|fehler|stor|fault|stat|alarm|warn|event|result|return|diag|prod|model|type|part|bar|date"
@@ -84,7 +94,8 @@ _PERSONAL = re.compile(
     r"""seri[ae]l(?!\ (?:port|baud|speed|mode))|serien\ ?n|\bserie\b|serienummer|seryjny
     | matricola | серийн|序列号|シリアル
     | \b(?:sn|s\ n|mac|hwaddr|imei|imsi|iccid|msisdn|uuid|e\ ?mail|phone|user\ ?name|benutzer\w*)\b
-    | \buser$ | macaddr | ssid | network\ name | netzwerkname | (?:wlan|wi\ ?fi)\ name | netwerknaam
+    | \b(?:user|account|unique\ id)$ | macaddr | ssid | network\ name
+    | netzwerkname | (?:wlan|wi\ ?fi)\ name | netwerknaam
     | nom\ du\ reseau | nombre\ de\ (?:la\ )?red | nome\ (?:d\w+\ )?re[td]e | nazwa\ sieci
     | имя\ сети | (?:无线|网络)名称 | ネットワーク名""",
     re.VERBOSE,
@@ -95,6 +106,8 @@ _MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
 def is_secret(name: str, text: str = "") -> bool:
     """Whether a value is a password, key, token or place on the map: by its name, or its look."""
     words = words_of(name)
+    if _IDENTIFIER.search(words) and text.isalnum() and not _PASSWORD.search(words):
+        return False  # however random it looks
     if any(map(_is_random, _LONG_WORD.findall(text))):
         return True
     if _SECRET_TEXT.search(text) or _PLACE.search(words) and _DEGREES.fullmatch(text):
@@ -102,7 +115,7 @@ def is_secret(name: str, text: str = "") -> bool:
     if any(named.search(words) and look.fullmatch(text) for named, look in _TELLING_TOGETHER):
         return True
     found = [*_PASSWORD.finditer(words)]
-    if not found and not _is_a_reading(words, text):
+    if not found and not _is_a_reading(words, text) and not _METHOD.fullmatch(text):
         found = [*_MAYBE.finditer(words)]
     subject = words_of(re.sub(r"\(.*?\)", "", name))  # not "Key (hex format)"
     return bool(found) and not _ABOUT_IT.search(subject, found[-1].end())

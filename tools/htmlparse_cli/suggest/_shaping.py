@@ -13,7 +13,8 @@ from ._wording import MEASURE, is_address, is_placeholder, words_of
 UNKNOWN_MARK = "?"  # the page's language has a decimal comma, and its numbers do not tell
 
 _CODE_NAME = re.compile(
-    r"serial|serien|version|firmware|model(?!l?ing)|hash|bitmask|\b(?:sn|s n|ver|fw|[mu]?id|mac)\b"
+    r"serial|serien|version|firmware|model(?!l?ing)|hash(?! ?rate)|bitmask"
+    r"|\b(?:sn|s n|ver|fw|[mu]?id|mac)\b"
 )
 _ABOUT_THE_DEVICE = re.compile(
     r"\b(?:ip|ipv|dns|dhcp|gateway|subnet|mask|vendor|manufacturer|product\w*|produkt\w*|hardware"
@@ -69,18 +70,20 @@ _NEVER_RESCALED = re.compile(r"%.*|dB\w*|\ufffd.")
 _DATA = re.compile(r"([kKMGT]?)(B|(?<=\w)o|B/s|bps|b/s|[Bb]it/s|[Bb]ytes?)")
 _SCALES = {"k": "0.001", "K": "0.001", "M": "0.000001", "G": "0.000000001", "T": "0.000000000001"}
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[ \u202f](?=\d{3}(?!\d))")
-_BEFORE_AN_ASIDE = (" (", " / ")  # 23 % (210 W), 25 °C / 77 °F
+_BEFORE_AN_ASIDE = (" (", " / ", " @ ")  # 23 % (210 W), 25 °C / 77 °F, 230 V @ 50 Hz
 _FLAG_NAME = re.compile(r"^(?:is|has) |(?:enabled?|enbl|present|connected|online)(?: \d+)?$")
 _COUNTED_WHOLE = re.compile(
     r"^(?!.*\b(?:per|rate|avg|average|sec|[kmg]\b|loss|lost|time))"
     r".*(?:pages|seiten|impressions|pa[ck]+ets?|pkts?|crc|codewords|starts)"
 )
+_SPAN = re.compile(r"(?:up|run) ?time|duration|dauer|laufzeit|elapsed|lease|remaining")
 _HEX_COUNTER = re.compile(r"[0-9A-F]{8}|[0-9A-F]{16}")
 _COMMA_LANGUAGES = "cs da de es fi fr hu it nb nl no pl pt ro ru sk sl sv tr uk".split()
 
 
 def decimal_mark(texts: Iterable[str], language: str = "") -> str | None:
     """The mark that a page's numbers show, for those of them that could be read in two ways."""
+    texts = (half for text in texts for half in text.split(" / ", 1))
     numbers = [m["number"] for t in texts if (m := MEASURE.fullmatch(t)) and not is_address(t)]
     marks = set(map(_own_mark, numbers))
     if "," in marks:
@@ -137,7 +140,8 @@ def typed_in_part(
         return whole
     # Spaces group thousands only in a field with both `match` and `decimal`.
     joined = [_SPACE_IN_THOUSANDS.sub("", text) for text in texts]
-    if joined != list(texts) and all(map(_has_unit, joined)):
+    is_counted = _COUNTED_WHOLE.search(words_of(name))
+    if joined != list(texts) and (is_counted or all(map(_has_unit, joined))):
         number = typed(joined, unit, name, mark)
         return {"match": "(.+)", "decimal": "."} | number if "type" in number else whole
     for separator in _BEFORE_AN_ASIDE:
@@ -202,7 +206,7 @@ def pictured(sources: Sequence[str], name: str) -> Field:
 
 
 def _duration(texts: Sequence[str], name: str, mark: str | None) -> Field:
-    is_span = re.search(r"up ?time|duration|dauer|laufzeit|elapsed|lease|remaining", words_of(name))
+    is_span = _SPAN.search(words_of(name))
 
     def is_one(text: str) -> bool:
         if re.search(r"\d{4}-\d\d|\d[./]\d+[./]\d|\d:\d\d.*(?:\d{4}|[AP]M|UTC|GMT)", text):
@@ -241,6 +245,8 @@ def _number(texts: Sequence[str], unit: str, name: str, mark: str | None) -> Fie
     are_safe = is_guarded or not any(re.search(r"\d", t) and t.strip("0.") for t in odd)
     if 3 * count < 2 * len(texts) or not are_safe or base in ("M", "G") or base == "K" and not unit:
         return {}
+    if base == "m" and _SPAN.search(words_of(name)):
+        return {}  # minutes or months, and no metres
     measures = [found for found in measures if found[0] not in odd]
     if not measures:
         return {}

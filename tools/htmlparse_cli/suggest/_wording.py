@@ -36,14 +36,14 @@ _COLOURS = frozenset(
     "red green yellow orange amber grey gray danger warn selected positive negative".split()
 )
 _READING = re.compile(
-    rf"""[<>~]?\ ?{NUMBER}\ ?{UNIT}(?:[ ,:/]*{NUMBER}\ ?{UNIT})*
-    | .*\d:\d\d.* | .*\d+[./-]\d+[./-]\d+.*            # a time, date, address or version
-    | (?:[0-9a-fA-F]{{2}}[:-])+[0-9a-fA-F]{{2}}
+    r""".*\d:\d\d.* | .*\d+[./-]\d+[./-]\d+.*            # a time, date, address or version
+    | (?:[0-9a-fA-F]{2}[:-])+[0-9a-fA-F]{2}
     | (?=\S*\d\S*\d\S*\d\S*\d)\S+ | [vV]\d+\.\d\S*     # a serial number or version
     | .*:\ .+                                          # a label with its value
     """,
     re.VERBOSE,
 )
+_WHOLE_MEASURE = re.compile(rf"{NUMBER} ?{UNIT}?(?![^\W\d])")
 _FIGURE = re.compile(rf"(?<![\w.])(?:\d\d\d|\d+[.,]\d|\d+\ ?{UNIT}(?!\w))|^\d+ ")
 _ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}|\d+(?:\.\d+){3}")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -105,6 +105,8 @@ def doubt(text: str, marked: bool = False) -> float | None:
     """
     marked = marked or text.endswith(":")
     if "\ufffd" in text or not _LETTER.search(text) or _READING.fullmatch(text.rstrip(": ")):
+        return None
+    if not _WHOLE_MEASURE.sub("", text).strip("<>~ ,:/"):  # "1 h 5 min"
         return None
     words = text.split()
     is_sentence = len(words) > 7 or len(words) > 3 and text[-1] in ".!"
