@@ -50,7 +50,7 @@ def test_the_budget_decides_the_status(check, tmp_path):
 
 
 def test_a_heap_that_grows_is_not_refused_for_its_gaps(check, tmp_path):
-    heap = check("--json", board=board_file(tmp_path, heap_budget=1, heap_grows=True)).json
+    heap = check("--json", board=board_file(tmp_path, heap_grows=True)).json
     in_use = heap["total"] - heap["gaps"] - heap["collector"]
     tight = check(board=board_file(tmp_path, heap_budget=in_use, heap_grows=True))
     assert tight.status == 0 and "more heap than is safe on mine" in tight.err
