@@ -66,6 +66,7 @@ def site(compiled, tmp_path, broker):
                 booted(compiled, tmp_path, mqtt=mqtt, devices=devices, **board)
             )
             gateway.run(seconds=20)
+            broker.settle()
             device.requests.clear()
             return Site(broker, device, gateway)
 

@@ -397,6 +397,7 @@ def test_the_last_will_of_an_earlier_connection_is_corrected(micropython, tmp_pa
     with booted(micropython, tmp_path, **settings(broker, roof)) as gateway:
         gateway.run(polls=1)
         broker.send(f"{ROOT_TOPIC}/status", "offline", retain=True)
+        gateway.run()  # it arrives
         gateway.run(seconds=1)
         assert latest(broker, "status")[1:] == ("online", True)
 

@@ -122,12 +122,27 @@ def run(seconds=0, polls=0, settle=True):
         _system._elapsed += slept
         if machine.watchdog:
             machine.watchdog._fed = time.ticks_ms()  # the test's own pauses are not the gateway's
-    if settle:  # once the broker has answered a ping, it has had all that went before
-        gateway.output.ping_at = 0
-        gateway.output.keep_alive()
-        while gateway.output.inbox and gateway.output.connected and gateway.output.inbox.pings:
-            gateway.output.keep_alive()
+    if settle and getattr(gateway.output, "connected", False):
+        _settle(gateway.output)
     return gateway.polls
+
+
+def _settle(publisher):
+    """Wait until the broker and the gateway have each had all that the other sent.
+
+    A ping cannot tell, since its answer looks like that of an earlier one.
+    """
+    try:
+        publisher.ping()
+        publisher.write(b"\xa2\x05\0\x09\0\x01x")  # UNSUBSCRIBE from a topic that it never had
+        is_answered = False
+        while not is_answered:
+            publisher.wait(1)
+            for kind, body in publisher.read():
+                publisher.receive(kind, body)
+                is_answered |= kind == 0xB0
+    except Exception as error:
+        publisher.close(error)
 
 
 def skip(seconds):
