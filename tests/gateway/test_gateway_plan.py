@@ -5,12 +5,14 @@ import shutil
 from decimal import Decimal
 
 import pytest
+from emulators.sites import TEN_PROFILES
 from gateway_heap import SMALL_HEAP, SMALL_UNIX_HEAP
 from gateway_support import WIFI, NotStarted, booted, exact, flash, powered_on
 from htmlparse_cli import _build
 from standin_devices import PASSWORD, USER, BasicDevice, Device
 
 AMPLE = 2**20
+PICO_HEAP = 180_000  # with room to spare for the little machine code that compiling loads
 PAGE = "<p id=a>1</p><p id=b>2</p>"
 
 
@@ -108,7 +110,6 @@ def test_a_config_that_changes_at_every_start_does_not_restart_for_ever(board, p
 
 
 def test_a_plan_that_is_cut_or_damaged_anywhere_is_made_again(board, power_on):
-    """A power cut leaves one of these, since the plan is the only file that is written."""
     path = board / "htmlparse.plan"
     whole = path.read_bytes()
     lines = whole.splitlines(keepends=True)
@@ -126,6 +127,36 @@ def test_a_plan_that_is_cut_or_damaged_anywhere_is_made_again(board, power_on):
         path.write_bytes(content)
         (board / "htmlparse.restarting").unlink(missing_ok=True)
         assert power_on() == ({"v": "1", "hook": 1}, ["restart"])
+
+
+def test_a_power_cut_while_compiling_leaves_only_a_draft(board, power_on):
+    edit(board / "profiles/mine.json", "#a", "#b")
+    (board / "htmlparse.draft").write_bytes((board / "htmlparse.plan").read_bytes()[:-40])
+    assert power_on() == ({"v": "2", "hook": 1}, ["restart"])
+    assert not (board / "htmlparse.draft").exists()
+
+
+def test_an_edit_that_the_board_has_no_room_to_compile_can_be_undone(compiled, board, power_on):
+    heap = SMALL_HEAP if compiled.name == "arm" else SMALL_UNIX_HEAP
+    edit(board / "profiles/mine.json", "#a", "#b")
+    with pytest.raises(NotStarted, match="too little memory to compile this; undo the edit"):
+        power_on(heap * 3 // 4)
+    assert not (board / "htmlparse.draft").exists()
+    edit(board / "profiles/mine.json", "#b", "#a")
+    assert power_on() == ({"v": "1", "hook": 1}, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("profiles", "allow"), [(TEN_PROFILES, False), (["netgear-gs308ep"], True)], ids=["ten", "acts"]
+)
+def test_a_pico_w_has_room_to_compile(arm, tmp_path, profiles, allow):
+    entry = {"url": "http://127.0.0.1:9", "auth": [USER, PASSWORD], "allow": allow}
+    devices = [{**entry, "name": name, "profile": name} for name in profiles]
+    flash(arm, tmp_path, safe_heap=PICO_HEAP, mqtt={"host": "127.0.0.1"}, devices=devices)
+    (tmp_path / "board/htmlparse.plan").unlink()
+    with powered_on(arm, tmp_path, PICO_HEAP) as gateway:
+        assert gateway.take_log()[0] == "restart"
 
 
 def test_a_board_that_cannot_store_its_plan_runs_all_the_same(board, power_on):

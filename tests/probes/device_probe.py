@@ -64,7 +64,7 @@ def prepare(entry, folder, profiles):
 def prepare_from_plan(path, board_path, profiles):
     """The config's first device, as a gateway builds it. Gives its actions."""
     global device, job
-    from gateway._config import passwords, plan
+    from gateway._config import passwords, plan, settings
     from gateway._config.files import load_json
     from gateway._config.lines import as_line
     from gateway._device.extractors import Extractors
@@ -72,7 +72,7 @@ def prepare_from_plan(path, board_path, profiles):
     from gateway._start.assemble import assemble
     from htmlparse_mp import Buffers
 
-    config, board, limits = plan.read_files(path, board_path, profiles)
+    config, board, limits = settings.read_files(path, board_path, profiles)
     header, lines = plan.compile_plan(config, board, limits)
     parts = Parts(lines + [as_line(header)])
     header = parts[-1]

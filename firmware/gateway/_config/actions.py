@@ -14,6 +14,7 @@ from .entities import for_library
 from .schema import suggest
 
 if False:
+    from collections.abc import Iterator
     from typing import Any
 
     from htmlparse_mp import Limits
@@ -28,8 +29,11 @@ _VALUE = ("", "value")  # that variable in a compiled template
 
 def compile_actions(
     settings: "Settings", device: "Settings", limits: "Limits", entities: "Entities", add: "Add"
-) -> "list[Settings]":
-    """Each with its requests under "steps". `device`, from compile_device, gains what they need."""
+) -> "Iterator[Settings]":
+    """Each with its requests under "steps", one at a time, since a board has no room for all.
+
+    `device`, from compile_device, gains what they need.
+    """
     numbers: "dict[str, int]" = {}
 
     def add_once(reading: "Any") -> int:
@@ -40,12 +44,12 @@ def compile_actions(
 
     compiler = Compiler(settings, limits, entities, add_once)
     compiler.hook, compiler.needs = device.get("functions"), device["needs"]
-    compiled: "list[Settings]" = []
+    names: "list[str]" = []
     for name, action in _spelt_out(settings):
         where = '%s, action "%s"' % (settings["where"], name)
-        if any(name == other["name"] for other in compiled):
+        if name in names:
             raise ConfigError(where + ": two actions have this name")
-        if len(compiled) == _MOST_ACTIONS:
+        if len(names) == _MOST_ACTIONS:
             raise ConfigError("%s: a device may have %d actions" % (where, _MOST_ACTIONS))
         described = {"name": name, "type": action["type"]}
         described["state"] = _state(action, settings, where)
@@ -55,11 +59,11 @@ def compile_actions(
             if len((name + label).encode()) > LONGEST_COMMAND:
                 raise ConfigError('%s: the label "%s" is too long to be sent' % (where, label))
         described["steps"] = _steps(compiler, action, described.get("values", ()), where)
-        compiled.append(described)
+        names.append(name)
+        yield described
     device.update(url=settings["url"], origin=settings["origin"])
     if compiler.has_forms:
         device["forms"] = True
-    return compiled
 
 
 def _spelt_out(settings: "Settings") -> "Any":

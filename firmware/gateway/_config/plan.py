@@ -18,23 +18,22 @@ entities, and last the header.
 import sys
 
 import htmlparse_http
-from htmlparse_core import SpecError
-from htmlparse_core._limits import Limits
 from htmlparse_fields._late import _FOR_VALUES
 
 from .. import _overlay
 from .._system import const
-from . import ConfigError, passwords
+from . import passwords
 from .device import compile_device
 from .entities import Entities
 from .files import folder_of
-from .json_file import read_json
 from .lines import as_line
 from .outline import outline_of
-from .settings import load
 
 if False:
+    from collections.abc import Iterable
     from typing import Any
+
+    from htmlparse_mp import Limits
 
     from .settings import Settings
 
@@ -44,24 +43,15 @@ _ROWS = const(6)  # in a part, counting sub-fields
 _TLS_HEAP = const(35 * 1024)  # for each connection that is open
 
 
-def read_files(path: str, board_path: str, profiles: str) -> "tuple[Settings, Settings, Limits]":
-    """The arguments of `compile_plan`."""
-    board = read_json(board_path)
-    try:
-        limits = Limits(**board["limits"])
-    except (KeyError, TypeError, SpecError) as error:
-        raise ConfigError('%s: the "limits" are missing or wrong: %s' % (board_path, error))
-    return load(path, board, [profiles]), board, limits
-
-
 def compile_plan(
-    config: "Settings", board: "Settings", limits: Limits
+    config: "Settings", board: "Settings", limits: "Limits", into: "Any" = None
 ) -> "tuple[Settings, list[bytes]]":
     """The header, which lacks only its stamp, and the other parts.
 
-    `config` is what `load` gave, and `board` a board file's content.
+    `config` is what `load` gave, and `board` a board file's content. `into` takes the place of a
+    list for the parts, and needs only `append` and a length.
     """
-    lines: "list[bytes]" = []
+    lines: "list[bytes]" = [] if into is None else into
     readings: "list[int]" = []
     is_pico = board.get("architecture") in _PICOS and not board.get("heap_grows")
 
@@ -133,7 +123,7 @@ def _board(config: "Settings", pinned: "Settings") -> "Settings":
     return board
 
 
-def _add_actions(device: "Settings", actions: "list[Settings]", lines: "list[bytes]") -> None:
+def _add_actions(device: "Settings", actions: "Iterable[Settings]", lines: "list[bytes]") -> None:
     """A list of their names, which leads to a part for each, and its control in the next."""
     index = []
     for action in actions:
@@ -141,7 +131,8 @@ def _add_actions(device: "Settings", actions: "list[Settings]", lines: "list[byt
         action.update(action.pop("steps"))
         kind = control and action["type"]
         index.append({"name": action["name"], "steps": len(lines), "control": kind})
-        lines += [as_line(action), as_line(control or {})]
+        lines.append(as_line(action))
+        lines.append(as_line(control or {}))
     device["actions"] = len(lines)
     lines.append(as_line(index))
 
@@ -160,7 +151,8 @@ def _add_job(
         if key in settings:
             about[key] = settings[key]
     device["entities"] = len(lines)
-    lines += [as_line(entities.as_data(about)), as_line(outline_of(settings))]
+    lines.append(as_line(entities.as_data(about)))
+    lines.append(as_line(outline_of(settings)))
 
 
 def _rare_code(program: "Settings") -> "list[str]":
@@ -214,7 +206,8 @@ def _store_requests(device: "Settings", lines: "list[bytes]") -> None:
     for key in ("login", "pages", "logout"):
         if not all(isinstance(request[0], str) for request in device.get(key, ())):
             device["stored"][key] = len(lines), len(lines) + len(device[key])
-            lines.extend(as_line(request) for request in device.pop(key))
+            for request in device.pop(key):
+                lines.append(as_line(request))
 
 
 def _tls_heap(config: "Settings") -> int:

@@ -2,6 +2,8 @@
 
 import os
 
+from htmlparse_core import SpecError
+from htmlparse_core._limits import Limits
 from htmlparse_http import HttpError, split_url
 
 from .._system import const
@@ -36,6 +38,16 @@ _ACTION = const("""
     type:=button|=switch|=number|=select! requests:list! state:text publish:object|flag
     values:object|list min:number|text max:number|text step:number|text each:count|list|=allowed
 """)
+
+
+def read_files(path: str, board_path: str, profiles: str) -> "tuple[Settings, Settings, Limits]":
+    """The arguments of `compile_plan`."""
+    board = read_json(board_path)
+    try:
+        limits = Limits(**board["limits"])
+    except (KeyError, TypeError, SpecError) as error:
+        raise ConfigError('%s: the "limits" are missing or wrong: %s' % (board_path, error))
+    return load(path, board, [profiles]), board, limits
 
 
 def load(path: str, board: "Settings", profiles: "list[str]") -> "Settings":

@@ -14,7 +14,7 @@ _BACKUP = "/backup"
 _MAIN = "/main.py"
 _CONFIG = "/config.json"
 # The gateway writes these by itself, so they are nobody's to keep.
-_GATEWAYS_OWN = ("/htmlparse.plan", "/htmlparse.restarting")
+_GATEWAYS_OWN = ("/htmlparse.plan", "/htmlparse.draft", "/htmlparse.restarting")
 # The first release installed it. The gateway does without, but a hook or boot.py may import it.
 _UMQTT = "/lib/umqtt/simple.mpy"
 # LittleFS keeps a small file in its folder's blocks, and links a larger one's blocks together.
