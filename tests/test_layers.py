@@ -22,7 +22,7 @@ LAYERS = [
     "htmlparse_fields._compile",
     "htmlparse_fields._extractor",
     "htmlparse_mp",
-    "gateway._system gateway._values gateway._plan gateway._json_text",
+    "gateway._system gateway._values gateway._paths gateway._plan gateway._json_text",
     "gateway._overlay",
     "gateway._board gateway._hardware",
     "gateway._device",

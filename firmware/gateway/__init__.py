@@ -7,7 +7,7 @@
     _app        the loop
     _mqtt/ or _console, _device/, _board and _hardware
     _overlay    load code on demand, and unload what the plan has no room for
-    _json_text, _plan, _values, _system
+    _json_text, _paths, _plan, _values, _system
 """
 
 import sys

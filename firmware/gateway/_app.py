@@ -96,7 +96,8 @@ class Gateway:
             self._has_worked = True
         # A hook may fail on the None of a zero that is held back, and the hold must still end.
         if values is None and job.device.totals and getattr(outcome, "kind", "") != "hook":
-            job.device.totals.interrupt()
+            # Zeros from before a device slept do not vouch for those as it wakes.
+            job.device.totals.zeros.clear()
         self.output.report(job, values, errors, problem)
 
     def _count_fault(self, lacks_memory: bool) -> int:

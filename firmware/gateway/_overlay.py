@@ -22,7 +22,7 @@ STAGES = ("upkeep", "extractors", "publishing", "requests", "fields")
 MODULES = {
     "upkeep": "gateway._hardware gateway._mqtt.broker gateway._mqtt.discovery gateway._mqtt.ghosts"
     " gateway._mqtt.controls gateway._mqtt.dispatch",
-    "publishing": "gateway._mqtt.client gateway._json_text",
+    "publishing": "gateway._mqtt.client gateway._json_text gateway._paths gateway._device.totals",
     "requests": "gateway._device.login gateway._device.requests gateway._device.forms"
     " gateway._device.commands gateway._device.acting gateway._device.writing"
     " gateway._device.functions gateway._device.pbkdf2 gateway._device.mistakes",

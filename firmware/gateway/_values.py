@@ -1,16 +1,12 @@
-"""A poll's values: exact numbers, and walking them.
+"""A poll's values, and their exact numbers.
 
 MicroPython looks for each new str among all the names that it knows, which takes half a
 millisecond on a Pico. So what runs for every value works in bytes.
 """
 
-from binascii import crc32
-
 if False:
-    from collections.abc import Iterable, Iterator
     from typing import Any
 
-    Path = tuple[str | int, ...]
     Values = dict[str, Any]
 
 HOLDERS = (dict, list, tuple)
@@ -41,22 +37,3 @@ def decimal_text(digits: int, places: int) -> str:
         return str(digits)
     whole, fraction = divmod(abs(digits), 10**places)
     return ("-%d.%0*d" if digits < 0 else "%d.%0*d") % (whole, places, fraction)
-
-
-def leaves(holder: "Any", path: "Path" = ()) -> "Iterator[tuple[Any, Path]]":
-    """The list or dict that holds each plain value, and the keys that lead to the value."""
-    for key in holder if isinstance(holder, dict) else range(len(holder)):
-        if isinstance(holder[key], HOLDERS):
-            yield from leaves(holder[key], path + (key,))
-        else:
-            yield holder, path + (key,)
-
-
-def fingerprint(parts: "Iterable[object]") -> bytes:
-    """Four bytes to remember a path, or any other few things, by."""
-    checksum = 0
-    for part in parts:
-        checksum = crc32(
-            (part if isinstance(part, str) else repr(part)).encode() + b"\xff", checksum
-        )
-    return checksum.to_bytes(4, "big")

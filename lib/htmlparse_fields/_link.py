@@ -1,6 +1,7 @@
 """Build an engine and its fields from a program, which _compile/program.py describes.
 
 Only the code that the program needs is loaded. Nothing that is built refers to this module.
+An import here names only the package, since a board interns every dotted name that it meets.
 """
 
 import sys
@@ -79,17 +80,17 @@ class _Linker:
     def field(self, row: "Row", parent: "Any", in_record: bool) -> Field:
         field: Field = getattr(self, row["locator"])(row, parent, in_record)
         if "within" in row:
-            from ._locators.gates import Within
+            from ._locators import gates
 
-            self.on_match(row["within"], Within(field).open, field)
+            self.on_match(row["within"], gates.Within(field).open, field)
         if "section" in row:
-            from ._locators.gates import Gate
+            from ._locators import gates
 
-            self.on_label(row["section"], Gate(field).open)
+            self.on_label(row["section"], gates.Gate(field).open)
         if "after" in row:
-            from ._locators.gates import After
+            from ._locators import gates
 
-            gate = After(field)
+            gate = gates.After(field)
             gate.needle = self.needle(row["after"], gate.open, in_record)
             gate.needle.partner = getattr(field, "opener", None)
         return field
@@ -110,29 +111,29 @@ class _Linker:
         if "attr" in row:
             field.attr = row["attr"].encode()
         if "fields" in row:
-            from ._locators.records import Records
+            from ._locators import records
 
             parts = []
             for part in row["fields"]:  # a comprehension would take a stack frame
                 parts.append(self.field(part, field, True))
             one_a_match = row["locator"] == "each" or ("steps" in row and "stride" not in row)
-            field.records = Records(parts, row.get("key"), one_a_match)
+            field.records = records.Records(parts, row.get("key"), one_a_match)
             if "pieces" not in row:
                 field.resets += (field.records.reset,)
         if "pieces" in row:
-            from ._locators.pieces import Pieces
+            from ._locators import pieces
 
-            field.pieces = Pieces(*row["pieces"])
+            field.pieces = pieces.Pieces(*row["pieces"])
         if "stride" in row:
-            from ._locators.stride import gather_records
+            from ._locators import stride
 
-            field.pieces.gather = gather_records
+            field.pieces.gather = stride.gather_records
             field.skip, field.stride = row["skip"], row["stride"]
         for number in row.get("numbers", ()):
-            from ._locators.references import decoding
+            from ._locators import references
 
             part = field.records.fields[number] if field.records else field
-            part.shape = decoding(self.engine, part.shape)
+            part.shape = references.decoding(self.engine, part.shape)
         if "spill" in row:
             self.spilling.append((row["spill"].encode(), field))
         return field
@@ -144,44 +145,44 @@ class _Linker:
         self.engine.label_hooks[label] += (hook,)
 
     def needle(self, text: str, found: "Callable[[int], object]", in_record: bool) -> "Needle":
-        from ._engine.finder import Needle
+        from ._engine import finder
 
-        needle = Needle(text, self.owner, found)
+        needle = finder.Needle(text, self.owner, found)
         needle.in_record = in_record
         self.needles.append(needle)
         return needle
 
     def attribute(self, row: "Row", field: Field) -> None:
         if "attr" in row:
-            from ._engine.contents import attribute_reader
+            from ._engine import contents
 
-            self.on_match(row["target"], attribute_reader(field))
+            self.on_match(row["target"], contents.attribute_reader(field))
 
     # A method for each locator.
 
     def css(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.css import Css
+        from ._locators import css
 
-        field = self.make(Css, row, parent, in_record)
+        field = self.make(css.Css, row, parent, in_record)
         if "own_element" in row:
             field.own_element = True
         if "last_child" in row:
-            from ._locators.last_child import await_siblings
+            from ._locators import last_child
 
-            field.await_siblings = await_siblings
+            field.await_siblings = last_child.await_siblings
         if "passwords" in row:
-            from ._engine.controls import input_type
+            from ._engine import controls
 
-            field.input_type, field.hides_passwords = input_type, not row["passwords"]
+            field.input_type, field.hides_passwords = controls.input_type, not row["passwords"]
         self.on_match(row["target"], field.selected, field)
         return field
 
     each = css
 
     def label(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.label import Label
+        from ._locators import label
 
-        field = self.make(Label, row, parent, in_record)
+        field = self.make(label.Label, row, parent, in_record)
         if "offset" in row:
             field.offset = row["offset"]
         self.on_label(row["label"], field.labelled)
@@ -189,9 +190,9 @@ class _Linker:
         return field
 
     def column(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.column import Column
+        from ._locators import column
 
-        field = self.make(Column, row, parent, in_record)
+        field = self.make(column.Column, row, parent, in_record)
         if "offset" in row:
             field.offset = row["offset"]
         if "in_table" in row:
@@ -208,22 +209,22 @@ class _Linker:
         return field
 
     def table(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.table import Table
+        from ._locators import table
 
-        field, engine = self.make(Table, row, parent, in_record), self.engine
+        field, engine = self.make(table.Table, row, parent, in_record), self.engine
         self.on_label(row["label"], field.heading)
         engine.columns += (field,)
         if not (row["fields"] or engine.headings):
-            from ._locators.headings import Headings
+            from ._locators import headings
 
-            engine.headings = Headings(engine)
+            engine.headings = headings.Headings(engine)
             engine.on_begin += (engine.headings.begin,)
         return field
 
     def input(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.input import Input
+        from ._locators import input
 
-        field = self.make(Input, row, parent, in_record)
+        field = self.make(input.Input, row, parent, in_record)
         if "control" in row:
             field.control = row["control"].encode()
             self.inputs.append(field)
@@ -232,13 +233,13 @@ class _Linker:
         return field
 
     def form(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.form import Form
+        from ._locators import form
 
-        kind = Form
+        kind = form.Form
         if "base" in row:
-            from ._locators.submission import Submission
+            from ._locators import submission
 
-            kind = Submission
+            kind = submission.Submission
         field = self.make(kind, row, parent, in_record)
         if "base" in row:
             self.on_match(row["button"], field.button)
@@ -251,25 +252,26 @@ class _Linker:
         return field
 
     def js(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.js import Js
+        from ._locators import js
 
-        field = self.make(Js, row, parent, in_record)
+        field = self.make(js.Js, row, parent, in_record)
         self.scripts().add(row["js"], field)
         return field
 
     def js_path(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.js_path import follow_literal
+        from ._locators import js_path
 
         field = self.path(row, parent, in_record)
-        follow_literal(self.scripts(), row["js"], field)
+        js_path.follow_literal(self.scripts(), row["js"], field)
         return field
 
     def scripts(self) -> "Any":
-        from ._locators.js import Scripts
+        from ._locators import js
 
         engine = self.engine
         if not engine.scripts:
-            engine.scripts = Scripts(engine, tuple(map(a2b_base64, self.program["script_names"])))
+            names = tuple(map(a2b_base64, self.program["script_names"]))
+            engine.scripts = js.Scripts(engine, names)
         return engine.scripts
 
     def json(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
@@ -279,16 +281,16 @@ class _Linker:
         return field
 
     def path(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.path import Path
+        from ._locators import path
 
-        field = self.make(Path, row, parent, in_record)
+        field = self.make(path.Path, row, parent, in_record)
         field.follow(row["steps"])
         return field
 
     def between(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.between import Between
+        from ._locators import between
 
-        field = self.make(Between, row, parent, in_record)
+        field = self.make(between.Between, row, parent, in_record)
         field.waits = "after" in row
         field.opener = self.needle(row["between"][0], field.opened, in_record)
         field.closer = self.needle(row["between"][1], field.closed, False)
@@ -298,9 +300,9 @@ class _Linker:
         return field
 
     def any(self, row: "Row", parent: "Any", in_record: bool) -> "Any":
-        from ._locators.any import FirstOf
+        from ._locators import any
 
-        field = self.make(FirstOf, row, parent, False)
+        field = self.make(any.FirstOf, row, parent, False)
         field.choices = [self.field(choice, field, in_record) for choice in row["any"]]
         return field
 
@@ -312,57 +314,57 @@ class _Linker:
         """Add what the fields share."""
         engine, program = self.engine, self.program
         if program["targets"]:
-            from ._engine.selectors import select
+            from ._engine import selectors
 
-            engine.select = select
+            engine.select = selectors.select
         if self.inputs:
-            from ._locators.input import control_watcher
+            from ._locators import input
 
-            engine.on_reset += (control_watcher(engine, self.inputs),)
+            engine.on_reset += (input.control_watcher(engine, self.inputs),)
         if "trie" in program:
-            from ._engine.labels import charset_follower, match_labels
+            from ._engine import labels
 
-            engine.trie, engine.match_labels = _halfwords(program["trie"]), match_labels
-            engine.on_charset += (charset_follower(engine, program["ascii_labels"], late),)
+            engine.trie, engine.match_labels = _halfwords(program["trie"]), labels.match_labels
+            engine.on_charset += (labels.charset_follower(engine, program["ascii_labels"], late),)
             if sys.implementation.name != "micropython" and not program["ascii_labels"]:
                 from ._engine._cpython import transcoding
 
-                engine.match_labels = transcoding(engine, match_labels)
+                engine.match_labels = transcoding(engine, labels.match_labels)
         if "grid" in program:
-            from ._engine.grid import place
+            from ._engine import grid
 
-            engine.place = place
+            engine.place = grid.place
             engine.spans = array("i", range(2 * engine.buffers.limits.columns))
         if "counts_types" in program:
-            from ._engine.type_counts import type_counter
+            from ._engine import type_counts
 
-            engine.count_type = type_counter(engine, engine.buffers.limits.depth)
+            engine.count_type = type_counts.type_counter(engine, engine.buffers.limits.depth)
         for test in program.get("text_tests", ()):
-            from ._locators.non_ascii import attribute_test
+            from ._locators import non_ascii
 
-            self.on_match(test[0], attribute_test(engine, *test[1:]))
+            self.on_match(test[0], non_ascii.attribute_test(engine, *test[1:]))
         if self.spilling:
-            from ._locators.spill import Spill
+            from ._locators import spill
 
-            engine.spill = Spill(engine, self.spilling).take
+            engine.spill = spill.Spill(engine, self.spilling).take
         if self.needles:
             self.add_finder()
         if self.json_fields:  # after the finder, as it takes each chunk before that does
-            from ._locators.json import Body
+            from ._locators import json
 
-            engine.on_reset += (Body(engine, self.json_fields).reset,)
+            engine.on_reset += (json.Body(engine, self.json_fields).reset,)
 
     def add_finder(self) -> None:
-        from ._engine.finder import Finder
+        from ._engine import finder
 
         engine, needles = self.engine, self.needles
         unusual = [needle for needle in needles if len(needle.bytes) > len(needle.text)]
         longest = max(len(needle.bytes) * (2 if unusual else 1) for needle in needles)
         if unusual:
-            from ._locators.non_ascii import respeller
+            from ._locators import non_ascii
 
-            engine.on_charset += (respeller(engine, unusual),)
+            engine.on_charset += (non_ascii.respeller(engine, unusual),)
             # Stopping after each tag lets a <meta> take effect within its chunk.
             self.owner = _META_OWNER
             self.needle(">", int, True)
-        engine.on_reset += (Finder(engine, needles, longest).reset,)
+        engine.on_reset += (finder.Finder(engine, needles, longest).reset,)

@@ -119,22 +119,22 @@ def waits_of_a_poll(seconds_each):
 
 
 def hold_back(readings, meter, hold_seconds, interval, gaps=()):
-    """Pass readings of one total through Totals. "away" is a failed poll.
+    """Pass readings of one total through totals.py. "away" is a failed poll.
 
     `gaps` are the seconds before each, where that is not the interval.
     """
-    from gateway._device.totals import Totals
+    from gateway._device import totals
 
-    totals = Totals(["total"], ["total"] if meter else [], hold_seconds * 1000, interval * 1000)
+    kept = totals.watch(["total"], ["total"] if meter else [], hold_seconds * 1000, interval * 1000)
     published = []
     for at, reading in enumerate(readings):
         _system._elapsed += 1000 * (gaps[at] if at < len(gaps) else interval)
         if reading == "away":
-            totals.interrupt()
+            kept.zeros.clear()
             published.append(reading)
         else:
             values = {"total": Number(reading) if isinstance(reading, str) else reading}
-            totals.hold_back(values, {})
+            totals.hold_back(kept, values, {}, None)
             published.append(as_json(values["total"]))
     return published
 

@@ -14,10 +14,10 @@ _ROUNDS = 4
 
 
 def measure(_: argparse.Namespace) -> list[Figure]:
-    image, storage, reports = firmware.plain(), None, {}
+    image, reports = firmware.plain(), {}
     configs = {"Three profiles": sites.profile_devices(), "92 CSS fields": sites.css_devices(92)}
     for name, devices in configs.items():
-        storage, _output = gateway.flash(image, sites.config_for(devices), storage)
+        storage = gateway.laid_out(sites.config_for(devices))
         reports[name] = gateway.watch(image, storage, devices, _ROUNDS, watchdog_bites=False)
         if reports[name].problem or any(len(it) < _ROUNDS for it in reports[name].polls.values()):
             print(reports[name].console, reports[name].problem or "")

@@ -5,8 +5,8 @@ import struct
 import sys
 from binascii import hexlify
 
+from .._paths import leaves
 from .._plan import checksum
-from .._values import leaves
 
 if False:
     from typing import Any

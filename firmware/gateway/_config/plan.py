@@ -230,6 +230,8 @@ def _modules(header: "Settings", is_pico: bool) -> "dict[str, list[str]]":
         upkeep.append("gateway._mqtt.discovery")
         if any("actions" in device for device in header["devices"]):
             upkeep += ["gateway._mqtt.controls", "gateway._mqtt.dispatch"]
+    if any("totals" in device for device in header["devices"]):
+        publishing.append("gateway._device.totals")
     if any("login" in device for device in header["devices"]):
         requests.append("gateway._device.login")
     if any("url" in device for device in header["devices"]):

@@ -4,15 +4,11 @@ import hashlib
 
 import htmlparse_http as http
 
-from .._values import Number, leaves
 from .poll import DeviceError
-from .totals import Totals, is_zero, key_of
 
 if False:
     from collections.abc import Callable
     from typing import Any
-
-    from .._values import Values
 
 
 def guarded(function: "Callable[..., Any]", name: str, *more: object) -> "Callable[..., Any]":
@@ -44,30 +40,3 @@ class Hashes:
         if name == "md5":
             return http._md5.Md5
         raise _NoSuchHash("this firmware has no %s: it does have sha256" % name)
-
-
-class HookedTotals(Totals):
-    """Keeps a total's zero from the hook, and holds back what the hook made of any other zero."""
-
-    def __init__(self, adjust: "Callable[[Values], None]", *arguments: "Any") -> None:
-        super().__init__(*arguments)
-        self._adjust = adjust
-        self._published: "dict[str, float]" = {}  # the totals that the hook has added
-
-    def look_through(
-        self, values: "Values", errors: "dict[str, str]", lasted: "dict[int, int]"
-    ) -> None:
-        super().look_through(values, errors, lasted)
-        added = [name for name in self._fields if name not in values]
-        has_zero = any(
-            is_zero(holder[path[-1]]) and not self.watches(path) for holder, path in leaves(values)
-        )
-        self._adjust(values)
-        for name in added:
-            if isinstance(values.get(name), (int, float, Number)) and not is_zero(values[name]):
-                number = float(values[name])
-                has_fallen = has_zero and number < self._published.get(name, number)
-                if not (has_fallen and self.holds(values, (name,), errors, lasted)):
-                    self._published[name] = number
-                    self._zeros.pop(key_of((name,)), None)
-        super().look_through(values, errors, lasted)

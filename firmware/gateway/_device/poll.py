@@ -12,7 +12,6 @@ if False:
 
     from .._values import Values
     from .extractors import Extractors
-    from .totals import Totals
 
     Errors = dict[str, str]
     # A URL, what requests.py takes or what opens the page; its Extractor's number, or None; and
@@ -25,6 +24,7 @@ if False:
 
 LOGIN_PAGE = const("login_page")  # the name under which that field is read
 MISTAKES = const("gateway._device.mistakes")
+TOTALS = const("gateway._device.totals")
 _FIRST_BAR_MS = const(300_000)
 _LONGEST_BAR_MS = const(8_100_000)
 
@@ -41,6 +41,19 @@ class DeviceError(Exception):
 def is_no(value: object) -> bool:
     """For `expect` and `if`. With no `type`, JSON's and a script's false arrive as text."""
     return value is None or value is False or value == "false"
+
+
+class Totals:
+    """What totals.py keeps of a device. A key is a fingerprint of a value's path."""
+
+    fields: "list[str]"
+    in_records: "list[tuple[str, str]]"  # each way in which a name may be a field and a sub-field
+    hold_ms: int
+    interval_ms: int
+    above_zero: "set[int]"  # when each was last published
+    zeros: "dict[int, int]"  # for how long each has read zero, poll after poll
+    published: "dict[str, float]"  # the totals that a hook has added
+    read_at: int
 
 
 class Device:
@@ -132,10 +145,10 @@ class Device:
         self._bar_ms = 0
         for name in self._tokens:  # a hook sees every field
             values[name] = self.variables.get(name)
-        if self.adjust:
-            self.adjust(values)
         if self.totals:
-            self.totals.hold_back(values, errors)
+            _overlay.call(TOTALS, "hold_back", self.totals, values, errors, self.adjust)
+        elif self.adjust:
+            self.adjust(values)
         for name in list(values):
             if name.startswith("_"):
                 del values[name]

@@ -5,8 +5,9 @@ from binascii import crc32
 
 from .. import _overlay
 from .._json_text import json_pieces
+from .._paths import fingerprint, leaves
 from .._system import const, log, now
-from .._values import HOLDERS, fingerprint, leaves
+from .._values import HOLDERS
 
 if False:
     from typing import Any

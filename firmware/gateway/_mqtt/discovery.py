@@ -2,15 +2,16 @@
 
 import json
 
+from .._paths import fingerprint, leaves
 from .._system import const, now
-from .._values import fingerprint, leaves
 from .client import LONGEST_STATE, is_unkeyed, publish
 
 if False:
     from typing import Any
 
     from .._device.job import Job
-    from .._values import Path, Values
+    from .._paths import Path
+    from .._values import Values
     from .publisher import Publisher
 
     Options = dict[str, Any]

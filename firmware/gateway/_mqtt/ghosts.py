@@ -6,8 +6,8 @@ A value may be missing for months, so only what the config rules out is removed.
 
 from binascii import unhexlify
 
+from .._paths import fingerprint
 from .._system import const
-from .._values import fingerprint
 from .broker import RETAINED, packets_until, subscribe
 from .client import header, publish, sized
 from .discovery import field_of, options_of, plain
@@ -17,7 +17,7 @@ if False:
     from typing import Any
 
     from .._device.job import Job
-    from .._values import Path
+    from .._paths import Path
     from .publisher import Publisher
 
 _UNSUBSCRIBE = const(0xA2)  # a packet's first byte

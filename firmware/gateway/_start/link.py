@@ -8,7 +8,7 @@ from htmlparse_http import Session
 from .. import _overlay
 from .._config import ConfigError
 from .._device.job import Job
-from .._device.poll import Device
+from .._device.poll import TOTALS, Device
 
 if False:
     from typing import Any
@@ -23,11 +23,8 @@ def link_job(planned: "Settings", extractors: "Extractors", parts: "Parts") -> J
     job = Job(planned["name"], device, planned["interval_ms"], parts, planned["entities"])
     if "actions" in planned:
         job.actions = planned["actions"]
-    if "totals" in planned and device.adjust:
-        hooked = _overlay.load("gateway._device.hook").HookedTotals
-        device.totals, device.adjust = hooked(device.adjust, *planned["totals"]), None
-    elif "totals" in planned:
-        device.totals = _overlay.load("gateway._device.totals").Totals(*planned["totals"])
+    if "totals" in planned:
+        device.totals = _overlay.load(TOTALS).watch(*planned["totals"])
     return job
 
 

@@ -268,7 +268,7 @@ def _used_if_asked_for(header: Settings) -> list[str]:
         modules.append("gateway._mqtt.inbox")
     if header["overlay"]["tls_heap"]:
         modules.append("htmlparse_http._tls")
-    for key in ("totals", "hook", "dialogue"):
+    for key in ("hook", "dialogue"):
         if any(key in device or key in device["needs"] for device in header["devices"]):
             modules.append(f"gateway._device.{key}")
     return modules
