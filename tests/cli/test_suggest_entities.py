@@ -334,3 +334,20 @@ def test_a_value_is_named_for_the_banner_over_it():
 def test_a_long_run_of_digits_is_drafted_like_any_text():
     text = "8" * 60 + "X"
     assert values_of(table(f"Card|{text}", "Level|5")) == {"card": text, "level": 5}
+
+
+@pytest.mark.parametrize("separator", [",", "&", "\n", "\r\n"])
+@pytest.mark.parametrize("gives", ["=", "  : "])
+def test_a_reply_of_plain_pairs_is_drafted(separator, gives):
+    pairs = "outtemp=5.5", "temp=21.5", f"pw={SECRET}", "relay=ON", "power=9 W"
+    page = separator.join(pairs).replace("=", gives)
+    values = {"outtemp": 5.5, "temp": 21.5, "relay": True, "power": 9}
+    assert values_of(page) == values
+    assert values_of(page, page.replace(separator + "temp", separator + "x"))["temp"] is None
+
+
+def test_a_constructor_s_arguments_go_by_their_names():
+    page = """<script>function Optic(path, rxPower, temperature, password, width) {}
+    var optic = new Array(new Optic("A.1", "-19.31", 45, "12345678", 7), null);
+    drawBox(1, 2, 3); drawBox(4, 5, 6); drawBox(7, 8, 9); drawBox(1, 2, 3);</script>"""
+    assert values_of(page) == {"rx_power": -19.31, "temperature": 45}

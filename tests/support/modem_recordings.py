@@ -97,6 +97,8 @@ carets = {"Channel": "|+|".join("^".join(row) + "^" for row in PLAIN), "GetDsRes
 signed = {"SOAPAction": '"http://purenetworks.com/HNAP1/GetDs"', "HNAP_AUTH": "A" * 64 + " 1"}
 add("HNAP", entry("/HNAP1/", {"GetDsResponse": carets}, post={"GetDs": ""}, sent=signed))
 add("lines of text", entry("/ds.cgi", "\n".join(map(",".join, PLAIN)), kind="text/plain"))
+calls = "".join(f"addRow({json.dumps(row)[1:-1]});" for row in PLAIN)
+add("arguments of calls", page("", calls))
 
 
 # JSON

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ._block_offers import BlockOffers
+from ._call_offers import call_offers
 from ._candidate import Field
 from ._control_offers import ControlOffers, caption_before, unit_after
 from ._document import CELLS, Node, label_key
@@ -18,6 +19,7 @@ from ._line_offers import LINE, LineOffers
 from ._member_offers import MemberOffers
 from ._offer import LONGEST_VALUE, Offer, Secrets, single, typed
 from ._packed_offers import PackedOffers
+from ._plain_offers import plain_offers
 from ._quantities import is_quantity
 from ._script_offers import ScriptOffers
 from ._selectors import quoted
@@ -68,6 +70,9 @@ class Offers:
     def _all(self) -> Iterator[Offer]:
         """Those that the user sees come first."""
         survey, secrets = self._survey, self.secrets
+        if pairs := plain_offers(survey):
+            yield from pairs
+            return
         tables = TableOffers(survey, secrets)
         shown = list(tables)
         yield from shown
@@ -83,6 +88,7 @@ class Offers:
         is_filled = any(_measured_columns(offer) >= _FEWEST_IN_A_TABLE for offer in shown)
         scripts = ScriptOffers(survey, secrets)
         yield from (it for it in scripts if not (is_filled and scripts.is_in_a_function(it)))
+        yield from () if is_filled else call_offers(survey, secrets)
 
     def _is_free(self, node: Node, text: str) -> bool:
         is_taken = node.closest(*_NOT_READINGS) or not self._taken.isdisjoint(node.lineage())

@@ -122,7 +122,10 @@ byId("cards").onchange = edit;
 byId("scroller").onclick = press;
 byId("ready").onclick = ({ target: { dataset: { ready } } }) => ready && send("ready", () => ({ name: ready }));
 byId("undo").onclick = () => send("undo");
-byId("draft").onclick = () => send("draft");
+byId("draft").onclick = () => {
+  say("Drafting…");
+  send("draft");
+};
 byId("save").onclick = () => save();
 byId("open-login").onclick = () => ask("login", logIn);
 byId("board").onchange = ({ target: { value } }) => send("board", () => ({ name: value }));
