@@ -87,7 +87,7 @@ def test_nothing_harmless_is_lost_for_looking_like_a_secret():
         "Key Index|1;Keypad|Locked;Key Renewal|3600 s;Bypass valve|Open;Passive mode|On;Pin 3|High"
         ";Latency|12 ms;Tests passed|12;Error code|1204;Password protection|Enabled;Low pass|80 Hz"
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
-        ";Auth|WPA2-PSK;Unique ID|00112233445566778899AABBCCDDEEFF"
+        ";Auth|WPA2-PSK;Default password|true;Webhooks|2;Unique ID|00112233445566778899AABBCCDDEEFF"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
 
@@ -351,3 +351,7 @@ def test_a_constructor_s_arguments_go_by_their_names():
     var optic = new Array(new Optic("A.1", "-19.31", 45, "12345678", 7), null);
     drawBox(1, 2, 3); drawBox(4, 5, 6); drawBox(7, 8, 9); drawBox(1, 2, 3);</script>"""
     assert values_of(page) == {"rx_power": -19.31, "temperature": 45}
+
+
+def test_a_file_of_translations_is_no_reply_of_pairs():
+    assert fields_of("save=Speichern\nback=Zurück\nhelp=Hilfe\n") == {}

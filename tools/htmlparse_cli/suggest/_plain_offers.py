@@ -26,7 +26,9 @@ def plain_offers(survey: Survey) -> list[Offer]:
     ]
     if len(pairs) < 2 or 5 * len(pairs) < 4 * len(filled):
         return []
-    return list(_offers(pairs, pieces, separator))
+    offers = list(_offers(pairs, pieces, separator))
+    is_a_translation = 4 * sum("type" in it.field for it in offers) < len(offers)
+    return [] if is_a_translation else offers
 
 
 def _offers(pairs: list[re.Match[str]], pieces: list[str], separator: str) -> Iterator[Offer]:

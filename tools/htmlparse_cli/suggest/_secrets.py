@@ -13,7 +13,8 @@ _PASSWORD = re.compile(
     | \b(?:senha|hasło|haslo|heslo|geslo|parola|sifre(?:si)?|mdp|pswd?|puk|otp|totp)\b
     | zugangsdaten | identifiants | (?:recovery|seed|backup)\ (?:phrase|words|codes?) | mnemonic
     | pwd | \bpw\b | (?:admin|user|guest|root|wifi|wlan|login|mqtt|http|web|ftp|ppp)(?:pw|pin)\b
-    | (?:auth\w*|priv\w*|security)\ phrase | \b(?:creds?|loid|slid|ploam)\b | webhook
+    | (?:auth\w*|priv\w*|security)\ phrase | \b(?:creds?|loid|slid|ploam)\b
+    | webhook(?:\ url|\ id)?$
     | (?<![qbd])(?<!8\ )psk
     | \b(?:s?tok|tk|tkn|jwt)\b | (?:snmp|\br[ow]\b|trap|[gs]et).*\bcomm\b
     | (?:snmp|trap).*string | \bwep\ \d$ | \bcoords?\b | parool | slaptazod | รห\ สผ\ าน
@@ -106,6 +107,8 @@ _MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
 def is_secret(name: str, text: str = "") -> bool:
     """Whether a value is a password, key, token or place on the map: by its name, or its look."""
     words = words_of(name)
+    if text in ("true", "false"):
+        return False  # as for "has_default_password"
     if _IDENTIFIER.search(words) and text.isalnum() and not _PASSWORD.search(words):
         return False  # however random it looks
     if any(map(_is_random, _LONG_WORD.findall(text))):
