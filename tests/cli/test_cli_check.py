@@ -64,6 +64,7 @@ def test_past_the_safe_figure_it_warns(check, tmp_path):
     assert over.status == 0 and "more heap than is safe on mine" in over.err
 
 
+@pytest.mark.slow
 def test_only_what_does_not_fit_is_swapped(check, tmp_path):
     ample = check("--json").json
     assert ample["swapped"] == [] and "Everything stays loaded" in check().out
@@ -80,6 +81,7 @@ HEAVY = {"table": "SNR", "key": "id", "fields": {"id": {"column": "ID"}}}
 MANY = {f"f{n}": f"table td#s{n}" for n in range(60)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "advice"),
     [
@@ -104,6 +106,7 @@ def test_a_slow_pattern_gets_a_warning(check):
     assert done.status == 0 and 'device "roof": match' in done.err
 
 
+@pytest.mark.slow
 def test_the_figure_follows_the_config_and_the_limits(check, tmp_path):
     plain = check("--json").json
     table = {**DEVICE, "fields": {"model": "title", "rows": {"table": "SNR"}}}
@@ -116,6 +119,7 @@ def test_the_figure_follows_the_config_and_the_limits(check, tmp_path):
     assert roomy["data"] >= plain["data"] + 20_000
 
 
+@pytest.mark.slow
 def test_every_ready_profile_and_tls(check):
     devices = [
         {"name": path.stem, "url": "https://192.0.2.7", "profile": path.stem, "auth": ["a", "b"]}
@@ -127,6 +131,7 @@ def test_every_ready_profile_and_tls(check):
     assert done.out.count(" from https://") == len(devices) and "TLS, roughly" in done.out
 
 
+@pytest.mark.slow
 def test_tls_is_counted_for_each_open_connection_and_warns_but_never_refuses(check, tmp_path):
     plain = check("--json").json
     secure = {"devices": [{**DEVICE, "name": it, "url": "https://192.0.2.7"} for it in "ab"]}

@@ -7,7 +7,13 @@ import subprocess
 import pytest
 import runtimes
 from htmlparse_cli._build.own_names import own_names
-from htmlparse_cli._mpy import compile_module, numbered, numbers_for, take_stock
+from htmlparse_cli._mpy import (
+    compile_module,
+    numbered,
+    numbers_for,
+    take_stock,
+    with_texts_as_names,
+)
 
 PUBLIC = """
 from _inner import _shared, exported, internal
@@ -51,6 +57,20 @@ def test_a_numbered_module_works_as_before(modules, tmp_path):
     program = "from public import *; print(api(argument=1), Thing().method(option=7))"
     printed = subprocess.check_output([runtimes.MICROPYTHON, "-c", program], cwd=tmp_path)
     assert printed.split() == [b"126", b"7"]
+
+
+def test_a_text_that_is_made_a_name_takes_no_heap_of_its_own(tmp_path):
+    texts = ("a sentence, with ü", "long " * 30, "too long " * 30)
+    source = tmp_path / "texts.py"
+    source.write_text(f"TEXTS = {texts!r}\nDATA = b'a sentence too'\n", encoding="utf-8")
+    compiled = with_texts_as_names(compile_module(source, "texts", "host"))
+    assert sorted(take_stock(compiled).texts) == [14, 270]
+    source.with_suffix(".mpy").write_bytes(compiled)
+    source.unlink()
+    # Only an interned str is the same object however it is made.
+    program = "from texts import *; print([it is it.encode().decode() for it in TEXTS], DATA)"
+    printed = subprocess.check_output([runtimes.MICROPYTHON, "-c", program], cwd=tmp_path)
+    assert printed == b"[True, True, False] b'a sentence too'\n"
 
 
 def test_the_public_parameters_keep_their_names():

@@ -3,13 +3,13 @@
 import argparse
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from emulators import sites
 from emulators.qemu import gateway
 from htmlparse_cli._boards import load_board
+from htmlparse_cli._plan import least_heap
 from htmlparse_cli._project import PROFILES, names_in
 from runtimes import ROOT
 
@@ -21,28 +21,33 @@ _ROUNDS = 4
 
 
 def measure(options: argparse.Namespace) -> list[Figure]:
-    safe_heap = load_board(_BOARD).safe_heap
-    least = _least_heap()
-    with tempfile.TemporaryDirectory() as scratch:
-        estimates = {name: _estimate(name, Path(scratch)) for name in names_in(PROFILES)}
+    board = load_board(_BOARD)
+    safe = board.safe_heap
+    estimates = {name: _estimate([sites.silent_device(name)]) for name in names_in(PROFILES)}
     table(
         "Each ready profile on an ESP32, by check",
         ("bytes",),
         ((name, f"{size:,}") for name, size in estimates.items()),
     )
+    print(f"{sum(size <= safe for size in estimates.values())} of {len(estimates)} are safe.")
     largest = max(estimates, key=estimates.__getitem__)
-    soaked = safe_heap if _soak_passes(safe_heap, options.soak_polls) else None
+    three = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
+    first, *others = map(sites.made_up_device, sites.SMALL_PROFILES)
+    acting = [sites.with_actions(first), *others]
+    heaps = (safe, board.heap_budget)
+    soaked = next((heap for heap in heaps if _soak_passes(heap, options.soak_polls)), None)
     return [
-        Figure("The least heap for three devices and MQTT", least, 90 * _KB, "bytes"),
-        Figure(f"A soak of {options.soak_polls:,} polls passes in", soaked, safe_heap, "bytes"),
-        Figure(f"Any one profile on an ESP32 ({largest})", estimates[largest], safe_heap, "bytes"),
+        Figure("The least heap for three devices and MQTT", _least_heap(three), 90 * _KB, "bytes"),
+        Figure("Those three on an ESP32, by check", _estimate(three), safe, "bytes"),
+        Figure("Three small devices with actions, likewise", _estimate(acting), safe, "bytes"),
+        Figure(f"Any one profile, likewise ({largest})", estimates[largest], safe, "bytes"),
+        Figure(f"A soak of {options.soak_polls:,} polls passes in", soaked, safe, "bytes"),
     ]
 
 
-def _least_heap() -> int | None:
+def _least_heap(devices: list[sites.Device]) -> int | None:
     """To the nearest KB and without machine code, when flashed to save all that it can."""
-    too_small, enough = 80, 144
-    devices = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
+    too_small, enough = 88, 120
     with gateway.flashed(_BOARD, devices, swaps_all=True) as board:
 
         def states(size: int) -> list[list[str]]:
@@ -58,13 +63,11 @@ def _least_heap() -> int | None:
     return enough * _KB
 
 
-def _estimate(profile: str, scratch: Path) -> int:
-    config = scratch / "config.json"
-    config.write_text(json.dumps(sites.config_for([sites.silent_device(profile)])))
-    command = [sys.executable, "-m", "htmlparse_cli", "check", str(config), "--board", _BOARD]
-    # It gives its figures for a config that does not fit, too.
-    figures = subprocess.run([*command, "--json"], stdout=subprocess.PIPE).stdout
-    return int(json.loads(figures)["total"])
+def _estimate(devices: list[sites.Device]) -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        config = Path(scratch, "config.json")
+        config.write_text(json.dumps(sites.config_for(devices)))
+        return least_heap(config, load_board(_BOARD))
 
 
 def _soak_passes(heap: int, polls: int) -> bool:

@@ -4,7 +4,6 @@ import argparse
 
 from emulators import sites
 from emulators.pico import firmware, gateway
-from emulators.pico.storage import BLOCKS
 
 from .report import Figure, table
 
@@ -15,19 +14,23 @@ _ROUNDS = 4
 
 def measure(_: argparse.Namespace) -> list[Figure]:
     image, reports = firmware.plain(), {}
-    configs = {"Three profiles": sites.profile_devices(), "92 CSS fields": sites.css_devices(92)}
-    for name, devices in configs.items():
-        storage = gateway.laid_out(sites.config_for(devices))
+    configs = {
+        "Three profiles": (sites.profile_devices(), False),
+        "The same, with every stage swapped": (sites.profile_devices(), True),
+        "92 CSS fields": (sites.css_devices(92), False),
+    }
+    for name, (devices, swaps_all) in configs.items():
+        storage = gateway.laid_out(sites.config_for(devices), swaps_all)
         reports[name] = gateway.watch(image, storage, devices, _ROUNDS, watchdog_bites=False)
         if reports[name].problem or any(len(it) < _ROUNDS for it in reports[name].polls.values()):
             print(reports[name].console, reports[name].problem or "")
             return [Figure(f"{name} on the Pico W: polls", None, _ROUNDS)]
     table(
         "The emulated Pico W",
-        ("start-up, s", "longest unfed, s", "peak stack", "free flash blocks"),
+        ("start-up, s", "longest unfed, s", "peak stack", "first; later polls, s"),
         (
             (name, f"{it.startup:.2f}", f"{it.longest_unfed:.2f}", f"{it.peak_stack:,}")
-            + (f"{it.storage.free_blocks} of {BLOCKS}",)
+            + (", ".join(f"{it.polls[n][0]:.2f}; {it.later_poll(n):.2f}" for n in it.polls),)
             for name, it in reports.items()
         ),
     )

@@ -1,9 +1,12 @@
 """Stand-in devices for an emulated gateway, and the config that names them."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from htmlparse_cli._boards import Board, load_board
 from installing import ROOT
 
 HOST = "192.0.2.7"  # Reserved for examples, and never contacted: the emulators play it.
@@ -13,6 +16,7 @@ THREE_PROFILES = ("omnik", "arris-sb8200", "stiebel-isg")
 SMALL_PROFILES = ("omnik", "epson", "stiebel-isg")  # with no long table
 
 _FIRST_PORT = 8000
+_TOO_LITTLE = 48 * 1024
 _SAVED_PAGES = ROOT.parent / "shared/pages"
 _SAVED_PAGE_OF = {
     "arris-cm3500b": "arris-cm3500b-status.html",
@@ -120,6 +124,15 @@ def css_devices(count: int) -> list[Device]:
     rows = "".join(f"<tr><td>Sensor {n}<td id=s{n}>{n}.5 V" for n in range(count))
     page = f"<table>{rows}</table>".encode()
     return [Device("many", {"fields": fields}, page), Device("one", {"fields": {"v": "#s0"}}, page)]
+
+
+def board(name: str, swaps_all: bool, scratch: Path) -> Board:
+    """One of boards/, or a copy whose safe heap is so small that a plan swaps every stage."""
+    if not swaps_all:
+        return load_board(name)
+    small = scratch / "SMALL.json"
+    small.write_text(json.dumps({**load_board(name).keys, "safe_heap": _TOO_LITTLE}))
+    return load_board(str(small))
 
 
 def by_port(devices: Sequence[Device]) -> dict[int, Device]:

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from broker import Broker, Message
-from htmlparse_cli._boards import load_board
 from htmlparse_cli._build import Code
 from htmlparse_cli.flash.delivery import prepare_delivery
 from installing import ROOT
@@ -71,12 +70,12 @@ def flash(
         return asyncio.run(_flash(firmware, storage, project, path))
 
 
-def laid_out(config: dict[str, Any]) -> Storage:
+def laid_out(config: dict[str, Any], swaps_all: bool = False) -> Storage:
     """The files that `flash` would leave on a blank board, in a fraction of the time."""
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "config.json")
         path.write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
-        delivery = prepare_delivery(Code(), load_board(BOARD), path)
+        delivery = prepare_delivery(Code(), sites.board(BOARD, swaps_all, Path(scratch)), path)
     plan, storage = delivery.plans[False], Storage()
     if plan.refusal:
         raise NotFlashed(plan.refusal)

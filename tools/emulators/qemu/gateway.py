@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from htmlparse_cli._boards import load_board
 from htmlparse_cli._build import Code
 from htmlparse_cli._mpy import compile_module
 from htmlparse_cli.flash.delivery import prepare_delivery
@@ -20,7 +19,6 @@ from emulators.sites import Device
 from . import interpreter
 
 _SECONDS = 120
-_TOO_LITTLE = 48 * 1024
 _ROUNDING = 32  # A second area may be this much larger than the first.
 
 
@@ -84,12 +82,8 @@ def flashed(
     board_name: str, devices: Sequence[Device], swaps_all: bool = False
 ) -> Iterator[FlashedBoard]:
     """Each device must need one page for a poll. Their commands come as soon as they can."""
-    board = load_board(board_name)
     with tempfile.TemporaryDirectory() as scratch:
-        if swaps_all:
-            small = Path(scratch, "SMALL.json")
-            small.write_text(json.dumps({**board.keys, "safe_heap": _TOO_LITTLE}))
-            board = load_board(str(small))
+        board = sites.board(board_name, swaps_all, Path(scratch))
         config = Path(scratch, "config.json")
         config.write_text(json.dumps(sites.config_for(devices)))
         delivery = prepare_delivery(Code(), board, config)

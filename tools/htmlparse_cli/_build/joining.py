@@ -10,6 +10,7 @@ from .sources import Meaning, Source
 
 # MicroPython's compiler knows these by name. Only CPython and the type checker need their imports.
 KNOWN_TO_COMPILER = {"const", "ptr8", "ptr16", "ptr32"}
+_ON_MICROPYTHON = re.compile(r'sys\.implementation\.name ([=!])= "micropython"')
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,8 @@ def _join(
     for source in group:
         parts.append(Part(source, text.count("\n") + 1, renamed[source.name]))
         piece = _with_imports_redirected(source, holders)
+        # With the answer in its place, the compiler leaves out what is for CPython.
+        piece = _ON_MICROPYTHON.sub(lambda test: str(test[1] == "="), piece)
         for old, new in renamed[source.name].items():
             piece = re.sub(rf"(?<![\w.]){old}\b", new, piece)
         text += piece
