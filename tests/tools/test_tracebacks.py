@@ -6,7 +6,7 @@ import subprocess
 import runtimes
 from cli_support import htmlparse
 from htmlparse_cli._build import Code
-from htmlparse_cli._build.tracebacks import restore_names
+from htmlparse_cli._build.tracebacks import Restorer
 from simulated_board import put
 
 SOURCE = {
@@ -29,23 +29,31 @@ GATEWAY_FRAMES = [
 ]
 
 
-def frames(folder, files):
-    put(folder, SOURCE)
+def traceback_of(folder, sources, files):
+    """As the board says it, and restored."""
+    put(folder, sources)
     code = Code(folder / "lib", folder / "firmware", None)
     put(folder / "board", files(code))
     command = [runtimes.MICROPYTHON, "-c", "import gateway"]
     done = subprocess.run(command, cwd=folder / "board", env={}, capture_output=True, text=True)
     said = done.stdout + done.stderr
+    return said, Restorer(code).restore(said)
+
+
+def compiled_files(code):
+    return {it.file: it.mpy for it in code.built("host").values()}
+
+
+def frames(folder, files):
+    said, restored = traceback_of(folder, SOURCE, files)
     assert "_maths" not in said and "_steps" not in said
-    *lines, last = restore_names(said, code).splitlines()[1:]
+    *lines, last = restored.splitlines()[1:]
     assert last.startswith("ZeroDivisionError")
     return [line.strip() for line in lines]
 
 
 def test_flashed_code(tmp_path):
-    assert frames(
-        tmp_path, lambda code: {it.file: it.mpy for it in code.built("host").values()}
-    ) == [
+    assert frames(tmp_path, compiled_files) == [
         GATEWAY_FRAMES[0],
         'File "firmware/gateway/__init__.py", in <module>',
         'File "firmware/gateway/__init__.py", lines 3 to 3, in _go',
@@ -78,3 +86,21 @@ def test_the_command_reads_a_saved_console(tmp_path):
         r'"lib/htmlparse_core/_limits.py", lines \d+ to \d+, in _checked', restored.out
     )
     assert restored.status == 0 and "online" in restored.out and "\x1b" not in restored.out
+
+
+def test_a_missing_attribute_and_a_comprehension_get_their_names(tmp_path):
+    sources = {
+        "lib/htmlparse_core/__init__.py": b"",
+        "lib/htmlparse_fields/__init__.py": b"",
+        "lib/htmlparse_fields/_one.py": (
+            b"class Meter:\n    reading = unit = 1\n\ndef read(all):\n"
+            b"    return [it.reading for it in all]\nread([None])"
+        ),
+        "firmware/gateway/__init__.py": b"import htmlparse_fields._one",
+    }
+    said, restored = traceback_of(tmp_path, sources, compiled_files)
+    assert re.search(r"attribute '_\d+'", said)
+    assert restored.splitlines()[-2:] == [
+        '  File "lib/htmlparse_fields/_one.py", lines 5 to 5, in <listcomp>',
+        "AttributeError: 'NoneType' object has no attribute 'reading'",
+    ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ._build import Code
-from ._build.tracebacks import restore_names
+from ._build.tracebacks import Restorer
 from ._ports import Port, PortError, add_port_argument, open_port
 from ._terminal import printable_code, warn
 
@@ -23,14 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    code = Code()
+    restorer = Restorer(Code())
     port = _first_port(arguments.port)
     warn(f"Listening to {port.name}. Ctrl-C ends this, and leaves the board running.")
     warn("A gateway that publishes to a broker is silent until something changes.")
     while True:
         with port:
             for text in _lines(port):
-                print(printable_code(restore_names(text, code)), end="", flush=True)
+                print(printable_code(restorer.restore(text)), end="", flush=True)
         warn(f"{port.name} is gone. Waiting for the board to come back.")
         port = _when_back(port)
         warn(f"Listening to {port.name} again.")

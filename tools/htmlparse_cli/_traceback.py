@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ._build import Code
-from ._build.tracebacks import restore_names
+from ._build.tracebacks import Restorer
 from ._terminal import printable
 
 _END = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     pasted = sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file).read_bytes()
     encoding = "utf-16" if pasted.startswith(b"\xff\xfe") else "utf-8-sig"  # PowerShell's `>`
-    for line in restore_names(pasted.decode(encoding, "replace"), Code()).splitlines():
+    for line in Restorer(Code()).restore(pasted.decode(encoding, "replace")).splitlines():
         print(printable(line))
     return 0
