@@ -166,3 +166,8 @@ def test_a_row_of_th_cells_that_names_nothing_does_not_end_a_column(runtime, tex
     page = f"<table><tr><th>N<th>W<tr><td>a<td>1<tr><th>Sum<th>{text}<tr><td>c<td>3</table>"
     assert value(runtime, page, {"column": "W", "row": "c"}) == "3"
     assert value(runtime, page, {"table": "W"})[2] == {"N": "c", "W": "3"}
+
+
+def test_a_total_in_a_th_that_spans_does_not_end_another_column(runtime):
+    page = "<table><tr><th>N<th>W<th>V<tr><td>a<td>1<td>2<tr><th>Sum<th colspan=2>3<tr><td>b<td>4"
+    assert value(runtime, page, {"column": "N", "all": True}) == ["a", "Sum", "b"]

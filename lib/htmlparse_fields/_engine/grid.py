@@ -73,7 +73,7 @@ def _place_spanning(engine: "Engine", w: "object", cell: int) -> None:
     row = cell - _FRAME_SIZE
     first = free_column(engine.spans, w[_SPANNING], row, w[row + _NOTES] >> _COLUMN_SHIFT)
     end = min(first + (_span(engine, b"colspan") or 1), _LAST_COLUMN)
-    w[cell + _NOTES] = w[cell + _NOTES] & _FIRST_CELL | first << _COLUMN_SHIFT
+    w[cell + _NOTES] = w[cell + _NOTES] & (1 << _COLUMN_SHIFT) - 1 | first << _COLUMN_SHIFT
     w[row + _NOTES] = w[row + _NOTES] & (1 << _COLUMN_SHIFT) - 1 | end << _COLUMN_SHIFT
     if not first and end > 1:
         for field in engine.columns:
