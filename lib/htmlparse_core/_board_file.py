@@ -15,6 +15,11 @@ def read_limits(path: str) -> "dict[str, int]":
         board = json.loads(text.decode())
     except ValueError as error:
         raise SpecError(f"{path} is not JSON in UTF-8: {error}")
+    return limits_in(board, path)
+
+
+def limits_in(board: object, path: str) -> "dict[str, int]":
+    """`board` is the file's content."""
     limits = board.get("limits") if isinstance(board, dict) else None
     if not isinstance(limits, dict):
         raise SpecError(f'{path} has no "limits" object')

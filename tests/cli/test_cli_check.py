@@ -174,3 +174,10 @@ def test_an_unreadable_config_gets_one_line(tmp_path):
     assert "No such file" in htmlparse(*command).refusal
     (tmp_path / "config.json").write_text('{\n"devices": [],\n"name": x}')
     assert "line 3" in htmlparse(*command).refusal
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_board_file_as_windows_saves_it(check, tmp_path, encoding):
+    text = (BOARDS / "RPI_PICO2_W.json").read_text(encoding="utf-8")
+    (tmp_path / "mine.json").write_text(text, encoding=encoding, newline="\r\n")
+    assert check("--json", board="mine.json").json == check("--json").json

@@ -67,11 +67,13 @@ class Board:
 
     @property
     def limits(self) -> "Limits":
-        from htmlparse_mp import Limits, SpecError  # not above: a build runs none of the library
+        # Not above: a build runs none of the library.
+        from htmlparse_core._board_file import limits_in
+        from htmlparse_mp import Limits, SpecError
 
         self._key("limits", dict)
         try:
-            return Limits.load(str(self.path))
+            return Limits(**limits_in(self.keys, str(self.path)))
         except SpecError as error:
             sentence = str(error).removeprefix(f"{self.path}: ")
             raise UserError(f"{self.path}: {sentence}") from error

@@ -37,7 +37,6 @@ _CLOSE_PAREN = const(41)
 _COMMA = const(44)
 _DOT = const(46)
 _COLON = const(58)
-_CLOSE_BRACKET = const(93)
 _OPEN_BRACE = const(123)
 _CLOSE_BRACE = const(125)
 
