@@ -41,7 +41,7 @@ PLACES = {
 SECRET_NAMES = (
     "WLAN-Schlüssel|Contraseña|SNMP Community|Access Code|Key|Clé WPA|Hasło Wi-Fi|Wachtwoord|Пароль"
     "|无线密码|暗号化キー|비밀번호|PPPoE PW|Recovery phrase|HomeKit Code|API token|WPS PIN|Latitude"
-    "|Authentication Phrase|LOID|ppp_pap"
+    "|Authentication Phrase|LOID|ppp_pap|Verkkoavain|验证码|コミュニティ名|Comunità SNMP"
 ).split("|")
 
 
@@ -87,7 +87,8 @@ def test_nothing_harmless_is_lost_for_looking_like_a_secret():
         "Key Index|1;Keypad|Locked;Key Renewal|3600 s;Bypass valve|Open;Passive mode|On;Pin 3|High"
         ";Latency|12 ms;Tests passed|12;Error code|1204;Password protection|Enabled;Low pass|80 Hz"
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
-        ";Auth|WPA2-PSK;Default password|true;Webhooks|2;Unique ID|00112233445566778899AABBCCDDEEFF"
+        ";Auth|WPA2-PSK;Default password|true;Webhooks|2"
+        ";BPI+ Authorization|Authorized;Power key|Pressed;Unique ID|00112233445566778899AABBCCDDEEFF"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
 
@@ -355,3 +356,7 @@ def test_a_constructor_s_arguments_go_by_their_names():
 
 def test_a_file_of_translations_is_no_reply_of_pairs():
     assert fields_of("save=Speichern\nback=Zurück\nhelp=Hilfe\n") == {}
+
+
+def test_a_unit_stays_one_word_of_a_name():
+    assert list(fields_of(table("Energy (kWh)|5", "totalPages|7"))) == ["energy_kwh", "total_pages"]

@@ -34,7 +34,7 @@ class Offer(NamedTuple):
 
 
 def identifier(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])(?!Bm)", " ", text)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])(?!Bm|(?:Wh|Hz|Pa)(?![a-z]))", " ", text)
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))[:40].strip("_") or "value"
 
 

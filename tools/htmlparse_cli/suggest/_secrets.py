@@ -25,14 +25,17 @@ _PASSWORD = re.compile(
         |master|home\ ?kit|matter|guest|service|lock|arm|door
         |alarm\ panel|pin|zugangs|zugriffs|sicherheits|freigabe|toegangs)\ ?[ck]ode\b
     | \bcod(?:e|igo|ice)\ (?:d|de|di)\ (?:acces|segur|secur|sicur) | \bkod\ dostepu | код\ доступа
-    | communit(?:y|ies) | communaute | comunidad
+    | (?:claim|registration|invit\w+)\ code | losenfras | frase\ de\ (?:paso|acceso|acesso)
+    | communit(?:y|ies) | communaute | comunidad | comunita | сообществ | 团体[名字] | 社群
+    | コミュニティ | 커뮤니티 | [验驗][证證][码碼] | 访问码 | 存取碼 | 授权码 | アクセス\ ?コード
     | парол | κωδικος | סיסמ | كلمة\ (?:المرور|السر)
     | 密码 | 密碼 | 密钥 | 密鑰 | 金鑰 | 口令 | 令牌
     | パスワード | パスフレーズ | 暗証 | 暗号化?キー
     | (?:セキュリティ|ネットワーク|共有)\ ?キー
     | 비밀\ ?번호 | 암호(?!화) | 패스워드 | (?:보안|네트워크)\ ?키
     | \blatitud | \blongitude | \blongitudine | (?:breiten|la(?:e)?ngen|breedte|lengte)gra+d
-    | [ck]oordinat | coordonnees | coordenadas | широта | долгота | [纬緯经經経]度 | 위도 | 경도
+    | [ck]oordinat | coordonnees | coordenadas | широта | долгота | \benlem | boylam
+    | [纬緯经經経]度 | 위도 | 경도
     """,
     re.VERBOSE,
 )
@@ -40,7 +43,7 @@ _PASSWORD = re.compile(
 _MAYBE = re.compile(
     r"""(?<!hot)(?<!soft)(?<!mon)(?<!tur)keys?\b | (?<!fehler)schlue?ssel\b | sleutel\b | nyckel\b
     | \b(?:clave|cle|clef|chiave|chave|klucz|klic|kulcs|anahtar[iı]?)\b
-    | \b(?:n[oø]gle|n[oø]kkel|avain|ключ)\b
+    | (?:n[oø]gle|n[oø]kkel|avain)\b | \b(?:ключ|nip)\b
     | (?<!by)(?<!com)(?<!low)(?<!high)(?<!band)(?<!by\ )(?<!low\ )(?<!high\ )(?<!band\ )pass\b
     | \b(?:wps|sim)?pin\b(?!\ \d)
     | \b(?:sid|session|sess|auth|priv|pap|chap|hash|salt|rand|challenge|seed)
@@ -107,8 +110,8 @@ _MAC = re.compile(r"(?:[0-9a-fA-F]{2}[:-]){5}[0-9a-fA-F]{2}")
 def is_secret(name: str, text: str = "") -> bool:
     """Whether a value is a password, key, token or place on the map: by its name, or its look."""
     words = words_of(name)
-    if text in ("true", "false"):
-        return False  # as for "has_default_password"
+    if text.lower() in ("true", "false", "authorized", "pressed", "released"):
+        return False  # as for "has_default_password" and "Power key"
     if _IDENTIFIER.search(words) and text.isalnum() and not _PASSWORD.search(words):
         return False  # however random it looks
     if any(map(_is_random, _LONG_WORD.findall(text))):
