@@ -205,3 +205,9 @@ def test_the_manuals_examples(folder):
     for typed, shown in sessions:
         script = f'htmlparse() {{ {shlex.join(COMMAND)} "$@"; }}\n' + typed.replace("$ ", "")
         assert subprocess.check_output(["sh", "-c", script], env=ENV, text=True) == shown
+
+
+@pytest.mark.parametrize("words", ["run {}", "flash {}", "check {} --board unix", "act {} a b"])
+def test_a_profile_in_place_of_a_config_is_named_as_that(tmp_path, words):
+    write_json(tmp_path / "roof.json", {"description": "Roof", "fields": {"text": "p"}})
+    assert '"profile": "roof"' in htmlparse(*words.format("roof.json").split()).refusal

@@ -88,7 +88,8 @@ def test_nothing_harmless_is_lost_for_looking_like_a_secret():
         ";Latency|12 ms;Tests passed|12;Error code|1204;Password protection|Enabled;Low pass|80 Hz"
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
         ";Auth|WPA2-PSK;Default password|true;Webhooks|2"
-        ";BPI+ Authorization|Authorized;Power key|Pressed;Unique ID|00112233445566778899AABBCCDDEEFF"
+        ";BPI+ Authorization|Authorized;Power key|Pressed"
+        ";Unique ID|00112233445566778899AABBCCDDEEFF"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
 

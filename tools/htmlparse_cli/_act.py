@@ -23,6 +23,7 @@ from htmlparse_mp import Buffers, Limits
 from ._errors import UserError
 from ._hiding import HIDDEN, hide_named, hide_texts, spellings
 from ._project import PROFILES
+from ._settings import check_config_file
 from ._terminal import printable, to_json
 
 _CHOSEN = (b"checkbox", b"radio", b"select", b"submit")
@@ -63,6 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _job(arguments: argparse.Namespace) -> Job:
+    check_config_file(arguments.config)
     config = load(arguments.config.as_posix(), {}, [PROFILES.as_posix()])
     devices = {device["name"]: device for device in config["devices"]}
     if arguments.device not in devices:

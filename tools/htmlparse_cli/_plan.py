@@ -17,7 +17,7 @@ from . import _build
 from ._boards import Board
 from ._home_assistant import home_assistant_warnings
 from ._project import PROFILES
-from ._settings import read_json
+from ._settings import check_config_file
 from .heap import Estimate, estimates, readings_of
 from .heap.advice import what_to_drop
 
@@ -40,7 +40,7 @@ class Prepared:
 
 def prepare(path: Path, board: Board, files: dict[str, bytes], frozen: bool) -> Prepared:
     """Raises ConfigError or UserError. `files` are the others that go on the board, by path."""
-    read_json(path)  # for the reason, if it cannot be read
+    check_config_file(path)
     config = load(path.as_posix(), board.keys, [PROFILES.as_posix()])
     ways = _ways_to_run(config, board, frozen)
     heap = min(ways, key=lambda way: way.total)

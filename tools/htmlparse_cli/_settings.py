@@ -22,6 +22,16 @@ def read_json(path: Path) -> Any:
         raise UserError(f"{path}: the JSON nests too deeply") from None
 
 
+def check_config_file(path: Path) -> None:
+    """Raises the reason, if it cannot be read or is a profile."""
+    keys = read_json(path)
+    if isinstance(keys, dict) and "devices" not in keys and keys.keys() & {"fields", "pages"}:
+        raise UserError(
+            f'{path} is a profile: give a config, with a device that has "profile": "{path.stem}"'
+            " (docs/gateway.md)"
+        )
+
+
 def is_field(spec: Any) -> bool:
     try:
         Extractor({"field": spec})

@@ -14,7 +14,7 @@ from .._errors import UserError
 from .._gateway_name import point_out_missing_name
 from .._ports import add_port_argument
 from .._project import BOARDS, PROFILES, names_in
-from .._settings import read_json
+from .._settings import check_config_file
 from .._terminal import printable, warn
 from .choosing import choose, recognise
 from .delivery import install, prepare_delivery
@@ -69,7 +69,7 @@ def flash(config: Path | None, board_name: str | None, port: str) -> None:
 
 def _check(path: Path, limits: Limits) -> tuple[bool, bool]:
     """Raises for a mistake that is one on any board. Gives whether it needs Wi-Fi, and SHA-1."""
-    read_json(path)  # for the reason, if it cannot be read
+    check_config_file(path)
     keys = load_board("unix").keys
     config = load(path.as_posix(), keys, [PROFILES.as_posix()])
     joins_wifi = bool(config.get("wifi"))

@@ -18,7 +18,7 @@ from gateway.config import load
 
 from .._gateway_name import point_out_missing_name
 from .._project import PROFILES
-from .._settings import read_json
+from .._settings import check_config_file
 from ._firmware import provide_firmware
 from ._log import as_log
 from .trace import tracing
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _serve(arguments: argparse.Namespace) -> None:
     # Otherwise as it was typed, since a gateway without a name takes its id from that.
     path = arguments.config.replace(os.sep, "/")
-    read_json(Path(path))  # for the reason, if it cannot be read
+    check_config_file(Path(path))
     point_out_missing_name(path, load(path, {}, [PROFILES.as_posix()]))
 
     provide_firmware(Path(path))
