@@ -142,7 +142,7 @@ def test_the_kernel_knows_the_layout_of_the_table():
     known = 0, kernel._AFTER_SLASH, kernel._IN_REGEX, kernel._IN_TEMPLATE, kernel._AFTER_DOLLAR
     assert [states[n] for n in known] == ["line start", "/", "regex", "template", "template $"]
     for action in "CLOSE", "MARK", "END", "SPECIAL":
-        assert getattr(kernel, "_" + action) == rules.Action[action] << rules.STATE_BITS
+        assert getattr(kernel, f"_{action}_ACTION") == rules.Action[action] << rules.STATE_BITS
 
 
 def test_no_byte_is_read_again_for_ever():

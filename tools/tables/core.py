@@ -115,6 +115,10 @@ class Tables:
         self._count(layout.WANTS, bits=True)
         self._count(layout.OUTCOMES)
         self._count(layout.LITERAL_EVENTS)
+        self._count(layout.READER_REQUESTS, first=2)
+        self._count(layout.LEXER_REGISTERS)
+        for name, (value, comment) in layout.LEXER_NUMBERS.items():
+            self._define(name, value, comment)
         self._count(layout.JSON_REGISTERS)
         self._count(layout.JSON_EVENTS, first=1)
         self._define("JSON_TEXT", layout.JSON_TEXT, "the room for a key, or a part of a value")

@@ -247,6 +247,29 @@ LITERAL_EVENTS = dict.fromkeys(
     "",
 )
 
+# What a literal's reader yields, besides NO_LITERAL and WHOLE_LITERAL.
+READER_REQUESTS = {
+    "NEXT_TOKEN": "",
+    "NEXT_BYTE": "",
+    "COPY_FROM_HERE": "the sink gets the source from this byte up to the next token",
+    "COPY_FROM_NEXT": "",
+}
+# The script lexer's registers: see lib/htmlparse_fields/_engine/script_lexer.py.
+LEXER_REGISTERS = {
+    "LEXER_STATE": "",
+    "TRAIL_HEAD": "where the trail's next byte goes",
+    "OPEN_BRACES": 'a bit for each brace open within templates: 1 for "${"',
+    "STOP_FROM": "the lowest move to stop at",
+    "LEXER_TOKEN": "what the kernel stopped at: the byte, or a token from the table",
+    "TRAIL_NAME_END": "with NAME_HIT, where in the trail the name's last byte is",
+}
+LEXER_NUMBERS = {
+    "TRAIL_MASK": (127, ""),
+    "SCRIPT_BUCKET_MASK": (7, ""),
+    "NO_TOKEN": (256, ""),
+    "NAME_HIT": (512, 'added to the "=" or ":" after a wanted name'),
+}
+
 # The bit of interest for an attribute, by its first letter. The common ones have their own.
 ATTRIBUTE_LETTERS = ["c", "i", "n", "v", "t", "sw", "abdefghjklmopqruxyz"]
 

@@ -20,30 +20,27 @@ if False:
     from collections.abc import Generator
     from typing import Any
 
-# As in script_lexer.py.
+# Shared constants, written by `make generate` from tools/tables/.
+_NO_LITERAL = const(0)
+_WHOLE_LITERAL = const(1)
+_NEXT_TOKEN = const(2)
+_NEXT_BYTE = const(3)
+_COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the next token
+_LEXER_STATE = const(0)
+_TRAIL_HEAD = const(1)  # where the trail's next byte goes
+_OPEN_BRACES = const(2)  # a bit for each brace open within templates: 1 for "${"
+_STOP_FROM = const(3)  # the lowest move to stop at
+_LEXER_TOKEN = const(4)  # what the kernel stopped at: the byte, or a token from the table
+_TRAIL_NAME_END = const(5)  # with NAME_HIT, where in the trail the name's last byte is
 _TRAIL_MASK = const(127)
-_BUCKET_MASK = const(7)
-_STATE = const(0)
-_HEAD = const(1)
-_BRACES = const(2)
-_STOP_FROM = const(3)
-_TOKEN = const(4)
-_NAME_END = const(5)
+_SCRIPT_BUCKET_MASK = const(7)
 _NO_TOKEN = const(256)
-_NAME_HIT = const(512)
+_NAME_HIT = const(512)  # added to the "=" or ":" after a wanted name
 
 # Values for _STOP_FROM.
 _EVERY_BYTE = const(0)
 _EVERY_TOKEN = const(2 << 5)
 _NAMES_ONLY = const(8 << 5)
-
-# As in script_literal.py.
-_NO_LITERAL = const(0)
-_WHOLE_LITERAL = const(1)
-_NEXT_TOKEN = const(2)
-_NEXT_BYTE = const(3)
-_COPY_FROM_HERE = const(4)
-_COPY_FROM_NEXT = const(5)
 
 _NUL = const(0)
 _LF = const(10)
@@ -53,7 +50,7 @@ _APOSTROPHE = const(39)
 _COLON = const(58)
 _NEW = const(78)  # N
 _BACKSLASH = const(92)
-_WORD = const(119)  # w
+_WORD_TOKEN = const(119)  # w
 
 _MAX_READERS = const(8)
 
@@ -67,7 +64,7 @@ class Scanner:
         self.read_literal: Any = read_literal
         self.name_start = 0  # in the trail, of the name last found; -1 for a key
         self.trail = bytearray(_TRAIL_MASK + 1)
-        self.registers = array("i", bytes(4 * (_NAME_END + 1)))
+        self.registers = array("i", bytes(4 * (_TRAIL_NAME_END + 1)))
         self.settled = 0  # in the buffer being fed, what lies before this needs no copying
         # Outermost first. All but the last are passing over an item that is no literal.
         self.readers: list[tuple[list[Any], Generator[int, int, None]]] = []
@@ -76,7 +73,7 @@ class Scanner:
     def reset(self) -> None:
         """Start a script. Receivers that are still open hear no more."""
         registers = self.registers
-        registers[_STATE] = registers[_HEAD] = registers[_BRACES] = 0
+        registers[_LEXER_STATE] = registers[_TRAIL_HEAD] = registers[_OPEN_BRACES] = 0
         registers[_STOP_FROM] = _NAMES_ONLY
         self.trail[-1] = self.trail[-2] = _LF
         while self.readers:  # clear() would allocate
@@ -93,8 +90,8 @@ class Scanner:
             if self.wants >= _COPY_FROM_HERE:
                 self._copy(buffer, start)
             self.settled = start
-            if self.registers[_TOKEN] != _NO_TOKEN:
-                self._take(self.registers[_TOKEN])
+            if self.registers[_LEXER_TOKEN] != _NO_TOKEN:
+                self._take(self.registers[_LEXER_TOKEN])
                 if self.wants == _COPY_FROM_HERE:
                     self.settled -= 1
                 if self.wants == _NEXT_BYTE:
@@ -115,7 +112,7 @@ class Scanner:
 
     def _copy(self, buffer: "memoryview | bytes", end: int) -> None:
         # The byte that stops a string has been read; the one after a number has not.
-        if self.registers[_TOKEN] in (_NUL, _LF, _CR, _QUOTE, _APOSTROPHE, _BACKSLASH):
+        if self.registers[_LEXER_TOKEN] in (_NUL, _LF, _CR, _QUOTE, _APOSTROPHE, _BACKSLASH):
             end -= 1
         if self.settled < end:
             self.sink.write(buffer, self.settled, end)
@@ -127,8 +124,8 @@ class Scanner:
         outermost = len(readers) - 1  # the inside of a string concerns its reader alone
         if self.wants == _NEXT_TOKEN:
             outermost = 0
-            if token == _WORD:
-                entry = find(0, KEYWORDS, self.trail, self.registers[_HEAD] - 2)
+            if token == _WORD_TOKEN:
+                entry = find(0, KEYWORDS, self.trail, self.registers[_TRAIL_HEAD] - 2)
                 if entry:
                     token = KEYWORDS[entry + KEYWORDS[entry - 1]]
             if token == _LF or token == _CR:
@@ -154,8 +151,8 @@ class Scanner:
 
     def _begin(self, token: int) -> None:
         trail = self.trail
-        last = self.registers[_NAME_END]
-        names = self.names[trail[last] & _BUCKET_MASK]
+        last = self.registers[_TRAIL_NAME_END]
+        names = self.names[trail[last] & _SCRIPT_BUCKET_MASK]
         key = self.operator == _COLON
         receivers = None
         entry = find(0, names, trail, last)

@@ -6,8 +6,8 @@ if False:
     from collections.abc import Generator
     from typing import Any
 
-# As in script_literal.py.
-_FAILED = const(0)
+# Shared constants, written by `make generate` from tools/tables/.
+_NO_LITERAL = const(0)
 _NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the next token
 
@@ -20,7 +20,7 @@ _LETTER_U = const(117)
 _OPEN_BRACE = const(123)
 _CLOSE_BRACE = const(125)
 
-_NOTHING = const(-1)  # what an escaped line break stands for
+_NO_CHARACTER = const(-1)  # what an escaped line break stands for
 _REPLACEMENT = const(0xFFFD)
 _HIGH_SURROGATES = const(0xD800 >> 10)
 _LOW_SURROGATES = const(0xDC00 >> 10)
@@ -30,7 +30,7 @@ def read_rest(sink: "Any", quote: int, byte: int) -> "Generator[int, int, None]"
     """Read on to `quote` from `byte`, which is a backslash, a NUL or a line break."""
     high = 0  # a surrogate that waits for its other half
     while byte != quote:
-        code = _NOTHING
+        code = _NO_CHARACTER
         if byte == _BACKSLASH:
             letter = yield _NEXT_BYTE
             byte = yield _NEXT_BYTE
@@ -42,7 +42,7 @@ def read_rest(sink: "Any", quote: int, byte: int) -> "Generator[int, int, None]"
                 left = 4 if letter == _LETTER_U else 2
                 while (byte != _CLOSE_BRACE or left == 4) if braced else left:
                     if byte not in b"0123456789abcdefABCDEF" or code > 0x10FFF:
-                        yield _FAILED
+                        yield _NO_LITERAL
                     code = code * 16 + int(chr(byte), 16)
                     left -= 1
                     byte = yield _NEXT_BYTE
@@ -62,12 +62,12 @@ def read_rest(sink: "Any", quote: int, byte: int) -> "Generator[int, int, None]"
             elif letter != _LF:
                 code = letter if letter < 128 else -letter
         elif byte:  # a line break
-            yield _FAILED
+            yield _NO_LITERAL
         else:
             code = 0
             byte = yield _NEXT_BYTE
 
-        if high and code != _NOTHING:
+        if high and code != _NO_CHARACTER:
             if code >> 10 == _LOW_SURROGATES:
                 code += 0x10000 + (high - 0xD800 << 10) - 0xDC00
             else:
@@ -75,7 +75,7 @@ def read_rest(sink: "Any", quote: int, byte: int) -> "Generator[int, int, None]"
             high = 0
         if code >> 10 == _HIGH_SURROGATES:
             high = code
-        elif code != _NOTHING:
+        elif code != _NO_CHARACTER:
             _write_code(sink, code)
         if high and byte != _BACKSLASH:
             _write_code(sink, high)

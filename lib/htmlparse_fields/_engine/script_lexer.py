@@ -8,23 +8,21 @@ end of the trail is compared with them.
 
 from htmlparse_core._viper import const, micropython, ptr8, ptr32
 
+# Shared constants, written by `make generate` from tools/tables/.
+_LEXER_STATE = const(0)
+_TRAIL_HEAD = const(1)  # where the trail's next byte goes
+_OPEN_BRACES = const(2)  # a bit for each brace open within templates: 1 for "${"
+_STOP_FROM = const(3)  # the lowest move to stop at
+_LEXER_TOKEN = const(4)  # what the kernel stopped at: the byte, or a token from the table
+_TRAIL_NAME_END = const(5)  # with NAME_HIT, where in the trail the name's last byte is
 _TRAIL_MASK = const(127)
-_BUCKET_MASK = const(7)
+_SCRIPT_BUCKET_MASK = const(7)
+_NO_TOKEN = const(256)
+_NAME_HIT = const(512)  # added to the "=" or ":" after a wanted name
 
 # Places in `names`.
 _MOVES = const(8)
 _SLASH_EXCEPTIONS = const(9)
-
-# Registers.
-_STATE = const(0)
-_HEAD = const(1)  # where the trail's next byte goes
-_BRACES = const(2)  # a bit for each brace open within templates: 1 for "${"
-_STOP_FROM = const(3)  # the lowest move to stop at
-_TOKEN = const(4)  # what the kernel stopped at: the byte itself, or a token from the table
-_NAME_END = const(5)  # with _NAME_HIT, where in the trail the name's last byte is
-
-_NO_TOKEN = const(256)
-_NAME_HIT = const(512)  # added to the "=" or ":" after a wanted name
 
 # The layout of MOVES.
 _STATE_COUNT = const(31)
@@ -35,10 +33,10 @@ _WORD_CLASSES = const(5)
 # A move is an action plus the next state.
 _STATE_MASK = const(31)
 _KEEP_SHIFT = const(5)
-_CLOSE = const(4 << 5)
-_MARK = const(5 << 5)
-_END = const(6 << 5)
-_SPECIAL = const(7 << 5)
+_CLOSE_ACTION = const(4 << 5)
+_MARK_ACTION = const(5 << 5)
+_END_ACTION = const(6 << 5)
+_SPECIAL_ACTION = const(7 << 5)
 
 _AFTER_SLASH = const(1)
 _IN_REGEX = const(2)
@@ -81,8 +79,8 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
     """
     trail = ptr8(ring)  # `find` gets the object: a pointer from 2**30 up would be allocated
     moves = ptr8(names[_MOVES])  # type: ignore[index]
-    state = registers[_STATE]
-    head = registers[_HEAD]
+    state = registers[_LEXER_STATE]
+    head = registers[_TRAIL_HEAD]
     stop_from = registers[_STOP_FROM]
     while at < end:
         token = source[at]
@@ -90,26 +88,26 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
         move = moves[moves[token] * _STATE_COUNT + _COLUMNS + state]
         trail[head] = token
         head = (head + (move >> _KEEP_SHIFT & 1)) & _TRAIL_MASK
-        if move >= _CLOSE:
-            if move >= _SPECIAL:
-                braces = registers[_BRACES]
+        if move >= _CLOSE_ACTION:
+            if move >= _SPECIAL_ACTION:
+                braces = registers[_OPEN_BRACES]
                 braces -= braces & _OLDEST_BRACE
                 if token == _OPEN_BRACE:
-                    registers[_BRACES] = braces + braces + int(state == _AFTER_DOLLAR)
+                    registers[_OPEN_BRACES] = braces + braces + int(state == _AFTER_DOLLAR)
                 elif token == _CLOSE_BRACE:
-                    registers[_BRACES] = braces >> 1
+                    registers[_OPEN_BRACES] = braces >> 1
                     if braces & 1:
-                        move = _MARK + _IN_TEMPLATE
+                        move = _MARK_ACTION + _IN_TEMPLATE
                 else:
                     last = (head - 3) & _TRAIL_MASK
                     if token == _COLON and trail[last] == _CR:
                         last = (last - 1) & _TRAIL_MASK
-                    bucket = names[trail[last] & _BUCKET_MASK]  # type: ignore[index]
+                    bucket = names[trail[last] & _SCRIPT_BUCKET_MASK]  # type: ignore[index]
                     if find(0, bucket, ring, last):
-                        registers[_NAME_END] = last
+                        registers[_TRAIL_NAME_END] = last
                         token += _NAME_HIT
                         stop_from = 0
-            elif move >= _END:
+            elif move >= _END_ACTION:
                 at -= 1
                 token = moves[_TOKENS + state]
                 if state == _AFTER_SLASH:
@@ -117,8 +115,8 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
                     after_word = int(moves[trail[last]] < _WORD_CLASSES)
                     exceptions = names[_SLASH_EXCEPTIONS]  # type: ignore[index]
                     if after_word == int(bool(find(0, exceptions, ring, last))):
-                        move = _END + _IN_REGEX
-            elif move < _MARK:
+                        move = _END_ACTION + _IN_REGEX
+            elif move < _MARK_ACTION:
                 trail[head] = _CR
                 head = (head + 1) & _TRAIL_MASK
             trail[head] = _LF
@@ -128,7 +126,7 @@ def scan(at: int, source: ptr8, end: int, registers: ptr32, ring: object, names:
             break
     else:
         token = _NO_TOKEN
-    registers[_STATE] = state
-    registers[_HEAD] = head
-    registers[_TOKEN] = token
+    registers[_LEXER_STATE] = state
+    registers[_TRAIL_HEAD] = head
+    registers[_LEXER_TOKEN] = token
     return at

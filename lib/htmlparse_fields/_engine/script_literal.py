@@ -24,10 +24,7 @@ _END_ARRAY = const(5)
 _OTHER_ITEM = const(6)
 _NULL_ITEM = const(7)
 _LEFT_OUT = const(8)
-
-# A reader yields NO_LITERAL, WHOLE_LITERAL or one of these; script.py has the same list.
 _NEXT_TOKEN = const(2)
-_NEXT_BYTE = const(3)
 _COPY_FROM_HERE = const(4)  # the sink gets the source from this byte up to the next token
 _COPY_FROM_NEXT = const(5)
 

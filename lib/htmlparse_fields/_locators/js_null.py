@@ -18,8 +18,7 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _NULL_ITEM = const(7)
 _LEFT_OUT = const(8)
-
-_HEAD = const(1)  # as in _engine/script_lexer.py
+_TRAIL_HEAD = const(1)  # where the trail's next byte goes
 
 
 def no_value(event: int) -> Failure:
@@ -32,7 +31,7 @@ def no_value(event: int) -> Failure:
 
 def tokens_before(scanner: "Scanner", end: int) -> "list[bytes]":
     """What the lexer's trail holds up to that place."""
-    head, trail = scanner.registers[_HEAD], scanner.trail
+    head, trail = scanner.registers[_TRAIL_HEAD], scanner.trail
     return bytes(trail[head:] + trail[:head])[: (end - head - 1) % len(trail) + 1].split(b"\n")
 
 

@@ -25,13 +25,11 @@ _WHOLE_LITERAL = const(1)
 _END_TEXT = const(3)
 _OTHER_ITEM = const(6)
 _LEFT_OUT = const(8)
+_NEXT_TOKEN = const(2)
+_TRAIL_HEAD = const(1)  # where the trail's next byte goes
 _JSON_TEXT = const(200)  # the room for a key, or a part of a value
 
-# As in _engine/script_literal.py.
-_NEXT_TOKEN = const(2)
-_ARRAY = const(65)  # A
-
-_HEAD = const(1)  # as in _engine/script_lexer.py
+_ARRAY = const(65)  # A, as in _engine/script_literal.py
 _OPEN_PAREN = const(40)
 _CLOSE_PAREN = const(41)
 _COMMA = const(44)
@@ -170,7 +168,7 @@ class _Literal:
                 wanted = token == _COLON
                 if wanted:
                     if name is None:
-                        name = tokens_before(scanner, scanner.registers[_HEAD])[-3]
+                        name = tokens_before(scanner, scanner.registers[_TRAIL_HEAD])[-3]
                     wanted = walk.child(name, len(name) <= _JSON_TEXT)
                     token = yield _NEXT_TOKEN
             else:
