@@ -73,10 +73,10 @@ def estimate(folder, config, board):
     return json.loads(htmlparse("check", path, "--board", board, "--json").out)
 
 
-def test_three_devices_stay_loaded_on_a_pico_and_are_safe_on_an_esp32(tmp_path):
+def test_three_devices_reload_nothing_for_a_picos_poll_and_are_safe_on_an_esp32(tmp_path):
     devices = [{"name": name, "url": "http://192.0.2.7", "profile": name} for name in NAMES]
     config = {"mqtt": {"host": "192.0.2.2"}, "devices": devices}
-    assert estimate(tmp_path, config, "RPI_PICO_W")["swapped"] == []
+    assert estimate(tmp_path, config, "RPI_PICO_W")["swapped"] in ([], ["upkeep"])
     figures = estimate(tmp_path, config, "ESP32_GENERIC")
     assert figures["swapped"] and figures["total"] <= figures["safe"]
 

@@ -7,13 +7,14 @@ MicroPython lays them out. test_cli_heap.py holds the result against the 32-bit 
 
 import copy
 import functools
+import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import htmlparse_http
 from gateway._device.extractors import Extractors
-from gateway._overlay import STAGES
+from gateway._overlay import ROOM_FOR_POLL, STAGES
 from gateway._plan import Parts
 from gateway._start.assemble import assemble
 from htmlparse_fields._engine import script_table
@@ -43,6 +44,7 @@ _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
+_WORDS_FREE_AT_START = ROOM_FOR_POLL // struct.calcsize("P") + 768  # with what the start holds
 _TABLES_IN_CODE = script_table.MOVES, script_table.SLASH_EXCEPTIONS  # which objects point to
 _VALUE_WORDS = 13
 _KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
@@ -250,7 +252,9 @@ class _Sizes:
         data = self._all_objects * (not relinks) - self._lanes * drops_lanes
         # The gateway is assembled before any stage is loaded.
         assembling = self._code.size(self._resident | with_imports(_ASSEMBLING)) + self._parsed
-        loading = max(*linking, publishing) + beyond(with_imports(_BOOT))
+        # A start that finds less than this free swaps one stage more.
+        room = _WORDS_FREE_AT_START * self._layout.word * (swapped != STAGES)
+        loading = max(*linking, publishing, room) + beyond(with_imports(_BOOT))
         return Estimate(
             machine_code=self._machine_code,
             code=code + self._lasting,
