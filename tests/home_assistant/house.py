@@ -20,7 +20,7 @@ def wait_for(read, expected, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while (found := read()) != expected and time.monotonic() < deadline:
         time.sleep(0.2)
-    assert found == expected
+    assert found == expected, found
 
 
 class HomeAssistant:

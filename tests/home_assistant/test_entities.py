@@ -1,5 +1,6 @@
 """Entities appear, go when the config drops them, and come back after a restart."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -70,8 +71,9 @@ def test_every_ready_profile(home, gateway, broker, shared):
                 value = broker.json(f"htmlparse/shelf/{device}/state")
                 for key in path:
                     value = value[int(key)] if isinstance(value, list) else value.get(key, value)
-                is_button = entity_id.startswith("button.")
-                silent += [entity_id] * (value not in (None, "") and not is_button)
+                # A BL-NET's outputs are not read back.
+                has_no_state = re.match(r"button\.|select\..*_output_", entity_id)
+                silent += [entity_id] * (value not in (None, "") and not has_no_state)
         return silent
 
     with ExitStack() as stack:
