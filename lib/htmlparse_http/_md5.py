@@ -5,6 +5,9 @@ from binascii import unhexlify
 
 from ._base import const
 
+if False:
+    from typing import Any
+
 # The RFC's table T. A board's floats are too coarse to compute it.
 _SINES = const(
     "d76aa478e8c7b756242070dbc1bdceeef57c0faf4787c62aa8304613fd469501"
@@ -17,6 +20,8 @@ _SINES = const(
     "6fa87e4ffe2ce6e0a30143144e0811a1f7537e82bd3af2352ad7d2bbeb86d391"
 )
 _SHIFTS = const(b"\x07\x0c\x11\x16\x05\x09\x0e\x14\x04\x0b\x10\x17\x06\x0a\x0f\x15")
+
+on_block: "Any" = int  # may feed a watchdog: a Pico takes a third of a second for 64 bytes
 
 
 class Md5:
@@ -35,6 +40,7 @@ class Md5:
         sines = unhexlify(_SINES)
         state = [0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476]
         for start in range(0, len(padded), 64):
+            on_block()
             a, b, c, d = state
             for step in range(64):
                 if step < 16:

@@ -162,6 +162,7 @@ def hash_named(name: str) -> "Any":
     if hasattr(hashlib, name):
         return getattr(hashlib, name)
     if name == "md5":
+        http._md5.on_block = _overlay.feed
         return http._md5.Md5
     raise DeviceError("unsupported", "this firmware has no %s: install a standard build" % name)
 
