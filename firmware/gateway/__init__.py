@@ -13,20 +13,20 @@
 import sys
 import time
 
-from ._overlay import call, start
+from . import _overlay
 
 
 def run() -> None:
     """Run for ever, unless the config is bad or Ctrl-C is pressed."""
-    gateway = start(sys.argv[1:])
+    gateway = _overlay.start(sys.argv[1:])
     if gateway:
         try:
-            call("gateway._hardware", "pause", gateway.board)
-            call("gateway._hardware", "start", gateway.board)
+            _overlay.call("gateway._hardware", "pause", gateway.board)
+            _overlay.call("gateway._hardware", "start", gateway.board)
             while True:
                 time.sleep_ms(gateway.step())
         except KeyboardInterrupt:
             gateway.output.close()
-            call("gateway._hardware", "interrupted", gateway.board)
+            _overlay.call("gateway._hardware", "interrupted", gateway.board)
     elif sys.argv:  # On a board, which has no arguments, exiting would start main.py again.
         sys.exit(2)
