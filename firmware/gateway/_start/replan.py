@@ -52,14 +52,11 @@ def make_plan(path: str, board_path: str, profiles: str) -> "tuple[Settings, Par
             if not has_restarted:
                 open(folder + RESTARTING, "wb").close()
                 _overlay.call("gateway._hardware", "restart_python")
-            parts = Parts(draft.places, folder + PLAN)
+            parts = Parts(draft.offsets, folder + PLAN)
             return parts[-1], parts
         except OSError as error:
             remove(folder + PLAN)
-            log(
-                "gateway",
-                "cannot store the compiled config (%s): each start compiles it" % error,
-            )
+            log("gateway", "cannot store the compiled config (%s): each start compiles it" % error)
         except MemoryError:
             raise ConfigError(
                 path + ": the board has too little memory to compile this; undo the edit, or make"
@@ -94,11 +91,11 @@ class _Draft:
 
     def __init__(self, file: "Any") -> None:
         self._file = file
-        self.places: "list[tuple[int, int]]" = []
+        self.offsets = [0]  # as Parts takes them
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.offsets) - 1
 
     def append(self, line: bytes) -> None:
-        self.places.append((self._file.tell(), len(line)))
         self._file.write(line)
+        self.offsets.append(self.offsets[-1] + len(line))
