@@ -4,6 +4,8 @@ A record is a word that says where its value ends, the name's length, the name, 
 next one starts at the next whole word.
 """
 
+from builtins import len
+
 from ._viper import const, micropython, ptr8, ptr32
 
 if False:
@@ -21,7 +23,7 @@ _OUT_LIMIT = const(20)
 _TRUNCATED = const(21)
 _WANTS = const(23)  # what the listener asks for
 _BYTES_AT = const(45)  # the word at which m[0] lies
-_WANT_RAW_VALUES = const(0x4000)  # every attribute, undecoded
+_WANT_RAW_VALUES = const(0x8000)  # every attribute, undecoded
 _LETTER = const(4)
 
 

@@ -51,10 +51,10 @@ _START_NAME = const(7)
 _DOCTYPE = const(12)
 _WANT_PRE = const(2)
 _WANT_CODE = const(4)
-_WANT_COMMENTS = const(0x2000)
-_WANT_RAW_VALUES = const(0x4000)  # every attribute, undecoded
-_WANT_TOKENS = const(0x8000)  # tags and text as written
-_WANT_STRAYS = const(0x10000)  # tags that nesting ignores
+_WANT_COMMENTS = const(0x4000)
+_WANT_RAW_VALUES = const(0x8000)  # every attribute, undecoded
+_WANT_TOKENS = const(0x10000)  # tags and text as written
+_WANT_STRAYS = const(0x20000)  # tags that nesting ignores
 _UTF_8_BOM = const(1)
 _LETTER_BITS = const(1709)
 _UNKNOWN_TAG = const(3147)
@@ -176,7 +176,7 @@ class Events(Reader):
                 return name
         return None
 
-    def opened(self, m: memoryview, w: "Any", _: object) -> None:
+    def opened(self, w: "Any", _: object) -> None:
         name = self.names.get(w[_OPENED]) or self.wanted_name(w[_OPENED])
         if name and not self.as_written:
             w[w[_TOP] + _NOTES] = _WATCH_CLOSE

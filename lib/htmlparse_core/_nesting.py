@@ -20,6 +20,7 @@ _WATCH_CHILDREN = const(0x20000)
 _AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _STACK_END = const(6)  # the deepest frame
 _STATE = const(7)
+_TOKEN = const(12)
 _TOKEN_END = const(14)
 _TAG = const(15)  # the tag's entry in the table of names
 _KEY = const(16)  # the entry, or a hash of a name that has none
@@ -41,8 +42,8 @@ _INTEREST = const(1)
 _START_NAME = const(7)
 _END_NAME = const(8)
 _WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
-_WANT_TOKENS = const(0x8000)  # tags and text as written
-_WANT_STRAYS = const(0x10000)  # tags that nesting ignores
+_WANT_TOKENS = const(0x10000)  # tags and text as written
+_WANT_STRAYS = const(0x20000)  # tags that nesting ignores
 _INSERT = const(0)  # open the tag's element
 _CLOSE_P = const(1)  # CLOSE, skipped at once outside a paragraph
 _REOPEN = const(2)  # reconstruct the active formatting elements
@@ -88,14 +89,15 @@ _PROGRAM = const(4619)
 
 
 @micropython.viper
-def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
-    """Open and close elements for one token. Returns 0 if the token is to be ignored.
+def nest(w: ptr32, m: ptr8, reader: object) -> int:
+    """Open and close elements for the TOKEN. Returns 0 if it is to be ignored.
 
     A call opens at most one element, and returns _UNFINISHED if the token's rule goes on.
     A loop round all of this would be too long for frozen code on an RP2040.
 
     It names no global, since viper would then have to swap the globals at every call.
     """
+    token = w[_TOKEN]
     top = w[_TOP]
     floor = top  # whatever is above this frame gets closed
     as_html = False
@@ -241,7 +243,7 @@ def nest(w: ptr32, m: ptr8, reader: object, token: int) -> int:
             w[_OPENED] = tag
             w[_IMPLIED] = implied
             w[_PARENT] = parent
-            reader.opened(reader.bytes, reader.words, reader)
+            reader.opened(reader.words, reader)
 
     while top > floor or w[top] & _GHOST:
         kind = w[top]

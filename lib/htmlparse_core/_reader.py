@@ -100,7 +100,7 @@ class Reader(Recovery):
 
     # nest() calls these, for an element with an INTEREST or a parent that has WATCH_CHILDREN; for
     # one that has WATCH_CLOSE; and for every tag under WANT_TOKENS or WANT_STRAYS.
-    opened: "Callable[[Any, Any, Any], Any]"  # m, w, the reader
+    opened: "Callable[[Any, Any], Any]"  # w, the reader
     closing: "Callable[[int], None]"  # its frame
     tag_read: "Callable[[int], None]"  # whether nesting accepted it
     # emit_text() and keep() call each of these while its bit of WANTS is set.
@@ -235,7 +235,7 @@ class Reader(Recovery):
         w[_TOKEN] = _END_OF_PAGE
         w[_TOKEN_START] = w[_TOKEN_END] = w[_ORIGIN]
         w[_OUT] = w[_AREA]
-        while nest(w, self.bytes, self, _END_OF_PAGE) == _UNFINISHED:
+        while nest(w, self.bytes, self) == _UNFINISHED:
             pass
 
     def read(self, source: "Any") -> "Any":

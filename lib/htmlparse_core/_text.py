@@ -53,9 +53,9 @@ _WANT_CODE = const(4)
 _WANT_SCRIPT = const(16)  # the source of the script that is open
 _WANT_LABELS = const(64)
 _WANT_SPILL = const(512)  # what does not fit of an attribute's value
-_WANT_COMMENTS = const(0x2000)
-_WANT_RAW_VALUES = const(0x4000)  # every attribute, undecoded
-_WANT_TOKENS = const(0x8000)  # tags and text as written
+_WANT_COMMENTS = const(0x4000)
+_WANT_RAW_VALUES = const(0x8000)  # every attribute, undecoded
+_WANT_TOKENS = const(0x10000)  # tags and text as written
 _CODE = const(4)  # its text is no part of other elements' text
 _HOLDS_FOREIGN = const(0x2000)
 _LETTER = const(4)
@@ -98,7 +98,7 @@ def emit_text(m: ptr8, w: ptr32, reader: object, mark: int, stop: int, span: int
             w[_TOKEN] = token
             nested = _UNFINISHED
             while nested == _UNFINISHED:
-                nested = int(nest(reader.words, reader.bytes, reader, token))
+                nested = int(nest(reader.words, reader.bytes, reader))
             wants = w[_WANTS]
             if not nested and not wants & _WANT_TOKENS:
                 wants = 0

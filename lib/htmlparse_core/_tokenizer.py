@@ -63,7 +63,7 @@ _NEW_ATTRIBUTE = const(16)
 _LOOK = const(32)  # go one way if a keyword follows, else another
 _PAUSE = const(64)  # the bytes have run out
 _WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
-_WANT_COMMENTS = const(0x2000)
+_WANT_COMMENTS = const(0x4000)
 _FOREIGN = const(4096)  # in SVG or MathML
 _LETTER = const(4)
 _ATTRIBUTE_NAME_STATE = const(74)
@@ -177,7 +177,9 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                         following += _SKIPPED
                 else:
                     w[_TOKEN] = span
-                    read_name(data, mark, words, stop)
+                    w[_MARK] = mark
+                    w[_RESUME] = stop
+                    read_name(data, words)
 
             if action & _EMIT:
                 w[_TOKEN_END] = (origin + at + 1) & w[_LARGEST]
@@ -186,7 +188,7 @@ def scan(m: ptr8, at: int, w: ptr32, reader: object) -> int:
                 if span >= _COMMENT:
                     _declare(words, reader, span)
                 else:
-                    while int(nest_token(words, data, reader, w[_TOKEN])) == _UNFINISHED:
+                    while int(nest_token(words, data, reader)) == _UNFINISHED:
                         pass
                 following = w[_STATE]
                 w[_OUT] = w[_AREA]
@@ -234,8 +236,13 @@ def _declare(w: ptr32, reader: object, span: int) -> int:
 
 
 @micropython.viper
-def _read_name(m: ptr8, at: int, w: ptr32, stop: int) -> int:
-    """Put the tag's name at NAME in lower case, and look it up."""
+def _read_name(m: ptr8, w: ptr32) -> int:
+    """Put the tag's name, which lies from MARK to RESUME, at NAME in lower case, and look it up.
+
+    The place is in registers, since a call turns each argument into an object and back.
+    """
+    at = w[_MARK]
+    stop = w[_RESUME]
     length = stop - at
     out = _NAME
     m[out] = length

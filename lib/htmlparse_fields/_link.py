@@ -25,7 +25,7 @@ if False:
     from ._engine.finder import Needle
 
 # Shared constants, written by `make generate` from tools/tables/.
-_PROGRAM_VERSION = const(1)  # of compiled fields; raise it when their form changes
+_PROGRAM_VERSION = const(2)  # of compiled fields; raise it when their form changes
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 
 

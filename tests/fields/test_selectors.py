@@ -218,3 +218,20 @@ def test_a_selector_with_too_many_steps_names_the_limit(runtime):
 @pytest.mark.parametrize("key", ["within", "form"])
 def test_what_must_be_known_at_once_cannot_wait_for_the_last_child(runtime, key):
     assert ":last-child" in refusal(runtime, "form:last-child", key)
+
+
+@pytest.mark.parametrize(
+    ("selector", "texts"),
+    [
+        (".a", ["1", "3"]),
+        (".a + .b", ["2"]),
+        (".b:nth-of-type(5)", ["5"]),
+        ("td:not(.b)", ["1", "3", "4"]),
+        ("tr > .b", ["2", "5"]),
+    ],
+)
+def test_elements_without_attributes_count_where_a_selector_needs_them(runtime, selector, texts):
+    """The column has every cell announced, whether or not the selector needs it."""
+    page = "<table><tr><td class=a>1<td class=b>2<td class=a>3<td>4<td class=b>5</table>"
+    fields = {"x": {"css": selector, "all": True}, "y": {"column": "None", "default": 0}}
+    assert outcome(runtime, page, fields)[0]["x"] == texts

@@ -100,7 +100,8 @@ WANTS = {
     "WANT_HEADINGS": "the text of every row, in case it is the heading row",
     "WANT_GRID": "the columns of cells",
     "WANT_SPILL": "what does not fit of an attribute's value",
-    "WANT_SELECTORS": "",
+    "WANT_SELECTORS": "they run on the elements that have a wanted attribute",
+    "WANT_BARE": "the selectors also run on elements with no wanted attribute",
     "WANT_SCRIPTS": "each script element",
     "WANT_CONTROLS": "each form control",
     # These are for Parser.
@@ -168,7 +169,7 @@ OTHER = {
     "NEXT_CHILD": (1, "added to a frame that a task waits on"),
     "ANY_TAG": (0, ""),
     "NO_TAG": (1, "stands for WANTS among the selectors' interests"),
-    "PROGRAM_VERSION": (1, "of compiled fields; raise it when their form changes"),
+    "PROGRAM_VERSION": (2, "of compiled fields; raise it when their form changes"),
     "LONGEST_KNOWN_NAME": (16, "a name of this length is kept whatever limits.name is"),
     "META_OWNER": (3, "the selectors' flag for <meta>; the one before it is always set"),
     "VALUE_OVERHEAD": (8, "what a value counts against limits.results besides its bytes"),

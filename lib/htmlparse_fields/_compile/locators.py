@@ -32,8 +32,8 @@ _WANT_LABELS = const(64)
 _WANT_HEADINGS = const(128)  # the text of every row, in case it is the heading row
 _WANT_GRID = const(256)  # the columns of cells
 _WANT_SPILL = const(512)  # what does not fit of an attribute's value
-_WANT_SCRIPTS = const(2048)  # each script element
-_WANT_CONTROLS = const(4096)  # each form control
+_WANT_SCRIPTS = const(4096)  # each script element
+_WANT_CONTROLS = const(0x2000)  # each form control
 
 _OF_CONTROLS = "type value checked multiple size selected disabled"
 _NUMBERS = ("int", "float", "exact", "seconds")

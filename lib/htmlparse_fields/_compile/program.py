@@ -30,7 +30,7 @@ if False:
     Row: TypeAlias = dict[str, Any]
 
 # Shared constants, written by `make generate` from tools/tables/.
-_PROGRAM_VERSION = const(1)  # of compiled fields; raise it when their form changes
+_PROGRAM_VERSION = const(2)  # of compiled fields; raise it when their form changes
 
 _PIECE = const(288)  # halfwords
 

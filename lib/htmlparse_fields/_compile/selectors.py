@@ -44,7 +44,8 @@ _WORD = const(11)
 _NEGATED = const(16)
 _OR_NEXT = const(32)
 _ANY_CASE = const(64)
-_WANT_SELECTORS = const(1024)
+_WANT_SELECTORS = const(1024)  # they run on the elements that have a wanted attribute
+_WANT_BARE = const(2048)  # the selectors also run on elements with no wanted attribute
 _LETTER_BITS = const(1709)
 _UNKNOWN_TAG = const(3147)
 _KNOWN_TAGS = const(3195)
@@ -158,6 +159,8 @@ class Selectors:
         self.want(owner, tags or [None], names, counts_type or not needs_attribute)
         if link >= _ADJACENT:
             self.want(owner, [None], (), True)
+        if counts_type or not needs_attribute or link >= _ADJACENT:
+            self.need(owner, _WANT_BARE)
 
     def operands(self, test: "Test") -> "list[int]":
         flags = test[0]

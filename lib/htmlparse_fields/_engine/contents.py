@@ -53,7 +53,7 @@ def opened(engine: "Engine") -> None:
     fields = list(engine.fields)
     while fields:
         field = fields.pop()
-        fields.extend(field.records.fields if field.records else getattr(field, "choices", ()))
+        fields.extend(field.records.fields if field.records else field.choices)
         if field.attr:
             continue
         if is_control and field.watches & _CONTROLS:

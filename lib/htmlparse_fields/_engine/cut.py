@@ -30,7 +30,7 @@ def fail_cut_values(engine: "Engine", inside: bool) -> None:
 
 
 def _has_begun(field: "Field") -> bool:
-    for choice in getattr(field, "choices", ()):
+    for choice in field.choices:
         if choice.outcome == _FOUND or (not choice.outcome and _has_begun(choice)):
             return True
     return bool(field.count or field.queue)

@@ -198,11 +198,9 @@ class Engine(Reader):
     def part_settled(self, field: "Field") -> None:
         value = field.records.final(field) if field.records else field.value
         self.values[field.name] = value
-        if field.error:
-            self.errors[field.name] = ": ".join((field.name, str(field.error)))
-            self.error_kinds[field.name] = (
-                "partial" if field.outcome == _FOUND else field.error.kind
-            )
+        if error := field.error:
+            self.errors[field.name] = "".join((field.name, ": ", error.sentence, error.advice))
+            self.error_kinds[field.name] = "partial" if field.outcome == _FOUND else error.kind
         self.unsettled -= 1
         self.selectors[field.owner] = 0
         show_interest(self.bytes, self.selectors, self.words, self.interests_at)

@@ -28,7 +28,9 @@ _FRAME_SIZE = const(4)
 _NEXT_CHILD = const(1)  # added to a frame that a task waits on
 _META_OWNER = const(3)  # the selectors' flag for <meta>; the one before it is always set
 _VALUE_OVERHEAD = const(8)  # what a value counts against limits.results besides its bytes
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
 _STACK = const(5)  # the document's frame
+_OUT = const(19)  # the end of what the area holds
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
@@ -79,6 +81,7 @@ class Field:
     above: "Match | None" = None  # a cell that spans rows, while it is read for the later ones
     unsure: "Any" = ()  # with an `index` other than 0: the matches that may yet prove none
     in_scripts = False  # it is a `js` field
+    choices: "Any" = ()  # those of an `any`
 
     def __init__(self, engine: "Engine", name: str, owner: int, parent: "Any") -> None:
         self.engine = engine
@@ -183,10 +186,11 @@ def start_value(field: Field, match: Match, source: int, trim: "Any" = None) -> 
 
 def in_value(engine: "Engine") -> None:
     """An element has opened inside a value. Few are more than their text."""
-    tag = engine.words[_OPENED]
+    w = engine.words
+    tag = w[_OPENED]
     if tag in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG, _SUP_TAG) or attribute(engine, b"hidden"):
         return late.contents.opened(engine)
-    for name in b"style", b"class":
+    for name in (b"style", b"class") if w[_OUT] != w[_AREA] else ():
         if type(look := value_of(engine, name)) is bytes:
             if b"none" in look.lower() or b"hid" in look.lower():
                 return late.contents.opened(engine)

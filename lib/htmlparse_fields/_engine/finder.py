@@ -59,12 +59,15 @@ class Finder:
         while True:
             count = yield
             # Each stop costs only as many steps as there are texts in this chunk.
-            end, first = 0, None
+            end, first, sought, is_here = 0, None, None, False
             for needle in needles:
                 needle.is_listed = False
                 if (needle.since >= 0 or needle.in_record) and live[needle.owner]:
                     end = end or copy(window, at, chunk, 0, count)
-                    if needle.is_unusual or window.find(needle.bytes, 0, end) >= 0:
+                    # Fields that follow each other often have the same text.
+                    if needle.bytes != sought and not needle.is_unusual:
+                        sought, is_here = needle.bytes, window.find(needle.bytes, 0, end) >= 0
+                    if is_here or needle.is_unusual:
                         needle.is_listed, needle.next, first = True, first, needle
             if not end:
                 take(engine, count)

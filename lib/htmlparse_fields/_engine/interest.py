@@ -9,6 +9,8 @@ if False:
 _ANY_TAG = const(0)
 _NO_TAG = const(1)  # stands for WANTS among the selectors' interests
 _WATCH_CHILDREN = const(0x20000)
+_AREA = const(3)  # where the tag's attributes, a comment or decoded text go
+_OUT = const(19)  # the end of what the area holds
 _WANTS = const(23)  # what the listener asks for
 _TOP = const(25)  # the current element's frame
 _OPENED = const(26)  # the entry of the element just opened
@@ -20,9 +22,10 @@ _LETTERS = const(3)
 _WANT_CONTENTS = const(32)  # the elements inside a value, with their attributes
 _WANT_LABELS = const(64)
 _WANT_GRID = const(256)  # the columns of cells
-_WANT_SELECTORS = const(1024)
-_WANT_SCRIPTS = const(2048)  # each script element
-_WANT_CONTROLS = const(4096)  # each form control
+_WANT_SELECTORS = const(1024)  # they run on the elements that have a wanted attribute
+_WANT_BARE = const(2048)  # the selectors also run on elements with no wanted attribute
+_WANT_SCRIPTS = const(4096)  # each script element
+_WANT_CONTROLS = const(0x2000)  # each form control
 _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
@@ -37,7 +40,7 @@ _ENTRIES_END = const(4096)
 
 
 @micropython.viper
-def announce(m: ptr8, w: ptr32, reader: object) -> int:
+def announce(w: ptr32, reader: object) -> int:
     """An element of interest has opened."""
     top = w[_TOP]
     parent = w[_PARENT]
@@ -55,8 +58,8 @@ def announce(m: ptr8, w: ptr32, reader: object) -> int:
     if w[_WANTS] & _WANT_CONTROLS:
         if tag == _INPUT_TAG or tag == _SELECT_TAG or tag == _TEXTAREA_TAG or tag == _BUTTON_TAG:
             reader.control_opened(tag)
-    if w[_WANTS] & _WANT_SELECTORS:
-        reader.select(reader.bytes, reader.words, reader)
+    if w[_WANTS] & (_WANT_BARE if w[_OUT] == w[_AREA] else _WANT_SELECTORS):
+        reader.select(reader.selectors, reader.words, reader)
     if tag == _SCRIPT_TAG and w[_WANTS] & _WANT_SCRIPTS:
         reader.scripts.opened()
     return 0

@@ -73,14 +73,14 @@ _HYPHEN = const(45)
 
 
 @micropython.viper
-def select(m: ptr8, w: ptr32, reader: object) -> int:
+def select(p: ptr16, w: ptr32, reader: object) -> int:
     top = w[_TOP]
     parent = w[_PARENT]
-    p = ptr16(reader.selectors)
     type_position = int(reader.count_type()) if p[_COUNTS_TYPES] else 0
     w[top + _NOTES] |= _SELECTED
 
-    name_length = m[_NAME] if w[_OPENED] < _KNOWN_TAGS else -1
+    name = _NAME  # as a constant index, it would be miscompiled for Xtensa
+    name_length = ptr8(reader.bytes)[name] if w[_OPENED] < _KNOWN_TAGS else -1
     has_attributes = 0 if w[_IMPLIED] else w[_OUT] - w[_AREA]
     document = w[_STACK]
     depth = (top - document) >> 2

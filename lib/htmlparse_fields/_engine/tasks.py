@@ -56,14 +56,14 @@ def child_opened(engine: "Engine", frame: int) -> None:
 
 
 def closing(engine: "Engine", frame: int) -> None:
-    place = engine.words[frame + _NOTES] & _LABEL_STATE
+    w = engine.words
+    place = w[frame + _NOTES] & _LABEL_STATE
     if 0 < place < _LABEL_STATE and engine.trie[place] == _LABEL_END:
         _labelled(engine.label_hooks[engine.trie[place + 1]], frame)
-    if engine.words[_WANTS] & _WANT_SCRIPT:
-        if engine.words[frame + _NAME_KEY] & ~_FOREIGN_KEY == _SCRIPT_TAG:
-            engine.scripts.end()
+    if w[_WANTS] & _WANT_SCRIPT and w[frame + _NAME_KEY] & ~_FOREIGN_KEY == _SCRIPT_TAG:
+        engine.scripts.end()
     # The latest go first, so that a record's fields end before the record.
-    if engine.words[frame + _NOTES] & _WATCH_CHILDREN:
+    if w[frame + _NOTES] & _WATCH_CHILDREN:
         tasks = engine.waiting[frame + _NEXT_CHILD]
         while tasks:
             run(engine, tasks.pop())

@@ -199,7 +199,7 @@ def leaves(fields: "list[Any]") -> "list[Any]":
     """The fields, with the choices of an `any` in its place."""
     found = []
     for field in fields:
-        found += leaves(field.choices) if hasattr(field, "choices") else [field]
+        found += leaves(field.choices) if field.choices else [field]
     return found
 
 

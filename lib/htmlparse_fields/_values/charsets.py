@@ -29,7 +29,7 @@ _latest: "dict[str, array[int] | None]" = {}  # the one charset that was last as
 
 def declared_charset(declaration: bytearray) -> "str | None":
     """`declaration` is a label, or a content attribute that holds one."""
-    text = "".join(chr(byte) for byte in declaration)
+    text = "".join(map(chr, bytes(declaration).rstrip()))
     if "charset" in text:
         text = text[text.find("charset") + 7 :].lstrip()
         if not text.startswith("="):
