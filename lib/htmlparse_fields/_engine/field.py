@@ -11,7 +11,7 @@ from htmlparse_core._viper import const
 
 from .. import Failure
 from .. import _late as late
-from .._values.shape import convert, load_decoders
+from .._values.shape import convert
 from .._values.text import past_ascii
 from .capture import end_clip, start_clip, text_source, value_of
 from .tasks import run
@@ -281,7 +281,8 @@ def shaped(field: Field, match: Match, raw: "Any") -> "Any":
                 if (value := field.shape[4](raw, field.shape[3])) is not None:
                     return value
             if past_ascii(raw, 0, len(raw)):
-                load_decoders(field.shape)
+                # Load it now: inside convert(), the stack has no room for an import.
+                late.charsets  # noqa: B018
                 charset = field.engine.page_charset()
             elif not field.shape:
                 return raw.decode()

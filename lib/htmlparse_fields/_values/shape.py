@@ -42,11 +42,6 @@ def decode(raw: "bytes | str", charset: "str | None", folded: bool = False) -> s
     return text
 
 
-def load_decoders(_: "Shape | None") -> object:
-    """Before `convert` meets more than ASCII: inside it, the stack has no room for an import."""
-    return late.charsets
-
-
 def as_text(raw: "Any", charset: "str | None", folded: bool) -> str:
     """Never fails: what cannot be decoded becomes NUL, and a checkbox "true" or "false"."""
     if type(raw) is not bytes:
