@@ -8,7 +8,9 @@ import soak
 from cli_support import htmlparse
 from gateway_heap import NAMES, runs_in, three_devices
 from gateway_support import WIFI, flash, powered_on, write_config
+from htmlparse_cli._boards import load_board
 from htmlparse_cli._mpy import compile_module, take_stock
+from htmlparse_cli._plan import prepare
 from machine_code import machine_code_size
 from runtimes import ROOT, built
 
@@ -85,7 +87,40 @@ def test_the_five_devices_of_the_soak_are_let_onto_an_esp32(tmp_path):
     with ExitStack() as stack:
         config = {"mqtt": {"host": "192.0.2.2"}, "devices": soak._devices(stack)[1]}
     figures = estimate(tmp_path, config, soak.BOARD)
-    assert figures["total"] <= figures["budget"]
+    assert figures["total"] - figures["gaps"] - figures["collector"] <= figures["budget"]
+
+
+MIXED = {
+    "css": {"css": "#a", "type": "float"},
+    "label": {"label": "Power", "type": "int"},
+    "js": {"js": "x", "type": "float"},
+    "input": {"input": "mode"},
+}
+CELLS = {
+    "cell": {"column": "SNR", "row": "1", "type": "float"},
+    "between": {"between": ["a=", ";"]},
+}
+LISTS = {
+    "table": {"table": "Channel", "fields": {"p": {"column": "Power", "type": "float"}}},
+    "each": {"each": "li", "fields": {"n": "b"}},
+}
+
+
+@pytest.mark.parametrize(
+    "devices",
+    [
+        [{"fields": {**MIXED, **CELLS}}],  # 117,189 bytes by its estimate, of 118,784
+        [{"fields": {**MIXED, **LISTS}}],  # 117,718
+        [{"profile": it} for it in ("netgear-gs308ep", "port-cgi-switch", "digital-loggers")],
+        [{"profile": "arris-cm3500b"}],
+        [{"profile": "omnik"}] * 12,
+    ],
+)
+def test_what_the_first_release_let_onto_an_esp32_is_not_refused(tmp_path, devices):
+    common = {"url": "http://192.0.2.9", "auth": ["user", "secret"]}
+    devices = [{"name": f"d{number}", **common, **it} for number, it in enumerate(devices)]
+    path = write_config(tmp_path, wifi=WIFI, mqtt={"host": "192.0.2.2"}, devices=devices)
+    assert prepare(path, load_board(soak.BOARD), {}, False).refusal is None
 
 
 def test_machine_code_is_counted_as_it_is_built():

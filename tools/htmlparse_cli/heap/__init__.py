@@ -146,7 +146,8 @@ class _Sizes:
         self._connecting = with_imports(["gateway._mqtt.broker"] if header["mqtt"] else [])
         self._tls = header["overlay"]["tls_heap"]
         self._heap_grows = header["board"]["heap_grows"]
-        self._parsed = layout.objects((header, config))
+        self._interned = code.interned(with_imports([*_RESIDENT, *_ASSEMBLING, *_LINKER]))
+        self._parsed = layout.objects((header, _as_written(config)), self._interned)
         self._entities = max(layout.objects(parts[it["entities"]]) for it in header["devices"])
         self._link(config, header, parts, board)
         self._stages["fields"] = set().union(*(page.modules for page in self._pages))
@@ -171,8 +172,7 @@ class _Sizes:
         self._machine_code = (code.machine_code(everything) + in_hooks) * board.machine_code_in_heap
 
     def _link(self, config: Settings, header: Settings, parts: Parts, board: Board) -> None:
-        interned = self._code.interned(with_imports([*_RESIDENT, *_ASSEMBLING, *_LINKER]))
-        objects = functools.partial(self._layout.objects, interned=interned)
+        objects = functools.partial(self._layout.objects, interned=self._interned)
         # On a board the parts stay in their file.
         in_file = Parts([0] * (len(parts) + 1), "./htmlparse.plan")
         buffers = Buffers(board.limits)
@@ -252,6 +252,7 @@ class _Sizes:
         data = self._all_objects * (not relinks) - self._lanes * drops_lanes
         # The gateway is assembled before any stage is loaded.
         assembling = self._code.size(self._resident | with_imports(_ASSEMBLING)) + self._parsed
+        assembling -= self._lanes
         # A start that finds less than this free swaps one stage more.
         room = _WORDS_FREE_AT_START * self._layout.word * (swapped != STAGES)
         loading = max(*linking, publishing, room) + beyond(with_imports(_BOOT))
@@ -266,6 +267,16 @@ class _Sizes:
             deferred=deferred,
             heap_grows=self._heap_grows,
         )
+
+
+def _as_written(config: Settings) -> list[Settings]:
+    """About what a start parses to find the passwords. It reads no profile."""
+    return [
+        {key: device.get(key) for key in ("name", "url", "auth", "profile")}
+        if "profile" in device
+        else device
+        for device in config["devices"]
+    ]
 
 
 def _used_if_asked_for(header: Settings) -> list[str]:
