@@ -81,7 +81,7 @@ def _job(arguments: argparse.Namespace) -> Job:
         settings["keep_session"] = False
     limits, entities = Limits(), Entities()
     planned = compile_device(settings, limits, entities, add)
-    actions = compile_actions(settings, planned, limits, entities, add)
+    actions = list(compile_actions(settings, planned, limits, entities, add))
     if arguments.action not in (names := [action["name"] for action in actions]):
         advice = suggest(arguments.action, names)
         raise UserError(f'there is no action "{arguments.action}" that "allow" permits; {advice}')

@@ -30,7 +30,7 @@ def problem_with(keys: Json, folder: str, action: str | None = None) -> str | No
         settings = check_device(_entry(keys | {"actions": actions}), folder, _folders(), _WHERE)
         with without_hardware():
             device = compile_device(settings, Limits(), Entities(), lambda _: 0)
-            compile_actions(settings, device, Limits(), Entities(), lambda _: 0)
+            list(compile_actions(settings, device, Limits(), Entities(), lambda _: 0))
     except ConfigError as error:
         return str(error).removeprefix(_WHERE).removeprefix(f', action "{action}"').lstrip(",: ")
     return None
