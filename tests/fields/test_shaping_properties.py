@@ -165,8 +165,9 @@ def test_the_bounded_search_finds_what_re_does(runtime, rounds):
     outcomes = runtime.call("shape_probe.backtracked", patterns, raws)
     assert sum(map(bool, outcomes)) > len(patterns) // 2
     for pattern, groups in zip(patterns, outcomes, strict=True):
-        wanted = [(found := re.search(pattern.encode(), raw)) and found[1] for raw in raws]
-        assert groups in (None, wanted), pattern
+        if groups is not None:  # `re` takes minutes over some that are refused
+            wanted = [(found := re.search(pattern.encode(), raw)) and found[1] for raw in raws]
+            assert groups == wanted, pattern
 
 
 @pytest.mark.filterwarnings("ignore:Possible .*set:FutureWarning")

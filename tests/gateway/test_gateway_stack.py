@@ -41,7 +41,8 @@ def test_no_chain_of_calls_is_too_long(tmp_path, capsys, name):
 @pytest.mark.parametrize("name", FIELDS)
 def test_a_pico_with_room_loads_beforehand_all_that_a_field_needs(compiled, tmp_path, name):
     with Device(PAGES) as device:
-        devices = devices_for(device.url, {name: FIELDS[name]})
+        # A page on which nothing is found is asked for again, to see if it is a login page.
+        devices = devices_for(device.url, {name: FIELDS[name], "found": "title"})
         with flashed(compiled, tmp_path, heap=AMPLE, devices=devices) as gateway:
             before = set(gateway.modules())
             gateway.run(polls=len(PAGES), settle=False)
