@@ -24,7 +24,6 @@ def call(device: "Device", name: str, arguments: "list[bytes]") -> "str | bytes"
     family, _, hash_name = name.partition("_")
     text = arguments[-1]
     if family == "hmac":
-        _overlay.feed()  # our own MD5 is slow, and one request may have several
         new_hash = hash_named(hash_name)
         inner, outer = hmac_keys(new_hash, arguments[0])
         return binascii.hexlify(new_hash(outer + new_hash(inner + text).digest()).digest())
