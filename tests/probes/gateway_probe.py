@@ -245,12 +245,13 @@ def poll_with_only(index, free):
     gateway.jobs[index].due = -1
     gateway._rest_ms = 0
     gc.collect()
-    room = [bytes(1000) for _ in range(free // 1024)] + [bytes(free % 1024)]
-    ballast = None
+    room = ballast = None
     try:
+        for size in [1000] * (free // 1024) + [free % 1024]:
+            room = room, bytes(size)
         while True:
             ballast = (ballast,)
-    except MemoryError:
+    except MemoryError:  # before any ballast, if less than `free` is free
         del room
     try:
         gateway.step()
