@@ -189,11 +189,9 @@ class _Sizes:
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
             command = max(map(objects, _actions_of(device, parts)), default=0)
-            of_pages = readings_of({key: device[key] for key in device.keys() - {"actions"}}, parts)
+            callers = ["gateway._device.acting"] * bool(command)
+            callers += ["gateway._device.login"] * bool(command or settings["login"])
             for number in readings_of(device, parts):
-                callers = ["gateway._device.acting"] * bool(command)
-                if settings["login"] or number not in of_pages:
-                    callers.append("gateway._device.login")
                 spans = parts[number]["stored"].values()
                 stored = [at for span in spans for at in range(*span)]
                 needed = parts[number]["program"]["modules"]
