@@ -148,6 +148,51 @@ def test_sub_headings_are_no_record(runtime, rows, expected):
     assert [record["Sent"] for record in value(runtime, page, {"table": "Sent"})] == expected
 
 
+CONTROLS = [
+    "<input id={0} value={1}>",
+    "<input name={0} value={1}>",
+    "<input type=checkbox id={0} checked>",
+    "<input type=radio name=m id={0} value={1} checked>",
+    "<select id={0}><option>{1}</select>",
+    "<textarea id={0}>{1}</textarea>",
+]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{a}<label for=a>L</label>{b}",
+        "{a}<label for=a>L</label> {b} <label for=b>M</label>",
+        "{a}<label for=a><b>L:</b></label><br>{b}<br>",
+        "<div>{a}<label for=a>L</label></div><div>{b}</div>",
+        "<table><tr><td>{a}<td><label for=a>L</label><td>{b}<td><label for=b>M</label>",
+        "<table><tr><td>{a}<label for=a>L</label><td>{b}",
+        "<label><input type=checkbox> L</label>{b}",
+    ],
+)
+def test_a_label_after_its_control_does_not_give_the_next_one(runtime, layout):
+    fields = {"text": {"label": "L"}, "int": LABEL, "attr": {"label": "L", "attr": "value"}}
+    for control in CONTROLS:
+        page = layout.format(a="<input id=a>", b=control.format("b", 7))
+        values, errors = outcome(runtime, page, fields)
+        assert values == dict.fromkeys(fields), page
+        assert "`input`" in errors["text"], page
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<label for=b>M</label><input id=b><label for=a>L</label>{}",
+        "<label for=b>M</label><input id=b><label>L</label>{}",
+        "<label for=b>M</label><input id=b><x-y>L</x-y>{}",
+        "<table><tr><td><label for=a>L</label><td>{}",
+    ],
+)
+def test_a_label_before_its_control_gives_it(runtime, layout):
+    for control in "<input id=a name=n value=7>", "<select name=a><option>7</select>", "<p id=c>7":
+        assert value(runtime, layout.format(control), LABEL) == 7
+
+
 def test_html_that_is_asked_for_leaves_an_empty_element_open(runtime):
     assert value(runtime, "<r><t/><u>4</u></r>", T, xml=False) == 4
 

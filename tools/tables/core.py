@@ -21,12 +21,16 @@ def _constant_name(words: str) -> str:
     return words.upper().replace(" ", "_").replace("#", "").replace("-", "_")
 
 
-def _bucket(name: str) -> int:
-    """The low bits of the tokenizer's FNV hash."""
+def _hash(name: str) -> int:
+    """The tokenizer's FNV hash, of which it keeps the low bits."""
     value = 0
     for byte in name.encode():
         value = (value ^ byte) * 16777619
-    return value & layout.OTHER["BUCKET_MASK"][0]
+    return value
+
+
+def _bucket(name: str) -> int:
+    return _hash(name) & layout.OTHER["BUCKET_MASK"][0]
 
 
 def _move(states: dict[str, tokens.State], name: str, kind: str) -> str | tokens.Step | tokens.Look:
@@ -270,6 +274,11 @@ class Tables:
         unknown = bytes([self.group[elements.UNKNOWN], 0, 0])
         self._add("UNKNOWN_TAG", unknown * (self._value("UNKNOWN_MASK") + 1))
         self._define("KNOWN_TAGS", len(self.image))
+        shared = len("label") + ord("l") & self._value("UNKNOWN_MASK")
+        entry = self._value("UNKNOWN_TAG") + len(unknown) * shared
+        self._define("LABEL_ENTRY", entry, "which some other unknown names share")
+        hashed = self._value("HASHED_KEY")
+        self._define("LABEL_KEY", _hash("label") % hashed | hashed)
         self.entries = {}
         starts = []
         for bucket in range(self._value("BUCKET_MASK") + 1):

@@ -196,6 +196,9 @@ class Rows:
     def label(self, spec: "Spec", row: "Row") -> None:
         self.contents(spec, row, _CONTROLS)
         self.selectors.want(self.owner, (), ("class",))  # which tells an icon from an empty value
+        # These tell the label's own control from the next one.
+        self.selectors.want(self.owner, ("label",), ("for",), True)
+        self.selectors.want(self.owner, (), ("id", "name"))
         if "offset" in spec:
             if not spec["offset"]:
                 raise SpecError("a label's `offset` counts from 1, the next cell")

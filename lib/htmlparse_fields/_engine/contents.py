@@ -33,6 +33,7 @@ _INPUT_TAG = const(3659)
 _SELECT_TAG = const(3732)
 _TEXTAREA_TAG = const(3762)
 
+_CONTROL_TAGS = (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG)
 _NO_VALUE = (b"hidden", b"submit", b"reset", b"button", b"image", b"file")
 _WITH_TEXT = "its value is a control with text: name it with `input`"
 
@@ -44,7 +45,7 @@ def opened(engine: "Engine") -> None:
     style = value_of(engine, b"style")
     style = b"".join(style.lower().split()) if type(style) is bytes else b""
     hidden = attribute(engine, b"hidden") or b"display:none" in style or b"bility:hidden" in style
-    is_control = w[_OPENED] in (_INPUT_TAG, _SELECT_TAG, _TEXTAREA_TAG)
+    is_control = w[_OPENED] in _CONTROL_TAGS
     is_raised = w[_OPENED] == _SUP_TAG
     if engine.is_xml:
         hidden = is_control = is_raised = False
@@ -105,6 +106,7 @@ class Contents:
     kind: "bytes | None" = None  # the control's type, or b"" if it is no <input>
     is_captioned = False  # text comes before the control, and is the value
     control_end = 0
+    control_id: "Any" = None  # the first control's id, or else its name, or b""
     edits: "Any" = None
 
     def __init__(self, field: "Field", match: "Match") -> None:
@@ -130,7 +132,13 @@ class Contents:
         name, engine = self.field.attr, self.field.engine
         if name and self.value is None:
             self.match.folded = False
+            if engine.words[_OPENED] in _CONTROL_TAGS:
+                self.note_id()
             self.found(value_of(engine, name), name == b"value" and input_type(engine))
+
+    def note_id(self) -> None:
+        engine = self.field.engine
+        self.control_id = value_of(engine, b"id") or value_of(engine, b"name") or b""
 
     def found(self, raw: "Any", kind: "Any") -> None:
         field = self.field
@@ -145,6 +153,8 @@ class Contents:
         w, kind, start = engine.words, input_type(engine), self.position()
         if self.kind is None:
             self.is_captioned = self.has_text_since(self.start)
+            if not self.is_captioned:
+                self.note_id()
         is_only = self.kind is None or self.kind == kind == b"radio"
         is_first, self.kind = self.kind is None, kind
         raw: Any = None

@@ -13,7 +13,7 @@ from htmlparse_core._reader import Reader
 from htmlparse_core._viper import const
 
 from .. import _late as late
-from .capture import Lane, fold, verbatim
+from .capture import Lane, fold, value_of, verbatim
 from .interest import announce, show_interest
 from .tasks import child_opened, closing
 
@@ -56,8 +56,8 @@ _CONTENT_TYPE = b"content-type"
 
 class Engine(Reader):
     """Besides Reader's hooks, the kernels call `place`, `child_opened`, `in_value`, `meta`,
-    `control_opened`, `select`, `scripts.opened`, `targets`, `count_type`, `too_long_to_test` and
-    `headings.note`."""
+    `label`, `control_opened`, `select`, `scripts.opened`, `targets`, `count_type`,
+    `too_long_to_test` and `headings.note`."""
 
     # The linker sets these:
     lanes_wanted: int
@@ -99,6 +99,7 @@ class Engine(Reader):
         self.opened = announce
         self.fold = fold
         self.is_script = False
+        self.label_for: Any = None
         self.declaration = bytearray(_DECLARATION_KEPT)  # in lower case; a zero first if none
         self.bind("closing", "child_opened", "part_settled")
 
@@ -222,6 +223,10 @@ class Engine(Reader):
         if charset:
             label = charset.encode()
             copy_lowered(self.declaration, _DECLARATION_KEPT, label, 0, len(label))
+
+    def label(self) -> None:
+        """A <label> is matched as it closes, when its attributes are gone."""
+        self.label_for = value_of(self, b"for")
 
     def meta(self) -> None:
         """A <meta> that may declare the charset. It is only noted, so that nothing is allocated."""

@@ -221,7 +221,7 @@ def fill(field: Field, match: Match, raw: "Any") -> None:
             spend(field.engine, match, raw)
         if field.engine.selectors[_META_OWNER] and type(raw) is bytes:
             if past_ascii(raw, 0, len(raw)):
-                _await_charset(field, match)
+                run(field.engine, _await_charset(field, match))
     flush(field)
 
 
@@ -304,20 +304,15 @@ def fresh(value: "Any") -> "Any":
     return value
 
 
-def _await_charset(field: Field, match: Match) -> None:
+def _await_charset(field: Field, match: Match) -> "Task":
     """Hold a value from the head, such as a title, for a <meta> that may follow it there."""
     w = field.engine.words
     html = w[_STACK] + _FRAME_SIZE
-
-    def until_body() -> "Task":
+    if field.awaits_charset and w[_TOP] > html and w[html + _FRAME_SIZE + _NAME_KEY] == _HEAD_TAG:
         match.due += 1
         yield html + _NEXT_CHILD
         match.due -= 1
         flush(field)
-
-    in_head = w[_TOP] > html and w[html + _FRAME_SIZE + _NAME_KEY] == _HEAD_TAG
-    if in_head and field.awaits_charset:
-        run(field.engine, until_body())
 
 
 def _take(field: Field, match: Match) -> None:

@@ -30,6 +30,7 @@ _TABLE_PART = const(256)  # a browser moves misfits out of it
 _CELL = const(1024)
 _INERT = const(0x10000)  # it is in a template; inherited
 _UNKNOWN_TAG = const(3147)
+_LABEL_ENTRY = const(3150)  # which some other unknown names share
 _SCRIPT_TAG = const(3232)
 _META_TAG = const(3266)
 _INPUT_TAG = const(3659)
@@ -55,6 +56,8 @@ def announce(w: ptr32, reader: object) -> int:
     tag = w[_OPENED]
     if tag == _META_TAG:
         reader.meta()
+    if tag == _LABEL_ENTRY:
+        reader.label()
     if w[_WANTS] & _WANT_CONTROLS:
         if tag == _INPUT_TAG or tag == _SELECT_TAG or tag == _TEXTAREA_TAG or tag == _BUTTON_TAG:
             reader.control_opened(tag)

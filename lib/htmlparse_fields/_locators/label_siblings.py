@@ -42,6 +42,7 @@ _CAPTION = const(2048)  # it can head a section
 _FOREIGN = const(4096)  # in SVG or MathML
 _WRITTEN = const(0x8000)  # its end tag was in the page
 _INERT = const(0x10000)  # it is in a template; inherited
+_LABEL_KEY = const(0x947E13E)
 _SPAN_TAG = const(3200)
 _B_TAG = const(3282)
 _DT_TAG = const(3293)
@@ -51,6 +52,7 @@ _P_TAG = const(3375)
 _LI_TAG = const(3463)
 _BR_TAG = const(3569)
 _TH_TAG = const(3574)
+_INPUT_TAG = const(3659)
 _FORM_TAG = const(3700)
 _A_TAG = const(3892)
 _BUTTON_TAG = const(3905)
@@ -86,6 +88,11 @@ class _Line:
         self.is_block: int = w[frame] & _BLOCK
         self.has_inner_slot: bool = inner and (inner.has_slot or inner.has_inner_slot)
         self.has_colon = field.engine.trie[self.place - 1] == _COLON
+        # The id of the control that a <label> is for, or True if it is wrapped round that.
+        self.control: Any = inner and inner.control
+        if self.key == _LABEL_KEY:
+            wraps = w[frame + _CHILDREN] and w[frame + _FRAME_SIZE + _NAME_KEY] == _INPUT_TAG
+            self.control = field.engine.label_for or wraps
 
     def is_like(self, key: int, text: bytes) -> bool:
         return key in self.keys and text.endswith(b":") and _is_word(text)
@@ -175,6 +182,7 @@ def read_siblings(field: "Label", match: "Match", label: int) -> "Task":
                 verdict = _NEXT_LABEL
             elif not (verdict or own or line.has_colon) and frame < parent and w[parent] & _CELL:
                 verdict = _DOUBTFUL if _is_word(text) else _IS_VALUE
+            raw = _unless_foreign(field, line, contents, raw)
             if control in (b"checkbox", b"radio") and own and not kind & _BLOCK:
                 if rest or control == b"radio" or line.has_break:  # it may be the next label's
                     raw = Failure("structure", "a button or box follows: name it with `input`")
@@ -216,6 +224,7 @@ def fill_cell(field: "Label", match: "Match", raw: "Any", inner: "Any", is_th: i
     w = field.engine.words
     cell = w[_TOP]
     is_doubtful = False
+    raw = _unless_foreign(field, inner, match.clip, raw)
     if type(raw) is bytes and _is_word(raw) and not field.attr:
         # Its last child's frame is still there.
         child = w[cell + _CHILDREN] and w[cell + _FRAME_SIZE + _NAME_KEY]
@@ -228,6 +237,14 @@ def fill_cell(field: "Label", match: "Match", raw: "Any", inner: "Any", is_th: i
     if is_doubtful and _wants_number(field):
         raw = None
     _report(field, match, raw, _TH_TAG if is_doubtful else _CLEAR, is_doubtful and raw is not None)
+
+
+def _unless_foreign(field: "Label", line: "Any", contents: "Any", raw: "Any") -> "Any":
+    """Where a control comes before its <label>, the one that follows is another's."""
+    if line and line.control and field.offset == 1:
+        if getattr(contents, "control_id", None) not in (None, line.control):
+            return Failure("structure", "the next control is not its own: name that with `input`")
+    return raw
 
 
 def _report(field: "Label", match: "Match", raw: "Any", layout: int, is_doubtful: bool) -> None:
