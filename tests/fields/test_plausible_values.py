@@ -48,6 +48,14 @@ def test_digits_that_are_no_reading(runtime, expected):
         (r"T.*(\d+) W", {"T 125 W": None, "T 15 V 5 W": 5}),
         (r"T[^0-9]*(\d+)", {"T -5": None, "T 5": 5}),
         (r"\s*(\d+) W", {"-5 W": None, ".5 W": None, "1'200 W": None, "L1 200 W": 200}),
+        (r"(\d+) W", {"1 200 W": None, "P: -1 200 W": None, "P=1 200 000 W": None, "1 20 W": 20}),
+        (
+            r"(\d+) W",
+            {"−1 200 W": None, "1\xa0200 W": None, "Phase 1 230 W": 230, "1 2000 W": 2000},
+        ),
+        (r"(\d+) W", {"12:30 200 W": 200, "2024 200 W": 200, "0.5 200 W": 200, "#1 200 W": 200}),
+        (r"([\d.]+) W", {"1 200.0 W": None}),
+        (r"^\d (\d+) W", {"1 200 W": 200}),
         (r"(\d+)$", {"T -5": None, "T 21.5": None, "10.0.0.7": 7}),
         (r"T\d\d(\d+)", {"T1234": 34}),
     ],
@@ -64,6 +72,10 @@ def test_a_pattern_may_not_cut_a_number_unasked(runtime, pattern, expected):
         (XML + "<t><a><b>2</b></a><a><b>1</b></a></t>", T),
         (CELL + "21<a href=#note>1</a>", LABEL),
         (CELL + "21<sub>1</sub>", LABEL),
+        (CELL + "21<small>5</small>", LABEL),
+        ("<t><big>21</big><small>5 °C</small></t>", T),
+        ("<b>L:</b> 21<small>5</small><br>", LABEL),
+        ("T: 21<small>5</small> C", BETWEEN),
         (CELL + "<s>20</s>21", LABEL),
         (CELL + "<del>20</del>21", LABEL),
         (CELL + "<span class=hidden>1024</span>1 KB", LABEL),
@@ -110,6 +122,9 @@ def test_an_error_in_place_of_a_wrong_value(runtime, page, field):
         ("<b>L:</b><span class='glyphicon glyphicon-ok'></span> Up", {"label": "L"}, "Up"),
         ("<div>L</div><div class=clearfix></div><div>21</div>", LABEL, 21),
         (CELL + "21.<sup>5</sup>", {"label": "L", "type": "float"}, 21.5),
+        (CELL + "21.<small>5</small>", {"label": "L", "type": "float"}, 21.5),
+        (CELL + "21<small>.5</small>", {"label": "L", "type": "float"}, 21.5),
+        (CELL + "<small>21</small><small>W</small>", LABEL, 21),
         ("<b>L:</b> Ch 6<br>", LABEL, 6),
         ("<b>L:</b><br>6", LABEL, 6),
         ("<div>L</div><div>EUR 5</div>", LABEL, 5),
@@ -191,6 +206,29 @@ def test_a_label_after_its_control_does_not_give_the_next_one(runtime, layout):
 def test_a_label_before_its_control_gives_it(runtime, layout):
     for control in "<input id=a name=n value=7>", "<select name=a><option>7</select>", "<p id=c>7":
         assert value(runtime, layout.format(control), LABEL) == 7
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        *((it, None) for it in ("a=21,5", "var a=-21,5,b=1;a=3", "a=1.021,5\nf()", "d={a:21,5}")),
+        ("function f(){return 1} a=21,5;", None),
+        *((it, 21) for it in ("var a=21,b=5", "a=21,'x'", "d={a:21,5:3}", "f(a=21,5)")),
+        *((it, 21) for it in ("a=21,5==b&&f()", "function f(){return a=21,0}", "[a=21,5]")),
+    ],
+)
+def test_a_comma_in_a_scripts_number(runtime, script, expected):
+    values, errors = outcome(
+        runtime, f"<script>{script}</script>", {"a": {"js": "a", "type": "int"}}
+    )
+    assert values == {"a": expected}
+    assert ("`decimal`" in errors.get("a", "")) == (expected is None)
+
+
+def test_a_comma_in_a_number_at_a_scripts_path(runtime):
+    field = {"js": "d", "path": "a", "type": "int"}
+    error(runtime, "<script>d={a:21,5}</script>", field)
+    assert value(runtime, "<script>d={a:21,5:3}</script>", field) == 21
 
 
 def test_html_that_is_asked_for_leaves_an_empty_element_open(runtime):

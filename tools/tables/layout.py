@@ -244,6 +244,7 @@ LITERAL_EVENTS = dict.fromkeys(
         "OTHER_ITEM",
         "NULL_ITEM",
         "LEFT_OUT",
+        "COMMA_NUMBER",
     ],
     "",
 )

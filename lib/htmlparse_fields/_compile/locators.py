@@ -183,7 +183,7 @@ class Rows:
             row["target"] = self.selectors.add(having, self.owner)
         elif spec.get("type") in _NUMBERS:
             row["watches"] = watches | _ASIDES
-            want(self.owner, ("sup", "sub", "s", "del"), (), True)
+            want(self.owner, ("sup", "sub", "small", "s", "del"), (), True)
             want(self.owner, (), ("class", "href"))  # inside a value, those with one are seen
         # Inside a value, every tag keeps the attributes that any tag wants.
         want(self.owner, (), ("style", "hidden"))

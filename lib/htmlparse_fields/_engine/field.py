@@ -43,6 +43,7 @@ _FAILED = const(2)
 _KNOWN_TAGS = const(3195)
 _S_TAG = const(3317)
 _SUP_TAG = const(3347)
+_SMALL_TAG = const(3474)
 _SUB_TAG = const(3629)
 _HEAD_TAG = const(3635)
 _INPUT_TAG = const(3659)
@@ -194,7 +195,7 @@ def in_value(engine: "Engine") -> None:
         if type(look := value_of(engine, name)) is bytes:
             if b"none" in look.lower() or b"hid" in look.lower():
                 return late.contents.opened(engine)
-    if engine.is_xml or tag in (_A_TAG, _SUB_TAG):
+    if engine.is_xml or tag in (_A_TAG, _SMALL_TAG, _SUB_TAG):
         lane = engine.lanes[_FOLDED_TEXT]
         if lane and lane.cut(lane.used - 1, lane.used).isdigit():
             late.contents.opened(engine)

@@ -4,8 +4,9 @@ When a name is given what begins like a literal, `sink.found(name_index)` return
 receivers, or None. A receiver is called with BEGIN_TEXT and END_TEXT around a string, number or
 boolean, whose bytes go once to `sink.write(buffer, start, end)`; BEGIN_ARRAY and END_ARRAY around
 items; OTHER_ITEM for an item that is no literal, and NULL_ITEM for null, undefined or NaN, even in
-place of END_TEXT; LEFT_OUT where nothing is written; and last WHOLE_LITERAL, or at any point
-NO_LITERAL. A non-ASCII character from an escape is written as NUL and its UTF-8.
+place of END_TEXT; LEFT_OUT where nothing is written; COMMA_NUMBER in place of END_TEXT for 21,5;
+and last WHOLE_LITERAL, or at any point NO_LITERAL. A non-ASCII character from an escape is written
+as NUL and its UTF-8.
 """
 
 from array import array

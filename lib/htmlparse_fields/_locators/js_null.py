@@ -1,4 +1,4 @@
-"""What `js` makes of null, and of items that are no literal. Loaded at the first.
+"""What `js` makes of null, of items that are no literal, and of 21,5. Loaded at the first.
 
 `a.v = null` keeps its place among the matches, until the same *owner*, b"a.", assigns a value.
 A variable's owner is b"", and any later match takes its place.
@@ -10,6 +10,7 @@ from .. import Failure
 from .._engine.field import claim, drop, fill, spend
 
 if False:
+    from collections.abc import Generator
     from typing import Any
 
     from .._engine.field import Match
@@ -18,6 +19,8 @@ if False:
 # Shared constants, written by `make generate` from tools/tables/.
 _NULL_ITEM = const(7)
 _LEFT_OUT = const(8)
+_COMMA_NUMBER = const(9)
+_NEXT_TOKEN = const(2)
 _TRAIL_HEAD = const(1)  # where the trail's next byte goes
 
 
@@ -26,7 +29,21 @@ def no_value(event: int) -> Failure:
         return Failure("empty", "it is null, undefined or NaN")
     if event == _LEFT_OUT:
         return Failure("empty", "its value is left out, which counts as null")
+    if event == _COMMA_NUMBER:
+        return Failure("shape", "a comma and digits follow it: use `between` with `decimal`")
     return Failure("structure", "an item of the array is no string, number, boolean or array")
+
+
+def after_comma(scanner: "Scanner") -> "Generator[int, int, int]":
+    """COMMA_NUMBER if the number that has begun does nothing, unlike in `a=1,0<b&&f()`. Else 0."""
+    yield _NEXT_TOKEN  # its end
+    for word in reversed(tokens_before(scanner, scanner.registers[_TRAIL_HEAD] - 1)):
+        if word == b"return":
+            return 0
+        if word in (b";", b"{", b"}"):
+            break
+    token = yield _NEXT_TOKEN
+    return _COMMA_NUMBER if token not in b")]:" and scanner.ends_statement(token) else 0
 
 
 def tokens_before(scanner: "Scanner", end: int) -> "list[bytes]":

@@ -159,6 +159,7 @@ class _Literal:
                 yield _WHOLE_LITERAL if scanner.ends_statement(token) else _NO_LITERAL
 
             if closers[-1] == _CLOSE_BRACE:
+                is_number = token in b"0123456789"
                 if token in b"\"'":
                     self.key = b""
                     token = yield from self.read_text(token, True, [])
@@ -171,6 +172,8 @@ class _Literal:
                         name = tokens_before(scanner, scanner.registers[_TRAIL_HEAD])[-3]
                     wanted = walk.child(name, len(name) <= _JSON_TEXT)
                     token = yield _NEXT_TOKEN
+                elif is_number:  # {a: 21,5}
+                    yield _NO_LITERAL
             else:
                 wanted = walk.child(str(counts[-1]).encode())
                 counts[-1] += 1

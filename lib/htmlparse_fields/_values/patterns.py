@@ -56,7 +56,8 @@ def matcher(
         if group is None:
             refuse("match", text, source)
         if open_start and at and group[:1].isdigit():
-            if _is_cut(str(text)[:at], head, ")\0" in rest):
+            before = str(text)[:at]
+            if _is_cut(before, head, ")\0" in rest) or _is_grouped(before, group):
                 refuse("cut", text, source)
         if open_end and group.isdigit() and _goes_on(data[at + len(group) :], rest):
             refuse("cut", text, source)
@@ -78,6 +79,14 @@ def _is_cut(before: str, wildcard: str, is_last: bool) -> bool:
         is_list = is_last and word.count(".") != 1  # `$` takes the last item of 12,34 or 10.0.0.7
         return word == "." or before[-2:-1].isdigit() and not is_list
     return bool(wildcard) and before[-1].isdigit()
+
+
+def _is_grouped(before: str, after: bytes) -> bool:
+    """Whether a space parts thousands here: in 1 200 or P: 1 200, but not in Phase 1 230."""
+    if not before[-2:-1].isdigit() or len(after) - len(after.lstrip(b"0123456789")) != 3:
+        return False
+    before = ("=" + before)[-24:].replace("\xa0", " ").replace("−", "-")
+    return bool(re.search(r"(: |\D:|[=(]) ?[-+]?[1-9]\d?\d? (\d\d\d )*$", before))
 
 
 def _goes_on(after: bytes, pattern: str) -> bool:
