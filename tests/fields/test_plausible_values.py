@@ -51,10 +51,10 @@ def test_digits_that_are_no_reading(runtime, expected):
         (r"(\d+) W", {"1 200 W": None, "P: -1 200 W": None, "P=1 200 000 W": None, "1 20 W": 20}),
         (
             r"(\d+) W",
-            {"−1 200 W": None, "1\xa0200 W": None, "Phase 1 230 W": 230, "1 2000 W": 2000},
+            {"−1 200 W": None, "1\xa0200 W": None, "Phase 1 230 W": 230},
         ),
         (r"(\d+) W", {"12:30 200 W": 200, "2024 200 W": 200, "0.5 200 W": 200, "#1 200 W": 200}),
-        (r"([\d.]+) W", {"1 200.0 W": None}),
+        (r"([\d.]+) W", {"1 200.0 W": None, "1 2000 W": 2000}),
         (r"^\d (\d+) W", {"1 200 W": 200}),
         (r"(\d+)$", {"T -5": None, "T 21.5": None, "10.0.0.7": 7}),
         (r"T\d\d(\d+)", {"T1234": 34}),
@@ -229,6 +229,35 @@ def test_a_comma_in_a_number_at_a_scripts_path(runtime):
     field = {"js": "d", "path": "a", "type": "int"}
     error(runtime, "<script>d={a:21,5}</script>", field)
     assert value(runtime, "<script>d={a:21,5:3}</script>", field) == 21
+
+
+@pytest.mark.parametrize("tag", ["th", "td"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "<th>Ch<th>SNR<th rowspan=2>Note",
+        "<th rowspan=2>Ch<th colspan=2>SNR<tr><th>Rx<th>Tx",
+        "<th>Ch<th rowspan=2>SNR<tr><td>id",
+    ],
+)
+def test_a_heading_that_spans_rows_reads_the_same_when_repeated(runtime, heading, tag):
+    part = "<tr>" + heading.replace("th", tag) + "<tr><td>1<td>38"
+    fields = {
+        "table": {"table": "SNR"},
+        "records": {"table": "SNR", "fields": {"snr": {"column": "SNR"}}},
+        "column": {"column": "SNR", "all": True},
+    }
+    once, _ = outcome(runtime, "<table>" + part, fields)
+    assert once["column"] == ["38"]
+    twice = {name: rows * 2 for name, rows in once.items()}
+    assert outcome(runtime, "<table>" + part * 2, fields) == (twice, {})
+    error(runtime, "<table>" + part * 2, {"column": "SNR", "row": "id"})
+
+
+def test_sub_headings_in_one_thead_cost_no_row_of_another(runtime):
+    page = "<table><thead><tr><th rowspan=2>Ch<th colspan=2>SNR<tr><td>Rx<td>Tx"
+    page += "<thead><tr><td>1<td>38<tr><td>2<td>39"
+    assert value(runtime, page, {"column": "SNR", "all": True}) == ["38", "39"]
 
 
 def test_html_that_is_asked_for_leaves_an_empty_element_open(runtime):

@@ -128,7 +128,15 @@ class Heading:
         self.x = self.first = first_column(row, cell)
         self.end = self.x + (span(cell, "colspan") or 1)
         self.has_data = False
-        self.is_stacked = row.end > sum(map(is_element, row.element))
+        self.is_stacked = False
+        self.stands_in(row)
+
+    def stands_in(self, row):
+        """Sub-headings may follow each row that has the heading and spans."""
+        has_spans = row.end > sum(map(is_element, row.element))
+        self.is_stacked |= has_spans
+        rows = row.section.findall("tr")
+        self.next_rows = rows[rows.index(row.element) + 1 :][:1] if has_spans else []
 
     def is_heading_row(self, row):
         is_split = self.is_split_by(row)
@@ -137,8 +145,7 @@ class Heading:
         return is_split or is_heading
 
     def is_split_by(self, row):
-        rows = self.row.section.findall("tr")
-        if not self.is_stacked or rows[rows.index(self.row.element) + 1 :][:1] != [row.element]:
+        if row.element not in self.next_rows:
             return False
         is_beside = bool(row.above) and self.end > self.first + 1
         signs = [
@@ -170,7 +177,9 @@ class Heading:
         all_th = not (has_td or has_number and row.section.tag != "thead")
         self.has_data |= has_td
         if again and (all_th or self.style != "th"):
+            self.end += again[0] - self.first
             self.x = self.first = again[0]
+            self.stands_in(row)
             return True
         if not (all_th and row.cells[1:]):
             return False
@@ -182,9 +191,7 @@ class Heading:
         return self.is_stacked or row.section.tag in ("thead", "tfoot")
 
     def has_sub_headings_in(self, row):
-        rows = self.row.section.findall("tr")
-        is_next = rows[rows.index(self.row.element) + 1 :][:1] == [row.element]
-        return is_next and row.section.tag == "thead" and self.is_stacked and bool(row.above)
+        return row.element in self.next_rows and row.section.tag == "thead" and bool(row.above)
 
     def is_banner(self, row):
         is_wide = row.end > 1 and (self.first or row.end > self.end)
@@ -251,7 +258,8 @@ def tables(tree, text):
             if in_heading:
                 continue
             cells = {**{x: latest[x] for x in row.above if x in latest}, **row}
-            latest.update(row)
+            latest = {} if is_heading_row else {**latest, **row}
+            in_heading = is_heading_row
             if heading.x is None or heading.has_sub_headings_in(row) and not is_heading_row:
                 continue
             if is_heading_row:

@@ -55,7 +55,7 @@ class Heading:
     has_rows = False  # its own row has ended
     is_early = False  # it is a title, or came before the `section` or `after`: a later one wins
     is_stacked = False  # its row has spans, so sub-headings may follow
-    next_row = 0  # the place in the `thead` of a row that is sure to hold them; -1 if one may
+    next_row = 0  # the _place() of a row in the `thead` that is sure to hold them; -1 if one may
     is_watching = False  # the row that is open may be a heading row
     has_name = False  # after its first cell, that row has more than blanks and placeholders
     first_end = 0  # the column after that row's first cell, if it spans columns from the first on
@@ -75,17 +75,20 @@ class Heading:
         self.position = 0 if w[section + _NAME_KEY] == _THEAD_TAG else w[section + _CHILDREN]
 
     def row_ended(self, row: int) -> None:
-        w, table = self.engine.words, row - 2 * _FRAME_SIZE + _NOTES
         self.has_rows = True
+        self.await_sub_headings(row)
+        self.engine.words[row - 2 * _FRAME_SIZE + _NOTES] &= ~_HAS_DATA
+
+    def await_sub_headings(self, row: int) -> None:
+        w = self.engine.words
         if w[row + _NOTES] >> _COLUMN_SHIFT > w[row + _CHILDREN]:
             self.is_stacked = True
             # In a `thead`, even `td` cells are such if a heading reaches down beside them.
             is_beside = reaches_down(self.engine.spans, w[_SPANNING], row)
-            if is_beside and not self.position:
-                self.next_row = w[row - _FRAME_SIZE + _CHILDREN] + 1
+            if is_beside and w[row - _FRAME_SIZE + _NAME_KEY] == _THEAD_TAG:
+                self.next_row = _place(w, row - _FRAME_SIZE) + 1
             else:
                 run(self.engine, self.judge_next(row, is_beside and self.end > self.first + 1))
-        w[table] &= ~_HAS_DATA
 
     def judge_next(self, row: int, is_beside: bool) -> "Task":
         """The next row holds sub-headings if each of its texts shows two signs of that: it is a
@@ -157,7 +160,9 @@ class Heading:
         has_name, self.has_name = self.has_name, False
         all_th = not w[row + _NOTES] & _HAS_DATA
         if again >= 0 and (all_th or self.style != _CAPTION):
-            self.first, self.column = again, again + self.offset
+            self.end += again - self.first
+            self.first, self.column, self.above = again, again + self.offset, None
+            self.await_sub_headings(row)
         elif not all_th:
             return
         elif w[section - _FRAME_SIZE + _NOTES] & _HAS_DATA and w[section + _NAME_KEY] != _TFOOT_TAG:
@@ -175,13 +180,18 @@ class Heading:
 
     def has_values(self, row: int, first_end: int) -> bool:
         """For the row that is closing, whose first cell ends before the column `first_end`."""
-        w, section = self.engine.words, row - _FRAME_SIZE
-        if w[section + _CHILDREN] == self.next_row and w[section + _NAME_KEY] == _THEAD_TAG:
+        w = self.engine.words
+        if self.next_row and self.next_row == _place(w, row - _FRAME_SIZE):
             return False
         is_banner = first_end == w[row + _NOTES] >> _COLUMN_SHIFT and first_end > 1
         return self.skipped != w[_TOKEN_START] and not (
             is_banner and (self.first or first_end > self.end)
         )
+
+
+def _place(w: "Any", section: int) -> int:
+    """Of the section's latest row: the section's place in its table, above the row's in that."""
+    return int(w[section - _FRAME_SIZE + _CHILDREN] << 16 | w[section + _CHILDREN])
 
 
 def _style(w: "Any", cell: int) -> int:

@@ -55,7 +55,7 @@ class Table(Field):
                 yield row
             heading.row_ended(row)
             keys = None if self.records.fields else engine.headings.of_row(match, row)
-            heading.above = {}  # by column
+            above: dict[int, Any] = {}  # by column
 
             def read(row: int) -> bool:
                 nonlocal in_heading
@@ -66,9 +66,10 @@ class Table(Field):
                 return True
 
             def read_row(row: int) -> "Task":
+                nonlocal in_heading
                 record, heading.first_end = self.records.open(row), 0
                 if keys is not None:
-                    yield from engine.headings.read_row(self, match, record, keys, heading.above)
+                    yield from engine.headings.read_row(self, match, record, keys, above)
                 # The sub-fields' own tasks come to wait on the row later, and so end first.
                 yield row
                 self.records.close(self, record)
@@ -78,7 +79,9 @@ class Table(Field):
                     self.records.keep(self, match, records, record)
                 else:
                     drop(self, record)
-                if keys is not None and heading.skipped == w[_TOKEN_START]:
+                in_heading = heading.skipped == w[_TOKEN_START]
+                if in_heading and keys is not None:
+                    above.clear()  # a heading that reaches down is no value
                     if heading.column < end and w[row - 2 * _FRAME_SIZE + _NOTES] & _HAS_DATA:
                         keys[:] = engine.headings.of_row(match, row)
 
