@@ -140,5 +140,5 @@ def collect() -> None:
         # Objects never move. Left to collect only when the heap is full, MicroPython would scatter
         # those that last all over it, with no room between them for anything large.
         free = min(gc.mem_free(), safe_heap - gc.mem_alloc())
-        share = 16 if _is_starting else 4 if "requests" in swapped else 2
+        share = 16 if _is_starting or "fields" in swapped else 4 if "requests" in swapped else 2
         gc.threshold(max(free // share, 2048))

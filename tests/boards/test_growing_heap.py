@@ -35,7 +35,7 @@ def check_work(report, devices):
     ("name", "config"),
     [
         ("ESP32_GENERIC", "small"),
-        ("ESP32_GENERIC_C3", "small"),
+        ("ESP32_GENERIC_C3", "modem"),
         ("ESP32_GENERIC_S3", "modem, acting"),
     ],
 )

@@ -41,6 +41,8 @@ _BOOT = ("gateway._start.boot",)
 _ASSEMBLING = (*_BOOT, "gateway._start.assemble", "gateway._start.stored", "gateway._start.mqtt")
 _WITH_VALUES = ("gateway._mqtt.controls", "gateway._mqtt.discovery")  # the upkeep that a poll does
 _LINKER = {"htmlparse_fields._link", "htmlparse_fields._values.shape_builder"}
+# Loaded when a value is absent or oddly written, and then kept with the rest of the fields' code.
+_SOON_NEEDED = ("htmlparse_fields._engine.sentences", "htmlparse_fields._values.digits")
 _OPEN_PAGE = [f"htmlparse_http.{name}" for name in htmlparse_http._FOR_PAGE]
 # For a login, a cookie, a redirect or the words of an error, and the objects of a request.
 _OCCASIONAL_WORDS = 768
@@ -213,6 +215,8 @@ class _Sizes:
         kept = self._resident.union(*(it for key, it in self._stages.items() if key not in swapped))
         if "fields" not in swapped:
             kept = kept.union(*rare.values())
+            if not any(it.rare for it in self._pages):  # a Pico's plan lists that code itself
+                kept |= with_imports(_SOON_NEEDED)
         relinks, drops_lanes = "extractors" in swapped, "fields" in swapped
         if not relinks:
             kept -= _LINKER
