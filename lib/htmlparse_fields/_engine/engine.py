@@ -5,7 +5,6 @@ selector matches, through `label_hooks` when an element's whole text is a label,
 tasks that wait on an element.
 """
 
-from htmlparse_core import SourceError
 from htmlparse_core._attributes import attribute
 from htmlparse_core._buffers import copy_lowered
 from htmlparse_core._modules import load
@@ -261,7 +260,7 @@ class Engine(Reader):
             self.words[_NOT_UTF_8] = _ABOVE_ANY_BOM if self.given_charset else 1
             # Its text is made of ASCII bytes, so would pass for other text, and even for markup.
             if b"iso-2022" in self.declaration and self.page_charset():
-                raise SourceError("the page's charset is ISO-2022: transcode it to UTF-8 first")
+                raise late.sentences.iso_2022()
         show_interest(self.bytes, self.selectors, self.words, self.interests_at)
         for hook in self.on_charset:
             hook()

@@ -1,5 +1,6 @@
 """What to say when a field has no value. Loaded on the first failure."""
 
+from htmlparse_core import SourceError
 from htmlparse_core._viper import const
 
 from .. import Failure
@@ -34,8 +35,22 @@ def too_much(limits: "Limits", what: str) -> Failure:
     )
 
 
+def iso_2022() -> SourceError:
+    return SourceError("the page's charset is ISO-2022: transcode it to UTF-8 first")
+
+
 def unended() -> Failure:
     return Failure("structure", "the XML is broken there: an element lacks its end tag")
+
+
+def no_array() -> Failure:
+    return Failure("structure", "it is no array: give `split` a separator to cut it at")
+
+
+def rows_of_expression() -> Failure:
+    return Failure(
+        "structure", "on_row has had rows of what proved to be only part of an expression"
+    )
 
 
 def not_found(field: "Field") -> Failure:

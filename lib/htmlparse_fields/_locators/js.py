@@ -196,11 +196,9 @@ def _read(field: Js, match: "Match", scanner: Scanner, is_unset: bool) -> "Recei
     if event == _WHOLE_LITERAL:
         is_unset = last == _NULL_ITEM and name_start >= 0
         if pieces and not (pieces.separator or give or last >= _NULL_ITEM):
-            raw = Failure("structure", "it is no array: give `split` a separator to cut it at")
+            raw = late.sentences.no_array()
     elif match.sure:
-        raw = Failure(
-            "structure", "on_row has had rows of what proved to be only part of an expression"
-        )
+        raw = late.sentences.rows_of_expression()
     else:
         raw = None
     if clip is not None:
