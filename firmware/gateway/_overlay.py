@@ -81,7 +81,7 @@ def release() -> None:
     loaded = len(sys.modules)
     for stage in swapped:
         while stage in MODULES and (name := _first_loaded(MODULES[stage])):
-            drop_modules(name)
+            drop_modules(name, (), stage == "upkeep")  # whose code never waits or leaves objects
     if "requests" in swapped:
         htmlparse_http.unload()
     if "fields" in swapped:
