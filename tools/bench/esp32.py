@@ -18,6 +18,7 @@ from .report import Figure, table
 _BOARD = "ESP32_GENERIC"
 _KB = 1024
 _ROUNDS = 4
+_SOAK_HEAP = 124_000  # to try if the soak fails in the safe heap
 
 
 def measure(options: argparse.Namespace) -> list[Figure]:
@@ -34,7 +35,7 @@ def measure(options: argparse.Namespace) -> list[Figure]:
     three = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
     first, *others = map(sites.made_up_device, sites.SMALL_PROFILES)
     acting = [sites.with_actions(first), *others]
-    heaps = (safe, board.heap_budget)
+    heaps = (safe, _SOAK_HEAP)
     soaked = next((heap for heap in heaps if _soak_passes(heap, options.soak_polls)), None)
     return [
         Figure("The least heap for three devices and MQTT", _least_heap(three), 90 * _KB, "bytes"),
