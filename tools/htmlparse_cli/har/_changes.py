@@ -41,6 +41,15 @@ _SETS_BY_ITS_PATH = re.compile(
     r"(?:/?\d+/\d+|(?:/?\d+)?/(?:up|down|high|low|red|green|blue))/?$|[/_](?:ein|aus)$|&\w+=",
     re.IGNORECASE,
 )
+# In /gpio/1 the number may be which pin to read, or as well the level to set.
+_MAY_SET_BY_ITS_PATH = re.compile(
+    r"""/(?:relay|relais|rele|led|lamp|light|out(?:let|put)?|socket|plug|gpio|io|pin|digital|switch
+        |power|door|gate|valve|fan|pump|motor|heater|cover|shutter|servo|pwm|dimmer|brightness
+        |volume|speed|level|mode|scene|preset|target|setpoint)s?
+      (?:[_-]?\d*(?:[/=:]-?\d[\d.]*)+(?:/[io])? | [_-]?\d*[/=]?(?:on|off|true|false|[hl]))/?$
+    | /(?:gpio|led|pin|relay)[_-]?\d+/?$ | /analog/\d+/\d+/?$ | ^/(?:\d+/)?[hl]$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # The names of parameters that only say what is to be read.
 _CHOOSING = re.compile(
     r"page|id|type|lang|language|locale|port|channel|ch|index|idx|scope|format|fmt|view|tab|xhr"
@@ -93,7 +102,7 @@ def may_change(exchange: Exchange, polled: Container[str] = ()) -> str | None:
     is_page = exchange.method == "GET" and _PAGE.search(exchange.path) and not _given(exchange)
     if word := named_change(exchange, tuple(_DOUBTFUL) if is_page else ()):
         return f'it says "{word}"'
-    if _SETS_BY_ITS_PATH.search(exchange.path):
+    if _path_may_set(unquote(exchange.path)):
         return "its path may set something"
     given = _given(exchange)
     calls = [any(map(_reads, words(it.value))) for it in given if it.name == "method"]
@@ -114,6 +123,12 @@ def may_change(exchange: Exchange, polled: Container[str] = ()) -> str | None:
     elif _is_settable(last_step):
         unknown = given
     return "its query may set something" if unknown else None
+
+
+def _path_may_set(path: str) -> bool:
+    says_it_reads = any(_READING_VERB.fullmatch(it) or it == "status" for it in words(path))
+    is_doubtful = _MAY_SET_BY_ITS_PATH.search(path) and not says_it_reads
+    return bool(is_doubtful or _SETS_BY_ITS_PATH.search(path))
 
 
 def _adds_a_setting(exchange: Exchange, given: list[Parameter]) -> bool:

@@ -25,7 +25,13 @@ _PASSWORD = re.compile(
         |master|home\ ?kit|matter|guest|service|lock|arm|door
         |alarm\ panel|pin|zugangs|zugriffs|sicherheits|freigabe|toegangs)\ ?[ck]ode\b
     | \bcod(?:e|igo|ice)\ (?:d|de|di)\ (?:acces|segur|secur|sicur) | \bkod\ dostepu | код\ доступа
-    | (?:claim|registration|invit\w+)\ code | losenfras | frase\ de\ (?:paso|acceso|acesso)
+    | (?:claim|regist(?:er|ration|rierungs)|invit\w+|enroll?ment|activation|aktivierungs|pairing
+        |bind(?:ing)?|provisioning|\breg)\ ?(?:[ck]ode|id|key|number|nummer|n[or])\b | \brid$
+    | (?:check|verify|validation|confirm\w*|identification|pru(?:e)?f|kontroll|controle|besta\w+)
+        \ ?[ck]ode\b
+    | \b(?:cod(?:e|igo|ice)|id)\ (?:d|de|di)\ (?:verifi|control|regist|enregist|a[ct]tiva)
+    | 校[验驗][码碼] | [注註][册冊][码碼] | 激活码 | (?:登録|確認|認証)\ ?(?:コード|id)
+    | losenfras | frase\ de\ (?:paso|acceso|acesso)
     | communit(?:y|ies) | communaute | comunidad | comunita | сообществ | 团体[名字] | 社群
     | コミュニティ | 커뮤니티 | [验驗][证證][码碼] | 访问码 | 存取碼 | 授权码 | アクセス\ ?コード
     | парол | κωδικος | סיסמ | كلمة\ (?:المرور|السر)
