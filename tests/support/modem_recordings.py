@@ -80,6 +80,34 @@ banner = "<thead><tr><td>Downstream<td colspan=32>Channel Bonding Value</thead>"
 add("transposed blocks", transposed("<th class=l>%s</td>", "<td><div class=w>%s</div>", banner))
 
 
+# Tables with no <table>
+
+
+def divs(cells, row="<div class=row>%s</div>", cell="<div class=cell>%s</div>"):
+    return row % "".join(cell % text for text in cells)
+
+
+def grid(body, **markup):
+    return "".join(divs(row, **markup) for row in body)
+
+
+add("a grid of divs", page(f"<div>{grid([HEADINGS, *rows(), *IDLE])}<div>Total</div></div>"))
+nested = grid(PLAIN, cell="<div><i></i><span>%s</span></div>")
+add("divs under a head", page(f"<div>{divs(HEADINGS)}</div><div id=ds>{nested}</div>"))
+add("divs with no headings", page(f"<div>{grid(PLAIN)}</div>"))
+add("divs with no rows", page(f"<div class=grid>{grid([HEADINGS, *rows()], row='%s')}</div>"))
+
+
+def aligned(body, width=15, end="\n"):
+    return "".join(" ".join(text.rjust(width) for text in row) + end for row in body)
+
+
+add("columns in a pre", page(f"<pre>{aligned([HEADINGS, ['-' * 9], *rows(), *IDLE])}</pre>"))
+add("close columns in a pre", page(f"<pre>{aligned(PLAIN + IDLE, 1)}</pre>"))
+lines = [["Downstream"], HEADINGS, *rows(), [], ["OFDM"], HEADINGS, *OFDM]
+add("two tables in a pre", page("<pre>" + aligned(lines, end="\r\n") + "</pre>"), ofdm=True)
+
+
 # Packed rows
 
 
@@ -96,6 +124,16 @@ add("lists in functions", page(table([]), functions), ofdm=True)
 carets = {"Channel": "|+|".join("^".join(row) + "^" for row in PLAIN), "GetDsResult": "OK"}
 signed = {"SOAPAction": '"http://purenetworks.com/HNAP1/GetDs"', "HNAP_AUTH": "A" * 64 + " 1"}
 add("HNAP", entry("/HNAP1/", {"GetDsResponse": carets}, post={"GetDs": ""}, sent=signed))
+packed = carets["Channel"]
+add("a list in an item", entry("/ds", [{"name": "ds", "value": packed}]))
+items = [{"id": 1, "name": "up", "data": "5"}, {"id": 2, "name": "ds", "data": packed}]
+add("a list in one of the items", entry("/ds", {"result": items}))
+items = [{"channels": packed}, {"channels": "|+|".join("^".join(row) + "^" for row in OFDM)}]
+add("a list in each item", entry("/ds", items), ofdm=True)
+add("a list in an item, closed", entry("/ds", [{"ch": packed.replace("^|", "|")[:-1] + "|+|"}]))
+items = [{"id": n, "row": "^".join(row) + "^"} for n, row in enumerate(PLAIN)]
+add("a list of one row in each item", entry("/ds", {"channels": items}))
+add("a list in a script's item", page("", f"var ds = {json.dumps([{'list': packed}])};"))
 add("lines of text", entry("/ds.cgi", "\n".join(map(",".join, PLAIN)), kind="text/plain"))
 calls = "".join(f"addRow({json.dumps(row)[1:-1]});" for row in PLAIN)
 add("arguments of calls", page("", calls))

@@ -18,6 +18,8 @@ from ._offer import (
     telling_name,
     typed,
 )
+from ._packed import Packed, unpack_each
+from ._packed_offers import cell_shaping
 from ._quantities import publish_number
 from ._shaping import is_code
 from ._unit_guard import in_object, may_be_rescaled, with_stricter
@@ -198,7 +200,9 @@ class JsonOffers:
             names = tuple(map(str, inner if isinstance(inner[0], str) else ("column", *inner)))
             names = names[:-1] if unit and names[1:] and names[-1] == "v" else names
             field, texts = {"json": written(inner)} | shaping, list(map(_text, found))
-            if "type" in field or any(map(str.strip, texts)):
+            if inner != key and (packed := unpack_each(texts)):
+                columns += _packed_columns(names, written(inner), packed)
+            elif "type" in field or any(map(str.strip, texts)):
                 columns.append(Column(names, field, texts, inner == key))
         locator = self._locate(where)
         locator = locator | ({"path": where} if "js" in locator else {}) | {"key": "@name"}
@@ -228,6 +232,13 @@ class JsonOffers:
             if locator and "type" in shaping
             else None
         )
+
+
+def _packed_columns(names: tuple[str, ...], member: str, packed: Packed) -> Iterator[Column]:
+    for at, part in enumerate(packed.columns):
+        if any(texts := [row[at] for row in packed.rows]):
+            field = {"json": member} | packed.keys | part | cell_shaping(texts, "")
+            yield Column((*names, f"column {at + 1}"), field, texts, False)
 
 
 def _cells(item: Item) -> list[Item]:

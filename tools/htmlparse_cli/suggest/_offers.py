@@ -9,6 +9,7 @@ from ._block_offers import BlockOffers
 from ._call_offers import call_offers
 from ._candidate import Field
 from ._control_offers import ControlOffers, caption_before, unit_after
+from ._div_grid_offers import div_grid_offers
 from ._document import CELLS, Node, label_key
 from ._furniture import Furniture, has_unit, is_help, is_reading
 from ._gauges import gauge
@@ -20,6 +21,7 @@ from ._member_offers import MemberOffers
 from ._offer import LONGEST_VALUE, Offer, Secrets, single, typed
 from ._packed_offers import PackedOffers
 from ._plain_offers import plain_offers
+from ._pre_offers import pre_offers
 from ._quantities import is_quantity
 from ._script_offers import ScriptOffers
 from ._selectors import quoted
@@ -78,6 +80,8 @@ class Offers:
         yield from shown
         self._taken |= tables.taken
         yield from GridOffers(survey, secrets, self._taken)
+        yield from div_grid_offers(survey, secrets, self._taken)
+        yield from pre_offers(survey, secrets)
         yield from BlockOffers(survey, secrets, self._taken)
         yield from self._labelled()
         yield from ControlOffers(survey, secrets, self._taken)

@@ -10,6 +10,7 @@ from ._candidate import Field
 # An element's text has spaces where its source had line ends.
 _ROW_MARKS = ("|+|", "\n", ";", "|", "#", "@", "&", "$", " ")
 _CELL_MARKS = "^|;,\t#?~"
+_SURE_CELL_MARKS = "^|;\t"
 _MOST_COLUMNS = 32
 _FEWEST_CELLS = 6
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(?: ?[^\d\s]{1,10})?")
@@ -27,6 +28,17 @@ def unpack(text: str) -> Packed | None:
         return None
     ways = (way for find in (_in_brackets, _with_row_marks, _with_one_mark) for way in find(text))
     return next((way for way in ways if _holds_readings(way.rows)), None)
+
+
+def unpack_each(texts: list[str]) -> Packed | None:
+    """Texts that are one row each, as a member of an array's items may be."""
+    for mark in _SURE_CELL_MARKS if len(texts) > 1 and not _NO_ROWS.search("".join(texts)) else ():
+        rows = [[cell.strip() for cell in text.split(mark)] for text in texts]
+        width = len(rows[0])
+        is_even = all(len(row) == width for row in rows) and _FEWEST_CELLS <= width <= _MOST_COLUMNS
+        if is_even and _holds_readings(rows):
+            return Packed({"split": mark}, [{"part": at} for at in range(width)], rows)
+    return None
 
 
 def is_number(cell: str) -> bool:
@@ -75,6 +87,10 @@ def _with_row_marks(text: str) -> Iterator[Packed]:
                 cell, then = f"[^{_escaped(mark)}]*", _escaped(mark)
                 patterns = (f"^{(cell + then) * at}({cell})" for at in range(width))
                 columns = [{"part": 0, "match": pattern} for pattern in patterns]
+                if text.endswith(row_mark):
+                    # The empty piece after the last mark then has no key, and is passed over.
+                    columns[0]["match"] += then
+                    columns = [column | {"default": None} for column in columns]
                 yield Packed({"split": row_mark, "stride": 1}, columns, rows)
 
 

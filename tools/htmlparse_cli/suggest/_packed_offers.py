@@ -1,6 +1,7 @@
 """What packed rows offer to a draft: records, with numbered columns unless a comment names them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ._candidate import ID, Field
@@ -45,6 +46,11 @@ class PackedOffers:
         survey, document = self._survey, self._survey.document
         long = [it for it in survey.scripts.literals if len(it.text) >= _SHORTEST]
         found = [(it, packed) for it in long if it.part is None and (packed := unpack(it.text))]
+        members = Counter(map(_member, long))
+        # A row to each item of an array is read with that array's records.
+        found = [
+            (it, packed) for it, packed in found if packed.rows[1:] or members[_member(it)] < 2
+        ]
         for literal, packed in found[:_MOST_WEIGHED]:
             best = min(survey.scripts.locators(literal), key=lambda way: way.risk)
             if best.risk < ID:
@@ -89,12 +95,12 @@ class PackedOffers:
         for at, (field, texts) in enumerate(zip(packed.columns, texts_of, strict=True)):
             name = headings[at] if headings else f"column {at + 1}"
             if any(texts):
-                shaping = {} if at == key else _shaping(texts, name if headings else "")
+                shaping = {} if at == key else cell_shaping(texts, name if headings else "")
                 columns.append(Column((name,), field | shaping, texts, at == key))
         return records(locator | packed.keys, columns, len(rows), self._secrets)
 
 
-def _shaping(texts: list[str], name: str) -> Field:
+def cell_shaping(texts: list[str], name: str) -> Field:
     # A channel that is not in use has a bare 0, where the others have a unit.
     in_use = [text for text in texts if text.strip("0.")] or texts
     shaping = typed(in_use, name=name)
@@ -110,6 +116,11 @@ def _are_levels(texts: list[str]) -> bool:
         return True
     numbers = sorted(abs(int(text)) for text in texts if re.fullmatch(r"-?\d{1,18}", text))
     return bool(numbers) and 0 < numbers[-1] < _LEVELS and len(set(numbers)) < len(numbers)
+
+
+def _member(literal: Literal) -> tuple[int, tuple[str, ...]]:
+    """The same for one member in all items of an array."""
+    return literal.given_at, tuple(it if isinstance(it, str) else "*" for it in literal.path)
 
 
 def _name(literal: Literal, locator: Field) -> str:
