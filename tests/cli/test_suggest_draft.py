@@ -7,10 +7,12 @@ import pytest
 from gateway.build import Entities, build_device
 from gateway.config import check_device
 from htmlparse_cli._main import main
+from htmlparse_cli._settings import without_comments
 from htmlparse_cli.suggest._draft import draft
 from htmlparse_cli.suggest._worth import parts_of
 from test_cli_xml_json import BARE, HOUSE, PLUG
 from test_suggest import PAGES, fields_for, read, table, versions
+from test_suggest_later import read as read_later
 from test_suggest_later import survey_of
 
 PAGE = f"""<title>Boiler</title>
@@ -232,6 +234,22 @@ def test_a_ready_profile_lends_the_units_that_a_reply_lacks(drafted):
     assert fields["p_pv"]["publish"]["device_class"] == "power"
     assert fields["e_day"]["publish"]["unit"] == "Wh"
     assert "unit" not in fields["p_other"]["publish"]
+
+
+@pytest.mark.parametrize(("count", "fits"), [(4, True), (40, False)])
+def test_no_unit_check_is_given_up_for_a_small_board(drafted, count, fits):
+    powers = {f"load_{n}_now": 900 for n in range(count)}
+    reply = {name: {"Value": it, "Unit": "W"} for name, it in powers.items()}
+    reply |= {f"note_{letter}": "text" for letter in "abcdefghijklmnop"}
+    text, values, notes = drafted(json.dumps(reply), board="ESP32_GENERIC")
+    assert list(values.values()).count(900) == count
+    assert ("ESP32_GENERIC," in json.loads(text)["comment"]) == fits
+    assert ("more heap than ESP32_GENERIC has" in notes) != fits
+    fields = {name: without_comments(it) for name, it in json.loads(text)["fields"].items()}
+    assert set(read_later(json.dumps(reply).replace('"W"', '"kW"'), fields).values()) <= {
+        None,
+        "text",
+    }
 
 
 def test_a_meter_reading_and_the_power_are_the_last_to_go():

@@ -42,6 +42,7 @@ SECRET_NAMES = (
     "WLAN-Schlüssel|Contraseña|SNMP Community|Access Code|Key|Clé WPA|Hasło Wi-Fi|Wachtwoord|Пароль"
     "|无线密码|暗号化キー|비밀번호|PPPoE PW|Recovery phrase|HomeKit Code|API token|WPS PIN|Latitude"
     "|Authentication Phrase|LOID|ppp_pap|Verkkoavain|验证码|コミュニティ名|Comunità SNMP"
+    "|Registration ID|Check code|Registration No.|Prüfcode|Code de vérification|校验码"
 ).split("|")
 
 
@@ -89,6 +90,7 @@ def test_nothing_harmless_is_lost_for_looking_like_a_secret():
         ";Active sessions|3;Valve position|45 %;Tokens left|5;Authentication|WPA2-PSK"
         ";Auth|WPA2-PSK;Default password|true;Webhooks|2"
         ";BPI+ Authorization|Authorized;Power key|Pressed"
+        ";Registration|Complete;Registration status|Registered;Self check|Passed;Grid|5 W"
         ";Unique ID|00112233445566778899AABBCCDDEEFF"
     ).split(";")
     assert len(values_of(table(*rows))) == len(rows)
@@ -191,6 +193,20 @@ def test_a_member_that_checks_its_unit_never_reads_its_neighbour():
 def test_a_list_is_a_secret_by_any_of_its_items():
     page = '{"gps": [48.13711, 11.57542], "urls": ["a", "ftp://me:%s@192.0.2.7"], "level": 5}'
     assert values_of(page % SECRET) == {"level": 5}
+
+
+def test_a_repeated_label_checks_its_unit_too():
+    phase = "<table><tr><td><b>{}</b><tr><td>\n Power</td><td>{}</td><td>{}</td></table>"
+    page = "<p>AC-Power</p>" + phase.format("L1", 5, "W") + phase.format("L2", 7, "W")
+    assert list(values_of(page).values()) == [5, 7]
+    assert list(values_of(page, page.replace(">W<", ">kW<", 1)).values()) == [None, 7]
+    assert list(values_of(page, page.replace(">W<", ">kW<")).values()) == [None, None]
+
+
+def test_a_line_of_columns_that_gains_a_cell_gives_no_neighbour_s_value():
+    page = "<pre>Ch State Power SNR\n1 Locked 2.5 38.5\n2 %s 1.5 39.5\n</pre>"
+    rows = values_of(page % "Locked", page % "Not Locked")["rows"]
+    assert [row["snr"] for row in rows.values()] == [38.5, None]
 
 
 def test_a_guarded_field_survives_other_rows_and_line_ends():

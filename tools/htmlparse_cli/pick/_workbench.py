@@ -76,13 +76,15 @@ class Workbench:
         drafted = self.source.draft(self.sheet)
         if not drafted.profile["fields"]:
             raise UserError("This page has no value with a name to go by: click those you want.")
-        fitted = fit(drafted.profile, drafted.values, self._board_given, drafted.lighter)
+        fitted = fit(drafted.profile, drafted.values, self._board_given)
         fields = fitted.profile["fields"].items()
         said = self._add([(name, without_comments(it)) for name, it in fields], None)
         if drafted.secrets:
             said += f" Left out, as they may be secrets: {listed(drafted.secrets)}."
         if left_out := drafted.left_out + fitted.crowding + fitted.dropped:
             said += f" Left out, for lack of room: {listed(left_out)}."
+        if not fitted.fits:
+            said += f" That takes more heap than {fitted.board} has. {fitted.summary}"
         return said
 
     def start_from_ready(self, name: str) -> str:

@@ -86,7 +86,7 @@ def _suggest(survey: Survey, arguments: argparse.Namespace) -> int:
 
 
 def _draft(survey: Survey, login: Settings, ready: list[str], arguments: argparse.Namespace) -> int:
-    profile, left_out, secrets, is_whole, values, lighter = draft(survey, arguments.charset)
+    profile, left_out, secrets, is_whole, values = draft(survey, arguments.charset)
     if is_login_page(survey) or asks_for_a_password(survey) and not has_readings(profile["fields"]):
         warn(
             "htmlparse: this is a login form. Save the page behind it, or give that page's URL"
@@ -95,7 +95,7 @@ def _draft(survey: Survey, login: Settings, ready: list[str], arguments: argpars
         return _NOTHING_FOUND
     lend_units(ready, profile["fields"])
     profile = {key: value for key, value in profile.items() if key != "fields"} | login | profile
-    fitted = fit(profile, values, arguments.board, lighter) if profile["fields"] else None
+    fitted = fit(profile, values, arguments.board) if profile["fields"] else None
     if fitted:
         print(layout(fitted.profile))
     elif not left_out and not secrets:

@@ -33,7 +33,6 @@ class Draft(NamedTuple):
     secrets: list[str]
     is_whole: bool  # or else the page offers more than was looked at
     values: dict[str, Any]  # what each field gives now
-    lighter: dict[str, Field]  # for fields that check their unit: the same with no check
 
 
 def draft(survey: Survey, charset: str | None) -> Draft:
@@ -44,7 +43,7 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     offers = list(islice(offered, _MOST_WEIGHED + 1))
     is_whole = len(offers) <= _MOST_WEIGHED
     offers = [offer for offer in offers[:_MOST_WEIGHED] if not offered.secrets.are_in(offer)]
-    fields, values, left_out, lighter = _proved(survey, offers)
+    fields, values, left_out = _proved(survey, offers)
     parts = parts_of(fields, values)
     count = _count_past_limits(parts)
     while count < len(parts) and not _work_together(survey, without(fields, parts[:count])):
@@ -61,13 +60,13 @@ def draft(survey: Survey, charset: str | None) -> Draft:
     elif not document.json and document.is_xml != is_read_as_xml(page.data):
         profile["xml"] = document.is_xml
     profile["fields"] = fields
-    return Draft(profile, left_out, list(offered.secrets.names), is_whole, values, lighter)
+    return Draft(profile, left_out, list(offered.secrets.names), is_whole, values)
 
 
 def _proved(
     survey: Survey, offers: list[Offer]
-) -> tuple[dict[str, Field], dict[str, Any], list[str], dict[str, Field]]:
-    """The fields that work, their values, the names of those past a limit, and Draft.lighter."""
+) -> tuple[dict[str, Field], dict[str, Any], list[str]]:
+    """The fields that work, their values, and the names of those past a limit."""
     prover = Prover(survey.document)
 
     def works(offer: Offer) -> bool:
@@ -88,19 +87,17 @@ def _proved(
     fields: dict[str, Field] = {}
     values: dict[str, Any] = {}
     left_out: list[str] = []
-    lighter: dict[str, Field] = {}
     for offer in offers:
         name = unused(identifier(offer.name), fields)
         if works(offer):
             fields[name] = offer.field | {"comment": _comment(offer.shown)}
             values[name] = prover.value(offer.field, offer.has_gaps)
             if offer.stricter and prover.value(offer.stricter) == values[name] is not None:
-                lighter[name] = fields[name]
                 fields[name] = offer.stricter | {"comment": _comment(offer.shown)}
             left_out += (f"{name}.{column}" for column in offer.left_out)
         elif prover.is_past_a_limit(offer.field):
             left_out.append(name)
-    return fields, values, left_out, lighter
+    return fields, values, left_out
 
 
 def _halved(offer: Offer) -> Offer:

@@ -11,7 +11,8 @@ from .._boards import Board, load_board
 from .._plan import least_heap
 from .._project import BOARDS, names_in
 from ._candidate import Field
-from ._worth import ESSENTIAL, READING, Part, names_of, parts_of, without
+from ._unit_guard import checks_its_unit
+from ._worth import ESSENTIAL, MAIN, READING, Part, names_of, parts_of, without
 
 SMALLEST_BOARD = "ESP32_GENERIC"
 MOST_ENTITIES = 200
@@ -29,7 +30,6 @@ class Fit(NamedTuple):
     crowding: list[str]  # the columns and lists that were left out for their many entities
     dropped: list[str]  # what was left out for the board's heap
     board: str
-    unchecked: list[str]  # the fields that trust their unit, for the board's heap
     fits: bool
 
     def sentences(self) -> Iterator[str]:
@@ -37,9 +37,6 @@ class Fit(NamedTuple):
             yield f"Left out, to stay within {MOST_ENTITIES} entities: {listed(self.crowding)}"
         if self.dropped:
             yield f"Left out, to fit {self.board} (see --board): {listed(self.dropped)}"
-        if self.unchecked:
-            names = listed(self.unchecked)
-            yield f"To fit {self.board}, these do not notice a change of unit: {names}"
         if not self.fits:
             yield f"What this page is for takes more heap than {self.board} has."
         yield self.summary
@@ -50,26 +47,13 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def fit(
-    profile: Profile,
-    values: dict[str, Any],
-    board_name: str = SMALLEST_BOARD,
-    lighter: dict[str, Field] | None = None,
-) -> Fit:
-    """`profile` has `fields` or `pages`, and `values` is what each of those fields gave.
-
-    `lighter` fields take the place of their namesakes, if that saves a reading.
-    """
+def fit(profile: Profile, values: dict[str, Any], board_name: str = SMALLEST_BOARD) -> Fit:
+    """`profile` has `fields` or `pages`, and `values` is what each of those fields gave."""
     fields = _fields_of(profile)
     crowding = _crowding(parts_of(fields, values))
     profile = _less(profile, crowding)
     parts, board = parts_of(_fields_of(profile), values), load_board(board_name)
     dropped = _to_drop(profile, parts, board)
-    unchecked: list[str] = []
-    if lighter and _readings(dropped):
-        plain = _with(profile, lighter)
-        if _readings(fewer := _to_drop(plain, parts, board)) < _readings(dropped):
-            profile, dropped, unchecked = plain, fewer, list(lighter)
     profile = _less(profile, dropped)
 
     summary = _summary(profile, sum(part.entities for part in parts if part not in dropped))
@@ -80,9 +64,8 @@ def fit(
         head["comment"] = f"{earlier} {summary}"
     kept = _fields_of(profile)
     names = names_of(crowding, kept), names_of(dropped, kept)
-    unchecked = [name for name in unchecked if name in kept]
     fits = heap_needed(profile, board) <= board.heap_budget
-    return Fit(head | profile, summary, *names, board.name, unchecked, fits)
+    return Fit(head | profile, summary, *names, board.name, fits)
 
 
 def heap_needed(profile: Profile, board: Board) -> int:
@@ -95,22 +78,9 @@ def heap_needed(profile: Profile, board: Board) -> int:
         return least_heap(path, board) + _SPARE
 
 
-def _readings(parts: list[Part]) -> int:
-    return sum(part.worth >= READING for part in parts)
-
-
 def _fields_of(profile: Profile) -> dict[str, Field]:
     pages = (profile, *profile.get("pages", ()))
     return {name: field for page in pages for name, field in page.get("fields", {}).items()}
-
-
-def _with(profile: Profile, others: dict[str, Field]) -> Profile:
-    profile = dict(profile)
-    if "fields" in profile:
-        profile["fields"] = {name: others.get(name, it) for name, it in profile["fields"].items()}
-    if "pages" in profile:
-        profile["pages"] = [_with(page, others) for page in profile["pages"]]
-    return profile
 
 
 def _less(profile: Profile, parts: list[Part]) -> Profile:
@@ -146,7 +116,11 @@ def _to_drop(profile: Profile, parts: list[Part], board: Board) -> list[Part]:
     extras = min(sum(part.worth < READING for part in parts), max(0, len(parts) - _SHORT))
     if fits(parts[:extras], board.heap_budget):
         return parts[: fewest(extras, board.safe_heap)]
-    dropped = parts[: fewest(sum(part.worth < ESSENTIAL for part in parts[:-1]), board.heap_budget)]
+    fields = _fields_of(profile)
+    # Such a check is costly, and no reason to lose what the page is for.
+    main = [it for it in parts if it.worth >= MAIN and checks_its_unit(fields[it.field])]
+    parts = [part for part in parts[:-1] if part.worth < ESSENTIAL and part not in main]
+    dropped = parts[: fewest(len(parts), board.heap_budget)]
     if not fits(dropped, board.heap_budget):
         return []  # the number of its fields is not the cause
     # One costly kind of field may have taken cheaper ones with it.

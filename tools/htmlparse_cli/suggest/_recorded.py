@@ -149,21 +149,18 @@ def draft_recording(plan: Plan, charset: str | None, board: str, ready: list[str
 
     pages = []
     values: dict[str, Any] = {}
-    lighter: dict[str, Field] = {}
     for reading, each in drafts.items():
         fields = {}
         for name, field in each.profile["fields"].items():
             is_shared = sum(name in other.profile["fields"] for other in drafts.values()) > 1
             own = unused(_name_in(reading, name, is_shared), values)
             fields[own], values[own] = field, each.values.get(name)
-            if name in each.lighter and not _leans_on_a_secret(each.lighter[name]):
-                lighter[own] = each.lighter[name]
         lend_units(ready, fields)
         options = {key: each.profile[key] for key in _OPTIONS if key in each.profile}
         pages.append((reading, options | {"fields": fields}))
     profile = plan.profile(pages)
     notes = profile.pop("comment") + notes
-    fitted = fit(profile, values, board, lighter)
+    fitted = fit(profile, values, board)
     notes = plan.secrets.hide_in_json([*notes, *fitted.sentences()])
     body = {key: value for key, value in fitted.profile.items() if key != "comment"}
     return RecordedDraft(

@@ -25,9 +25,14 @@ def guarded(document: Document, offer: Offer, name: Node, value: Node, unit: str
     """`name` labels the value, or holds it, or is the value's own element if that has an id."""
     if not may_be_rescaled(offer, unit):
         return offer
+    after = offer.field.get("after") or offer.field.get("section")
     return with_stricter(
-        offer, _between(document, _innermost(name), _innermost(value), unit.encode())
+        offer, _between(document, _innermost(name), _innermost(value), unit.encode(), after)
     )
+
+
+def checks_its_unit(field: Field) -> bool:
+    return field.keys() >= {"between", "match", "type"}
 
 
 def may_be_rescaled(offer: Offer, unit: str) -> bool:
@@ -79,7 +84,9 @@ def with_stricter(offer: Offer, locator: Field | None) -> Offer:
     return offer._replace(stricter=locator and locator | shaping)
 
 
-def _between(document: Document, name: Node, value: Node, unit: bytes) -> Field | None:
+def _between(
+    document: Document, name: Node, value: Node, unit: bytes, after: str | None
+) -> Field | None:
     data = document.data
     if name in value.lineage():
         start, end = name.start, name.inner
@@ -88,16 +95,28 @@ def _between(document: Document, name: Node, value: Node, unit: bytes) -> Field 
         start, end = name.end - len(written.lstrip()), name.inner + len(written.rstrip())
         start -= start == name.inner  # with its ">", as another label may end in the same word
     opener, gap = data[start:end], _GAP.match(data, value.end)
-    if data.count(opener) != 1 or b"\n" in opener or not _GAP.fullmatch(data, end, value.inner):
+    anchor = {} if data.count(opener) == 1 else _anchor(data, opener, start, after)
+    if anchor is None and data[start - 1 : start] == b" ":  # as "Power" is the end of "AC-Power"
+        opener = b" " + opener
+        anchor = _anchor(data, opener, start - 1, after)
+    if anchor is None or b"\n" in opener or not _GAP.fullmatch(data, end, value.inner):
         return None
     if not gap or not data.startswith(unit, gap.end()):
         return None
     closer = unit + b"<" * data.startswith(b"<", gap.end() + len(unit))
-    before, after = (document.decode(it) for it in (data[end : value.inner], gap[0]))
+    lead, trail = (document.decode(it) for it in (data[end : value.inner], gap[0]))
     return {
         "between": [document.decode(opener), closer.decode()],
-        "match": f"^{_pattern(before)}([^<]*){_pattern(after)}$",
-    }
+        "match": f"^{_pattern(lead)}([^<]*){_pattern(trail)}$",
+    } | anchor
+
+
+def _anchor(data: bytes, opener: bytes, start: int, after: str | None) -> Field | None:
+    """For a label that the page repeats. It must be the first, or the first after that text."""
+    at = data.find(after.encode()) if after else 0
+    if at < 0 or data.find(opener, at + len((after or "").encode())) != start:
+        return None
+    return {"after": after} if after else {}
 
 
 def _innermost(node: Node) -> Node:

@@ -9,6 +9,7 @@ from ._quantities import is_quantity
 from ._wording import words_of
 
 READING = 3.5  # from this worth up, a part is what its page is for
+MAIN = 6.4  # power, and what a meter reads
 ESSENTIAL = 7  # and from this up, it is kept though a small board then cannot hold the draft
 
 _SIGNAL_TO_NOISE = re.compile(r"snr|\b(?:rx)?mer\b|signal (?:to )?noise|\bmse\b")
@@ -117,7 +118,7 @@ def _worth_of_a_number(words: str, publish: Field) -> float:
     if publish.get("device_class") in ("energy", "gas", "water") and "state_class" in publish:
         return 6.95  # a meter's reading, which no other value can stand in for
     if publish.get("device_class") == "power":
-        return 6.4
+        return MAIN
     if publish.get("state_class") == "total_increasing" and publish.get("unit", "B") == "B":
         if "energ" in words:
             return 6.2
