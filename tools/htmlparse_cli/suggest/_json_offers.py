@@ -192,7 +192,7 @@ class JsonOffers:
 
     def _table(self, path: Path, where: str, rows: list[Item], key: Path | None) -> Offer | None:
         items, units = _columns(rows)
-        columns = []
+        columns: list[Column] = []
         for inner, found in islice(items.items(), _MOST_COLUMNS):
             unit = units[inner][0] if len(set(units[inner])) == 1 else ""
             subject = _text(items[key][0]) if key and len(rows) == 1 else telling_name(path)

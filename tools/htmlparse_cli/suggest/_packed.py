@@ -89,7 +89,7 @@ def _with_row_marks(text: str) -> Iterator[Packed]:
                 columns = [{"part": 0, "match": pattern} for pattern in patterns]
                 if text.endswith(row_mark):
                     # The empty piece after the last mark then has no key, and is passed over.
-                    columns[0]["match"] += then
+                    columns[0]["match"] = f"^({cell}){then}"
                     columns = [column | {"default": None} for column in columns]
                 yield Packed({"split": row_mark, "stride": 1}, columns, rows)
 
