@@ -73,8 +73,9 @@ class Extractors:
         if "extractors" in _overlay.swapped:
             if self._buffers._user:
                 self._buffers._user.let_go()
-            while self._linked:
-                _take_apart(self._linked.popitem()[1])
+            for number in self._linked:  # popitem() and values() would allocate
+                _take_apart(self._linked[number])
+            self._linked.clear()
         while "fields" in _overlay.swapped and self._buffers._lanes:
             self._buffers._lanes.pop()  # unlike clear(), it asks nothing of the heap
         # A hook that has imported the library may have an Extractor of its own.
