@@ -25,14 +25,14 @@ def check(path, board, profiles):
 
 def warnings(path):
     """The places that reading a JSON file warns about."""
-    from gateway._config import json_file
-
-    log, places = json_file.log, []
-    json_file.log = lambda place, _: places.append(place)
+    # A build joins the reader of JSON into another module.
+    reader = sys.modules.get("gateway._config.json_file") or sys.modules["gateway._config.settings"]
+    log, places = reader.log, []
+    reader.log = lambda place, _: places.append(place)
     try:
-        json_file.read_json(path)
+        reader.read_json(path)
     finally:
-        json_file.log = log
+        reader.log = log
     return places
 
 
