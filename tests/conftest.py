@@ -32,6 +32,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"runtime", "micropython", "compiled", "arm"} & set(item.fixturenames):
             item.add_marker("runtimes")
+        if item.get_closest_marker("not_emulated") and "arm" in item.callspec.params.values():
+            item.add_marker(pytest.mark.skip(reason="too slow under qemu, and run on unix"))
 
 
 @pytest.fixture(scope="session", params=RUNTIMES)

@@ -173,6 +173,7 @@ def text_of(leaf):
 
 
 @pytest.mark.parametrize("name", PAGES)
+@pytest.mark.not_emulated
 def test_path_to_every_leaf_of_a_saved_page(micropython, shared, name):
     page = saved_page(shared, name)
     root = browser_tree(page)

@@ -61,6 +61,7 @@ def removed(broker):
 
 
 @pytest.mark.slow
+@pytest.mark.not_emulated
 def test_a_field_that_changes_has_only_its_new_entities(run):
     for device, expected in [
         (field("#grid"), SENSOR),
@@ -196,6 +197,7 @@ def test_what_the_released_gateway_left_goes_or_keeps_its_id(run, tmp_path, brok
 
 
 @pytest.mark.slow
+@pytest.mark.not_emulated
 @pytest.mark.parametrize("quarter", range(4))  # all at once would not fit the heap
 def test_a_restart_removes_no_entity_of_a_ready_profile(run, broker, shared, quarter):
     with ExitStack() as stack:
