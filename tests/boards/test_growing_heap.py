@@ -50,6 +50,22 @@ def test_three_devices_leave_room_for_the_network(name, config):
     assert report.machine_code and POOL - taken >= WIFI + 2 * SOCKET
 
 
+def test_a_page_that_outgrows_the_safe_heap_still_gets_its_machine_code():
+    fields = {
+        "css": {"css": "#a", "type": "float"},
+        "label": {"label": "Power", "type": "int"},
+        "js": {"js": "x", "type": "float"},
+        "input": {"input": "mode"},
+        "table": {"table": "Channel", "fields": {"p": {"column": "SNR", "type": "float"}}},
+        "each": {"each": "li", "fields": {"n": "b"}},
+    }
+    device = sites.Device("a", {"pages": [{"path": "/x", "fields": fields}]}, b"<p id=a>1.5</p>")
+    with gateway.flashed("ESP32_GENERIC_C3", [device]) as board:
+        report = board.run_growing(load_board("ESP32_GENERIC_C3").safe_heap, POOL, ROUNDS)
+    assert report.payloads("a/state"), report.console
+    assert json.loads(report.payloads("a/state")[-1])["css"] == 1.5
+
+
 @pytest.mark.parametrize("config", CONFIGS)
 def test_what_check_says_is_enough_and_a_tenth_less_is_not(config):
     with gateway.flashed("ESP32_GENERIC_C3", CONFIGS[config], swaps_all=True) as board:

@@ -26,6 +26,8 @@ def load_all(planned: "Settings", extractors: "Extractors") -> None:
     stays on the heap, in a table that grows by ever larger blocks, for which there is room now.
     """
     extractors.deferred = {number: [] for number in planned["deferred"]}
+    if "fields" in planned["swapped"]:
+        _load_kernels(planned, extractors)
     # More is swapped if boot.py has taken what the plan counted on.
     for count in range(len(planned["swapped"]), len(_overlay.STAGES) + 1):
         swapped = _overlay.swapped = _overlay.STAGES[:count]
@@ -44,6 +46,18 @@ def load_all(planned: "Settings", extractors: "Extractors") -> None:
         except MemoryError:
             if swapped == _overlay.STAGES:
                 raise
+
+
+def _load_kernels(planned: "Settings", extractors: "Extractors") -> None:
+    """While the heap is nearly empty: one that grows for a large page leaves them no room."""
+    _overlay.swapped = _overlay.STAGES
+    modules = ["htmlparse_fields._engine.engine"]
+    for number in planned["readings"]:
+        needed = extractors._reading(number)["program"]["modules"]
+        modules += [module for module in needed if module not in modules]
+    for module in modules:
+        _overlay.load(module)
+        _overlay.release()
 
 
 def load_stage(stage: str, planned: "Settings", extractors: "Extractors") -> "Iterator[None]":
