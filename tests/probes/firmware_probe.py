@@ -1,13 +1,13 @@
-"""The habits of particular firmware, for a gateway that gateway_probe is about to boot."""
+"""The habits of particular firmware, for a gateway that booting_probe is about to boot."""
 
 import socket
 import sys
 import time
 
-import gateway_probe
+import booting_probe
 import tls
 
-machine, network = gateway_probe.machine, gateway_probe.network
+machine, network = booting_probe.machine, booting_probe.network
 
 
 def set_network(**settings):
@@ -86,6 +86,6 @@ def join_with_no_date():
 
     hardware = sys.modules["gateway._overlay"].load("gateway._hardware")
     hardware.time = sys.modules["ntptime"] = Clock
-    assert gateway_probe.gateway.board.online()
+    assert booting_probe.gateway.board.online()
     machine.watchdog.feed()
     return _SlowLookUps.asked

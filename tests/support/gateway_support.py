@@ -17,6 +17,7 @@ from htmlparse_cli._plan import prepare
 from runtimes import ROOT
 
 PROFILES = ROOT / "firmware" / "profiles"
+PROBE = "gateway_probe"
 BOARDS = ROOT / "boards"
 WIFI = {"ssid": "home", "password": "wifi-secret"}
 
@@ -71,10 +72,10 @@ class Names:
 
 
 class Running:
-    """Calls gateway_probe's functions as methods."""
+    """Calls a probe's functions as methods."""
 
-    def __init__(self, runtime):
-        self._runtime = runtime
+    def __init__(self, runtime, probe):
+        self._runtime, self._probe = runtime, probe
 
     def started(self, arguments, keep_log):
         self.names_before = self.names()
@@ -103,7 +104,7 @@ class Running:
 
     def __getattr__(self, name):
         return lambda *args, **options: self._runtime.call(
-            f"gateway_probe.{name}", *args, **options
+            f"{self._probe}.{name}", *args, **options
         )
 
 
@@ -151,37 +152,37 @@ def flash(runtime, folder, *, board="RPI_PICO_W", safe_heap, **config):
 
 
 @contextmanager
-def powered_on(runtime, folder, heap, keep_log=True):
+def powered_on(runtime, folder, heap, keep_log=True, probe=PROBE):
     """The board that `flash` has laid out."""
-    with _process(runtime, heap) as gateway:
+    with _process(runtime, heap, probe) as gateway:
         gateway.become_board(str(folder / "board"))
         yield gateway.started([], keep_log)
 
 
 @contextmanager
-def flashed(runtime, folder, *, heap, keep_log=True, **config):
+def flashed(runtime, folder, *, heap, keep_log=True, probe=PROBE, **config):
     """Like `booted`, but from a plan that the desktop made for a heap of this size."""
     flash(runtime, folder, safe_heap=heap, **config)
-    with powered_on(runtime, folder, heap, keep_log) as gateway:
+    with powered_on(runtime, folder, heap, keep_log, probe) as gateway:
         yield gateway
 
 
 @contextmanager
-def _process(runtime, heap):
-    with runtime.fresh("-X", f"heapsize={_heapsize(runtime, heap)}") as process:
-        yield Running(process)
+def _process(runtime, heap, probe=PROBE):
+    with runtime.fresh("-X", f"heapsize={_heapsize(runtime, heap, probe)}") as process:
+        yield Running(process, probe)
 
 
-def _heapsize(runtime, free):
+def _heapsize(runtime, free, probe):
     """The -X heapsize that leaves this much free, beside the probe and the collector's tables."""
-    probe, usable_share = _overhead(runtime)
-    return int((free + probe) / usable_share)
+    taken, usable_share = _overhead(runtime, probe)
+    return int((free + taken) / usable_share)
 
 
 @functools.cache
-def _overhead(runtime):
+def _overhead(runtime, probe):
     size = 2**18
     with runtime.fresh("-X", f"heapsize={size}") as process:
-        probe = Running(process)
+        empty = Running(process, probe)
         # The gateway would have needed the table that holds the probe's names anyway.
-        return probe.heap() - probe.names().table, probe.whole_heap() / size
+        return empty.heap() - empty.names().table, empty.whole_heap() / size
