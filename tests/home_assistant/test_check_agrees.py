@@ -15,7 +15,7 @@ def test_the_classes_and_units_are_those_of_the_installed_version():
     assert stored.read_text("utf-8") == subprocess.check_output(command, encoding="utf-8")
 
 
-def test_it_complains_of_just_the_cases_that_get_a_warning(home, gateway):
+def test_it_complains_of_just_the_cases_that_get_a_warning(home, gateway, broker):
     cases = {f"case{number:02}": case for number, case in enumerate(CASES)}
     logged = []
 
@@ -38,4 +38,7 @@ def test_it_complains_of_just_the_cases_that_get_a_warning(home, gateway):
             wait_for(lambda: polls_seen() in ("1", "2"), True)
             wait_for(polls_seen, "3")
         home.wait_for({"sensor.last_polls": "unavailable"})
+    # Or a later restart would meet them again.
+    for topic in {it.topic for it in broker.messages if "/htmlparse_cases/" in it.topic}:
+        broker.send(topic, "", retain=True)
     assert blamed() == expected, "\n".join(logged)
