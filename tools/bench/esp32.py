@@ -18,7 +18,7 @@ from .report import Figure, table
 _BOARD = "ESP32_GENERIC"
 _KB = 1024
 _ROUNDS = 4
-_SOAK_HEAP = 124_000  # to try if the soak fails in the safe heap
+_SOAK_BOARD = "ESP32_GENERIC_S3"  # to try if the soak fails in the safe heap of the other
 
 
 def measure(options: argparse.Namespace) -> list[Figure]:
@@ -35,7 +35,7 @@ def measure(options: argparse.Namespace) -> list[Figure]:
     three = [sites.made_up_device(profile) for profile in sites.THREE_PROFILES]
     first, *others = map(sites.made_up_device, sites.SMALL_PROFILES)
     acting = [sites.with_actions(first), *others]
-    heaps = (safe, _SOAK_HEAP)
+    heaps = (safe, load_board(_SOAK_BOARD).safe_heap)
     soaked = next((heap for heap in heaps if _soak_passes(heap, options.soak_polls)), None)
     return [
         Figure("The least heap for three devices and MQTT", _least_heap(three), 90 * _KB, "bytes"),
