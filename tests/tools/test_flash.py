@@ -241,7 +241,9 @@ def on_a_pico_w(files):
 
 
 def test_ten_profiles_leave_a_third_of_a_pico_ws_flash_free(home, tmp_path):
-    profiles = (runtimes.ROOT / "firmware/profiles").glob("*.json")
+    too_much_heap = ("tplink-easy-smart-poe", "netgear-gs316ep")  # beside the others: it is refused
+    folder = runtimes.ROOT / "firmware/profiles"
+    profiles = [it for it in folder.glob("*.json") if it.stem not in too_much_heap]
     largest = sorted(profiles, key=lambda path: path.stat().st_size)[-10:]
     account = {"url": "http://192.0.2.7/", "auth": ["admin", "secret"]}
     devices = [{"name": it.stem, "profile": it.stem, **account} for it in largest]
@@ -249,6 +251,7 @@ def test_ten_profiles_leave_a_third_of_a_pico_ws_flash_free(home, tmp_path):
     delivery = delivering.prepare_delivery(
         Code(), load_board("RPI_PICO_W"), tmp_path / "config.json"
     )
+    assert delivery.plans[False].refusal is None
     storage = on_a_pico_w({**delivery.packed_files, **delivery.plans[False].files})
     assert storage.free_blocks >= BLOCKS / 3
 
