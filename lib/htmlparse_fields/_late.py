@@ -10,9 +10,9 @@ if False:
     from ._engine import contents as contents
     from ._engine import edits as edits
     from ._engine import script_escape as script_escape
+    from ._engine import script_null as script_null
     from ._engine import sentences as sentences
     from ._locators import characters as characters
-    from ._locators import js_null as js_null
     from ._locators import label_edges as label_edges
     from ._locators import label_siblings as label_siblings
     from ._values import backtracking as backtracking
@@ -29,7 +29,7 @@ if False:
 _FOR_VALUES = (
     "_engine.contents _engine.edits"
     " _engine.script_escape _engine.sentences _locators.characters _locators.label_siblings"
-    " _locators.js_null _locators.label_edges _values.charsets _values.digits _values.refusals"
+    " _engine.script_null _locators.label_edges _values.charsets _values.digits _values.refusals"
 )
 # What a field's shaping keys ask for. Its program lists these.
 _FOR_SHAPES = (

@@ -159,7 +159,7 @@ def _rare_code(program: "Settings") -> "list[str]":
     """All that a page could make this program load."""
     can_need = {
         "_engine.script_escape": "script_names" in program,
-        "_locators.js_null": "script_names" in program,
+        "_engine.script_null": "script_names" in program,
         "_locators.label_edges": "htmlparse_fields._locators.label" in program["modules"],
         "_locators.label_siblings": "htmlparse_fields._locators.label" in program["modules"],
         "_locators.characters": "htmlparse_fields._locators.pieces" in program["modules"],

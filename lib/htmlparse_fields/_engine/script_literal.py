@@ -110,7 +110,7 @@ def read_literal(
                     # js_path.py goes on from the comma, so must not have it taken.
                     if token == _COMMA and not closers and scanner.read_literal is read_literal:
                         if _ZERO <= (yield _NEXT_TOKEN) <= _NINE:
-                            ending = (yield from late.js_null.after_comma(scanner)) or ending
+                            ending = (yield from late.script_null.after_comma(scanner)) or ending
         elif first in b",;)]}v":
             ending = _LEFT_OUT
             if key and first in b";v":

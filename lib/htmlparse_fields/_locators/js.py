@@ -42,7 +42,7 @@ _DEEPEST_ARRAY = const(4)  # shaping recurses, and a board's stack is small
 
 class Js(Field):
     reads_source = in_scripts = True
-    # The places that null keeps: see js_null.py.
+    # The places that null keeps: see script_null.py.
     unset: "Any" = None
 
     def reset(self) -> None:
@@ -52,7 +52,7 @@ class Js(Field):
 
     def finish(self) -> None:
         if self.unset:
-            late.js_null.fill_places(self)
+            late.script_null.fill_places(self)
         if not self.outcome:
             super().finish()
 
@@ -135,7 +135,8 @@ class Scripts:
     def found(self, number: int) -> "list[Any] | None":
         receivers: Any = None
         for field in self.fields.get(number, ()):
-            kept = field.unset and not field.shut and late.js_null.take_place(field, self.scanner)
+            has_places = field.unset and not field.shut
+            kept = has_places and late.script_null.take_place(field, self.scanner)
             match = kept or claim(field, False)
             if match:
                 receivers = receivers or []
@@ -178,7 +179,7 @@ def _read(field: Js, match: "Match", scanner: Scanner, is_unset: bool) -> "Recei
             arrays.append([])
             continue
         if event >= _OTHER_ITEM:
-            raw = late.js_null.no_value(event)
+            raw = late.script_null.no_value(event)
         elif event == _END_ARRAY:
             raw = arrays.pop()
             if len(arrays) >= _DEEPEST_ARRAY:
@@ -204,7 +205,7 @@ def _read(field: Js, match: "Match", scanner: Scanner, is_unset: bool) -> "Recei
     if clip is not None:
         end_clip(field.engine, clip)
     if is_unset and not match.sure and match in field.queue:
-        late.js_null.keep_place(field, match, scanner, name_start)
+        late.script_null.keep_place(field, match, scanner, name_start)
     else:
         fill(field, match, raw)
     yield

@@ -9,7 +9,7 @@ from .. import Failure
 from .._engine.field import claim, fill
 from .._engine.script import Scanner
 from .._engine.script_literal import read_literal
-from .js_null import no_value, owner_of, tokens_before
+from .._engine.script_null import no_value, owner_of, tokens_before
 from .path import Walk, missing
 
 if False:

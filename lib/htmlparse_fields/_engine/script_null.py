@@ -7,14 +7,14 @@ A variable's owner is b"", and any later match takes its place.
 from htmlparse_core._viper import const
 
 from .. import Failure
-from .._engine.field import claim, drop, fill, spend
+from .field import claim, drop, fill, spend
 
 if False:
     from collections.abc import Generator
     from typing import Any
 
-    from .._engine.field import Match
-    from .._engine.script import Scanner
+    from .field import Match
+    from .script import Scanner
 
 # Shared constants, written by `make generate` from tools/tables/.
 _NULL_ITEM = const(7)
