@@ -29,7 +29,7 @@ def serve() -> None:
             else:
                 __import__("traceback").print_exc(file=sys.stdout)
             reply = False, describe(error)
-        print("\n=> " + repr(reply))
+        print("\n=>", reply)  # in pieces, since the heap may have no room for its whole text
         getattr(sys.stdout, "flush", int)()
 
 
