@@ -94,6 +94,9 @@ firmware: $(VENV)
 build: $(VENV)
 	@$(WITH_SOURCES) $(PYTHON) tools/build.py --url="$$URL" $${BOARD:+"$$BOARD"}
 
+# Many of these wait for a server, so one more than there are cores keeps those busy.
+test test-slow: export PYTEST_XDIST_AUTO_NUM_WORKERS = $(shell echo $$(($$(nproc) + 1)))
+
 test: $(GATEWAY)
 	$(PYTEST) $(SKIP_HEAVY) -m "not slow" $(PYTEST_ARGS)
 

@@ -31,6 +31,7 @@ def test_the_report():
     assert "Needed" in done.out and "384 KB" in done.out and "password" not in done.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(BOARDS.glob("*.json")), ids=lambda path: path.stem)
 def test_every_board(check, path):
     keys = json.loads(path.read_bytes())

@@ -149,6 +149,7 @@ def folded(spelt):
     return re.sub(r"\s*(<[^<>]*>)\s*", r"\1\n", spelt)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_tree_of_a_saved_page(micropython, shared, name):
     page = saved_page(shared, name)
@@ -172,6 +173,7 @@ def text_of(leaf):
     return re.sub("[ \t\n\f\r\xa0]+", " ", text).strip(" ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 @pytest.mark.not_emulated
 def test_path_to_every_leaf_of_a_saved_page(micropython, shared, name):

@@ -112,6 +112,7 @@ def test_a_cut_anywhere_gives_the_right_value_or_an_error(runtime):
         assert wrong == {}, PAGE[:end]
 
 
+@pytest.mark.slow
 def test_whole_pages_read_the_same_with_no_length(micropython, shared):
     for case in shared_cases.load("pages"):
         arguments = "page_end_probe.replies", [case["body"]], case["fields"]
@@ -122,6 +123,7 @@ def test_whole_pages_read_the_same_with_no_length(micropython, shared):
         assert unsized == sized, case["name"]
 
 
+@pytest.mark.slow
 def test_a_saved_page_cut_in_a_value_gives_the_right_one_or_an_error(micropython, shared):
     random = Random(1)
     cut_values = 0

@@ -79,6 +79,7 @@ def test_nor_does_one_in_xml_a_script_or_a_form(runtime, body, entry, locator, b
         assert errors.keys() == {name for name in names if numbers[name] is None}, page
 
 
+@pytest.mark.slow
 def test_a_value_blanked_in_a_real_page_gives_nothing(shared, micropython):
     blanked = 0
     for case in shared_cases.load("pages"):

@@ -6,6 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import pytest
 from gateway_support import BOARDS, WIFI, exact, write_config
 from runtimes import ROOT
 from standin_devices import STATUS_FIELDS, Device
@@ -71,6 +72,7 @@ def test_on_a_board_a_bad_config_ends_at_the_repl(micropython, tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_ctrl_c_under_the_watchdog_makes_the_next_start_wait(micropython, tmp_path):
     shutil.copy(BOARDS / "RPI_PICO_W.json", tmp_path / "board.json")
     with Device() as device:

@@ -246,6 +246,7 @@ def test_a_restarted_broker_gets_everything_again(micropython, tmp_path, broker,
         assert "Total" in entities(broker, "roof")
 
 
+@pytest.mark.slow
 def test_a_frozen_broker_is_given_up_inside_the_watchdogs_time(micropython, tmp_path, broker, roof):
     with booted(micropython, tmp_path, **settings(broker, roof, interval=3600)) as gateway:
         gateway.run(seconds=20)
@@ -263,6 +264,7 @@ def test_a_frozen_broker_is_given_up_inside_the_watchdogs_time(micropython, tmp_
         assert latest(broker, "status").payload == "online"
 
 
+@pytest.mark.slow
 def test_a_slow_device_starves_neither_watchdog_nor_broker(micropython, tmp_path, broker, roof):
     config = settings(broker, roof, {"keepalive": 2}, deadline=4.5)
     with booted(micropython, tmp_path, **config) as gateway:
@@ -273,6 +275,7 @@ def test_a_slow_device_starves_neither_watchdog_nor_broker(micropython, tmp_path
         assert [message.payload for message in broker.on(f"{ROOT_TOPIC}/status")] == ["online"]
 
 
+@pytest.mark.slow
 def test_dead_and_slow_devices_leave_the_others_their_turns(micropython, tmp_path, broker, roof):
     with Device() as slow:
         slow.fault = "drip"
@@ -402,6 +405,7 @@ def test_the_last_will_of_an_earlier_connection_is_corrected(micropython, tmp_pa
         assert latest(broker, "status")[1:] == ("online", True)
 
 
+@pytest.mark.slow
 def test_keys_that_keep_changing_keep_the_interval_and_the_limit(
     micropython, tmp_path, broker, roof
 ):
@@ -487,6 +491,7 @@ def test_memory_errors_are_reported_and_only_a_run_of_them_restarts(
         assert gateway.hardware()["resets"] == 1
 
 
+@pytest.mark.slow
 def test_a_config_that_never_fitted_does_not_restart_the_board(micropython, tmp_path, broker, roof):
     with booted(micropython, tmp_path, **settings(broker, roof)) as gateway:
         gateway.run_out_of_memory(30)

@@ -9,6 +9,8 @@ from runtimes import Raised
 
 PAGE = b"".join(b"<tr><td>%d<td>%d" % (n, n * n) for n in range(3000))
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):

@@ -331,6 +331,7 @@ def test_a_long_body_allocates_no_more_than_a_short_one(micropython, frame):
     assert large[1] <= small[1] <= 64
 
 
+@pytest.mark.slow
 def test_a_thousand_requests_leak_nothing(micropython, driver):
     good = [reply(200, b"Set-Cookie: a=1"), GZIP, CHUNKED + chunked(b"ok", 1), redirect(302, "0")]
     bad = [reply()[:-1], [RESET], reply(503), DIGEST, CHUNKED + b"x\n", GZIP[:-9] + bytes(9)]

@@ -130,6 +130,7 @@ def test_a_mistake_in_a_field_leaves_an_unnamed_board_running(home, tmp_path):
     assert b"raw REPL" not in board.console
 
 
+@pytest.mark.slow
 def test_the_gateway_boots_publishes_and_can_be_flashed_while_it_runs(home, flashed, tmp_path):
     pinned = json.loads(load_board("unix").path.read_text())
     (flashed / "board.json").write_text(json.dumps({**pinned, "watchdog_ms": 8000}))
