@@ -98,7 +98,8 @@ def test_whatever_is_swapped_the_values_are_the_same(compiled, tmp_path, site):
     seen, safe_heap = {}, AMPLE
     while len(_overlay.STAGES) not in seen:
         planned = flash(compiled, tmp_path, board=BOARD, safe_heap=safe_heap, **config).planned
-        with powered_on(compiled, tmp_path, planned.total) as gateway:
+        # The gaps shift with so little as a path's length. tests/boards holds the estimate exactly.
+        with powered_on(compiled, tmp_path, planned.total * 21 // 20) as gateway:
             gateway.run(polls=POLLS)
             assert (tuple(gateway.swapped()), gateway.own_faults()) == (planned.swapped, 0)
             assert (ENGINE in gateway.modules()) == ("fields" not in planned.swapped)
