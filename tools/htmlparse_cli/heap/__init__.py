@@ -49,6 +49,7 @@ _OCCASIONAL_WORDS = 768
 _WORDS_FREE_AT_START = ROOM_FOR_POLL // struct.calcsize("P") + 768  # with what the start holds
 _TABLES_IN_CODE = script_table.MOVES, script_table.SLASH_EXCEPTIONS  # which objects point to
 _VALUE_WORDS = 13
+_COMMAND_WORDS = 384  # the message, its result, and the gaps that these leave
 _KEYS_OF_LISTS = ("fields", "table", "form", "each", "all", "stride")
 _VALUES_IN_LISTS = 144  # such as a modem's 32 and 8 channels, in four and two columns
 # Objects never move, so the least heap that works is larger than their sum.
@@ -191,6 +192,7 @@ class _Sizes:
         self._pages = []
         for settings, device in zip(config["devices"], header["devices"], strict=True):
             command = max(map(objects, _actions_of(device, parts)), default=0)
+            command += _COMMAND_WORDS * self._layout.word * bool(command)
             callers = ["gateway._device.acting"] * bool(command)
             callers += ["gateway._device.login"] * bool(command or settings["login"])
             for number in readings_of(device, parts):
