@@ -126,7 +126,8 @@ def soak(runtime, folder, polls, heap, seed=1, progress=lambda outcome: None):
         outcome.carried_out = len(numbers)
         if twice := [number for number, count in numbers.items() if count > 1]:
             outcome.failures.append(f"these commands ran twice: {twice}")
-        if not 0 < outcome.results["done"] <= len(numbers):
+        # A garbling device answers 200 without acting, which an action with no `expect` believes.
+        if not 0 < outcome.results["done"] <= len(numbers) + outcome.faults["garbled"]:
             outcome.failures.append(f"{len(numbers)} commands ran, with results {outcome.results}")
         if faults := outcome.own_faults:
             outcome.failures.append(f"the gateway failed or ran out of memory {faults} times")
